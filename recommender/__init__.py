@@ -1,0 +1,1 @@
+"""Learns from the papers you liked, and ranks new ones."""

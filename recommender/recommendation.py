@@ -1,0 +1,49 @@
+"""What ranking gives back."""
+
+from dataclasses import dataclass, field
+
+from recommender.paper import Paper
+
+
+@dataclass(frozen=True, slots=True)
+class Like:
+    """A liked paper as a reason names it. A sentence from the profile has no id."""
+
+    id: str
+    title: str
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Reasons:
+    """The likes and words that added most to a score, the largest first."""
+
+    likes: tuple[Like, ...] = ()
+    words: tuple[str, ...] = ()
+    sentence: str = ""
+    """The abstract's most relevant sentence, exactly as it stands there."""
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Recommendation:
+    paper: Paper
+    score: int
+    """From 0 to 100, on one scale for every day and every profile."""
+    reasons: Reasons = Reasons()
+    interest: str = ""
+    weak: bool = False
+    """Below the floor: shown on demand, but never sent."""
+    sent: bool = False
+    followed: str = ""
+    """The `follow` rule that it matches, such as `author Judea Pearl`."""
+    extra: bool = False
+    """It is listed only for that rule, in the section of followed papers."""
+
+
+@dataclass(frozen=True, slots=True)
+class Results:
+    """Papers in rank order, with the followed section last."""
+
+    papers: list[Recommendation]
+    warnings: list[str] = field(default_factory=list)
+    considered: int = 0
+    """How many papers were candidates."""
