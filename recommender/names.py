@@ -1,0 +1,173 @@
+"""Authors' names: splitting a list of them, and telling whether two spellings are one person."""
+
+import re
+from functools import lru_cache
+from typing import NamedTuple
+
+from recommender.text import fold, tidy
+
+_PARTICLES = frozenset(
+    {"van", "von", "der", "den", "de", "del", "della", "di", "da", "dos", "das", "du", "la", "le"}
+    | {"ter", "ten", "al", "el", "bin", "ibn", "zu"}
+)
+_SUFFIX = re.compile(r"(?:Jr|Sr|II|III|IV|2nd|3rd|4th)\.?")
+_OTHERS = re.compile(r",? (?:and others|et\.? al\.?)(?=$|[,;])|^others$|…|\.\.\.")
+_AND = re.compile(r",? (?:and|AND|&) ")
+_GROUP = re.compile(
+    r"\b(?:Collaboration|Consortium|Group|Team|Committee|Organi[sz]ation|Institutes?|University|"
+    r"Society|Association|Centers?|Centre|Council|Network|Investigators|Department|Inc)\b"
+)
+_UMLAUTS = str.maketrans({"ä": "ae", "ö": "oe", "ü": "ue", "ø": "oe", "å": "aa", "Ö": "Oe"})
+
+
+class _Name(NamedTuple):
+    given: tuple[str, ...]
+    family: tuple[str, ...]
+
+
+def split_authors(text: str) -> tuple[str, ...]:
+    """The names in one string, however it separates them, each as "First Last"."""
+    text = _OTHERS.sub("", tidy(text.strip().replace("\n", "; ")))
+    if re.search("[;；|]", text):
+        names = [re.sub("^(?:and|&) ", "", part.strip()) for part in re.split("[;；|]", text)]
+    else:
+        names = [name for part in _AND.split(text) for name in _split_at_commas(part, text)]
+    return tuple(name for name in map(first_last, names) if name)
+
+
+def first_last(name: str) -> str:
+    """One person's name in reading order: "Curie, Marie" is "Marie Curie", "Li JA" is "JA Li"."""
+    parts = [part.strip() for part in tidy(name).split(",") if part.strip()]
+    if _GROUP.search(name) or not parts:
+        return ", ".join(parts)
+    suffixes = [part for part in parts[1:] if len(parts) > 2 and _SUFFIX.fullmatch(part)]
+    family, *given = [parts[0], *(part for part in parts[1:] if part not in suffixes)]
+    if given:
+        is_suffix = " " in family and _SUFFIX.fullmatch(given[0])
+        return " ".join([family, *given] if is_suffix else [*given, family, *suffixes])
+    words = family.split()
+    if len(words) > 2 and _SUFFIX.fullmatch(words[-1]):
+        suffixes.append(words.pop())
+    cut = len(words)
+    while cut > 1 and _is_initials(words[cut - 1]):
+        cut -= 1
+    # In "Wei LI" the capitals may be the surname; in "A. B. C" nothing tells.
+    if _is_initials(words[0]) and len(words[0].replace(".", "")) == 1:
+        cut = len(words)
+    return " ".join([*words[cut:], *words[:cut], *suffixes])
+
+
+def surname(name: str) -> str:
+    """The folded last word of the family name, on which all spellings of a name agree."""
+    family = _parse(name).family
+    return family[-1] if family else ""
+
+
+def same_person(rule: str, author: str) -> bool:
+    """Whether `author` is the person whom `rule` names.
+
+    An initial matches any name that it begins, but a full name never matches another one.
+    A rule that is only a surname matches everyone who has it.
+    """
+    return any(
+        _same_name(ours, theirs) for ours in _spellings(rule) for theirs in _spellings(author)
+    )
+
+
+def _split_at_commas(part: str, whole: str) -> list[str]:
+    """Commas separate people in "A One, B Two", and halves of a name in "One, A., Two, B."."""
+    pieces: list[str] = []
+    for piece in filter(None, map(str.strip, re.split("[,，、]", part))):
+        if pieces and _SUFFIX.fullmatch(piece):
+            pieces[-1] += f" {piece}"
+        else:
+            pieces.append(piece)
+    if len(pieces) == 2 and _is_inverted(*pieces, whole=whole):
+        return [part]
+    families, givens = pieces[::2], pieces[1::2]
+    if len(families) == len(givens) and all(map(_is_inverted, families, givens)):
+        return [f"{family}, {given}" for family, given in zip(families, givens, strict=True)]
+    names: list[str] = []
+    for piece in pieces:
+        if names and all(map(_is_initials, piece.split())):
+            names[-1] += f", {piece}"
+        else:
+            names.append(piece)
+    return names
+
+
+def _is_inverted(family: str, given: str, whole: str = "") -> bool:
+    if re.search("[\u3400-\u9fff]", family):
+        return len(family) == 1
+    words = [word for word in family.split() if word.lower() not in _PARTICLES]
+    if len(words) <= 1 or all(map(_is_initials, given.split())):
+        return True
+    if any(map(_is_initials, words)):
+        return False
+    # "García Márquez, Gabriel José" is one person where every name in the list has its comma.
+    parts = _AND.split(whole)
+    each_has_comma = len(parts) > 1 and all(part.count(",") == 1 for part in parts)
+    return " " not in given or given.endswith(".") or each_has_comma
+
+
+def _is_initials(word: str) -> bool:
+    letters = word.replace(".", "").replace("-", "")
+    most = 4 if "." in word else 3
+    return letters.isalpha() and letters.isupper() and len(letters) <= most
+
+
+def _parse(name: str) -> _Name:
+    name = re.sub(r"\([^()]*\)|['’]", "", name)
+    words = first_last(name).split()
+    while len(words) > 1 and _SUFFIX.fullmatch(words[-1]):
+        words.pop()
+    if not words:
+        return _Name((), ())
+    shouted = name.isupper()
+    given = [
+        " ".join(word) if _is_initials(word) and not (shouted and len(word) > 2) else word
+        for word in words[:-1]
+    ]
+    return _Name(tuple(fold(" ".join(given)).split()), tuple(fold(words[-1]).split()))
+
+
+@lru_cache(maxsize=65536)
+def _spellings(name: str) -> frozenset[_Name]:
+    """Müller is also written Mueller, and in "Wei LI" the capitals may be the surname."""
+    name = tidy(name)
+    spellings = {name, name.translate(_UMLAUTS)}
+    if re.fullmatch(r"\w+ [A-Z]{2,3}", name) and re.search("[AEIOU]", name[-2:]):
+        spellings.add(name.title())
+    return frozenset(map(_parse, spellings))
+
+
+def _same_name(rule: _Name, author: _Name) -> bool:
+    if not rule.family or rule.family[-1:] != author.family[-1:]:
+        return False
+    # A double surname may be written with a hyphen or without.
+    size = max(len(rule.family), len(author.family))
+    ours, theirs = (*rule.given, *rule.family), (*author.given, *author.family)
+    if ours[-size:] != theirs[-size:]:
+        return False
+    ours, theirs = _given_names(ours[:-size]), _given_names(theirs[:-size])
+    if not ours or "".join(ours) == "".join(theirs):
+        return True
+    return bool(theirs) and all(map(_same_given, ours, theirs)) and _may_omit(ours, theirs)
+
+
+def _given_names(words: tuple[str, ...]) -> tuple[str, ...]:
+    """Less the particles that end them: "Ludwig van" is Ludwig, and "van" alone is no one."""
+    while words and words[-1] in _PARTICLES:
+        words = words[:-1]
+    return words
+
+
+def _same_given(one: str, other: str) -> bool:
+    return one == other or (min(len(one), len(other)) == 1 and one[0] == other[0])
+
+
+def _may_omit(ours: tuple[str, ...], theirs: tuple[str, ...]) -> bool:
+    """A middle initial may be left out, but "Wei Li" is not "Wei Ming Li"."""
+    shorter, longer = sorted((ours, theirs), key=len)
+    only_initials = all(len(word) == 1 for word in shorter)
+    return only_initials or all(len(word) == 1 for word in longer[len(shorter) :])

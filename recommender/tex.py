@@ -1,0 +1,118 @@
+"""TeX outside formulas, as plain text.
+
+Abstracts are only partly TeX: `95%`, `R&D` and `~10` mean what they say. A real TeX parser would
+drop words there, so these are substitutions, and what they do not know they leave.
+"""
+
+import re
+import unicodedata
+from functools import lru_cache
+
+_ACCENTS = {
+    "`": "\u0300", "'": "\u0301", "^": "\u0302", "~": "\u0303", "=": "\u0304", "u": "\u0306",
+    ".": "\u0307", '"': "\u0308", "r": "\u030a", "H": "\u030b", "v": "\u030c", "d": "\u0323",
+    "c": "\u0327", "k": "\u0328", "b": "\u0331",
+}  # fmt: skip
+_LETTERS = {
+    "ss": "ß", "o": "ø", "O": "Ø", "l": "ł", "L": "Ł", "aa": "å", "AA": "Å", "ae": "æ", "AE": "Æ",
+    "oe": "œ", "OE": "Œ", "i": "ı", "j": "ȷ", "dj": "đ", "DJ": "Đ", "dh": "ð", "th": "þ",
+}  # fmt: skip
+_SYMBOLS = {
+    "LaTeX": "LaTeX", "TeX": "TeX", "ie": "i.e.", "eg": "e.g.", "etal": "et al.", "ldots": "…",
+    "dots": "…", "times": "×", "sim": "~", "textless": "<", "textgreater": ">", "textbar": "|",
+    "textquotesingle": "'", "textquotedbl": '"', "textunderscore": "_", "textasciitilde": "~",
+    "textendash": "–", "textemdash": "—", "textbackslash": "\\", "par": " ", "item": " ",
+    "newline": " ", "textbraceleft": "{", "textbraceright": "}",
+}  # fmt: skip
+_SWITCHES = (
+    "em|it|bf|sc|tt|rm|sf|sl|cal|itshape|bfseries|scshape|ttfamily|normalfont|small|large|"
+    "footnotesize|relax|protect|noindent|xspace"
+)
+_BASE = r"\\[ij](?![A-Za-z]) ?|[^\W\d_]"
+_ACCENT = re.compile(
+    rf"""(?P<open>(?<![A-Za-z]{{2}}\\)\{{)?
+    \\(?:(?P<sign>[`'^~=."])|(?P<name>[urHvdckb])(?:\ |(?=[{{\\])))
+    (?:\{{(?P<braced>(?-x:{_BASE}))\}}|(?P<bare>(?-x:{_BASE})))(?(open)\}})""",
+    re.VERBOSE,
+)
+_LETTER = re.compile(rf"(\{{)?\\({'|'.join(_LETTERS)})(?![A-Za-z])(?(1)\}}|(?:\{{\}}| (?=[a-z]))?)")
+_UNSEEN = re.compile(
+    r"\\(?:begin|end|label|[vh]space\*?|(?:text)?color|noopsort|vphantom)\{[^{}]*\}"
+)
+_LINK = re.compile(r"\\href\{([^{}]*)\}\s*\{([^{}]*)\}")
+_GROUP = re.compile(rf"\{{\\(?:{_SWITCHES})(?![A-Za-z]) ?([^{{}}]*)\}}")
+_COMMAND = re.compile(r"\\([A-Za-z]+)\*?\{([^{}]*)\}(?:\{([^{}]+)\})?")
+_MACRO = re.compile(r"(\{)?\\([A-Za-z]+)(?![A-Za-z]|\*?\{[^}])(?(1)\}|(?:\{\})?)")
+_ESCAPE = re.compile(r"\{\\([%&_#])\}|\\([%&_#])")
+_SPACE = re.compile(r"\\\\(?![A-Za-z])|\\[ ,;:](?!$)|(?<=[A-Za-z.,\x01])~(?=[\w\\(\[\x00])")
+_EM_DASH = re.compile(r"(?<!-)---(?!-)")
+_EN_DASH = re.compile(r"(?<=[\w%)}\x01])--(?=[\w({\x00])|(?<= )--(?= )")
+_QUOTED = re.compile(r"(?<!`)``(?!`)([^`]{1,500}?)(?:''|\"|”)")
+
+
+def to_plain(text: str) -> str:
+    """One round of substitutions: nested commands need as many rounds as they are deep."""
+    if "--" in text:
+        text = _EN_DASH.sub("–", _EM_DASH.sub("—", text))
+    if "\\" in text:
+        text = _ACCENT.sub(_accented, text)
+        text = _LETTER.sub(lambda match: _LETTERS[match[2]], text)
+        text = _UNSEEN.sub(_unseen, text)
+        text = _LINK.sub(r"\2 (\1)", text)
+        text = _GROUP.sub(r"\1", text)
+        text = _MACRO.sub(_macro, text)
+        text = _COMMAND.sub(_command, text)
+        text = _ESCAPE.sub(lambda match: match[1] or match[2], text)
+        text = re.sub(r"\\[-/!@]", "", text)
+    if "\\" in text or "~" in text:
+        text = _SPACE.sub(" ", text)
+    if "``" in text:
+        text = _QUOTED.sub(r"“\1”", text)
+    return text
+
+
+def _accented(match: re.Match[str]) -> str:
+    letter = (match["braced"] or match["bare"]).strip("\\ ")
+    return unicodedata.normalize("NFC", letter + _ACCENTS[match["sign"] or match["name"]])
+
+
+def _unseen(match: re.Match[str]) -> str:
+    # What follows \textcolor{red} is an argument, and needs a command to take its braces away.
+    return "\\text" if match[0].startswith("\\textcolor") else ""
+
+
+def _command(match: re.Match[str]) -> str:
+    name, argument, second = match.groups()
+    rest = f"{{{second}}}" if second else ""
+    if name == "href":
+        return match[0]
+    if name == "frac" and second:
+        return f"{argument}/{second}"
+    if name.startswith("cite"):
+        return f"[{argument}]{rest}"
+    if name in ("footnote", "thanks"):
+        return f" ({argument}){rest}"
+    if name in ("enquote", "mkbibquote"):
+        return f"“{argument}”{rest}"
+    return f"{_SYMBOLS.get(name, '')}{argument}{rest}"
+
+
+def _macro(match: re.Match[str]) -> str:
+    name = match[2]
+    before = match.string[max(match.start() - 1, 0) : match.start()]
+    if re.fullmatch(_SWITCHES, name):
+        # The brace before a switch marks the group that the next round removes.
+        return match[0] if before == "{" else ""
+    if symbol := _SYMBOLS.get(name) or _symbol(name):
+        return symbol
+    # An author's own macro is usually the name of their method, while C:\data is a path.
+    return match[0] if before.isalnum() or before in (":", "\\") else name
+
+
+@lru_cache(maxsize=4096)
+def _symbol(name: str) -> str:
+    from pylatexenc.latex2text import get_default_latex_context_db
+
+    spec = get_default_latex_context_db().get_macro_spec(name)
+    symbol = getattr(spec, "simplify_repl", None)
+    return symbol if isinstance(symbol, str) and "%" not in symbol else ""
