@@ -1,0 +1,95 @@
+"""From a file, and the defaults beside it, to a Profile or a list of all that is wrong."""
+
+from dataclasses import replace
+from pathlib import Path
+
+from pydantic import ValidationError
+
+from recommender.encoding import decode
+from recommender.errors import FormatError, ProfileError
+from recommender.profile.document import MOST_BYTES, Node, read_document
+from recommender.profile.files import SUFFIXES
+from recommender.profile.problems import Problem, describe
+from recommender.profile.schema import Profile
+
+_PERSONAL = ("name", "email")
+_MERGED_BY_KEY = ("digest", "alerts")
+
+
+def load_profile(path: Path | str) -> Profile:
+    """Read a profile. A ProfileError lists every problem as `file:line: problem; remedy`."""
+    path = Path(path).expanduser()
+    return parse_profile(_read(path), path)
+
+
+def parse_profile(text: str, path: Path | str) -> Profile:
+    """Read `text` as if it were the file at `path`, with the defaults beside that."""
+    path = Path(path)
+    root, problems = _keys(text, path)
+    if defaults_file := _defaults_beside(path):
+        defaults, more = _keys(_read(defaults_file), defaults_file)
+        problems += more + [
+            node.problem(f"{key} cannot be shared; move it to a member's own profile")
+            for key, node in defaults.entries.items()
+            if key in _PERSONAL
+        ]
+        root = _with_defaults(root, defaults)
+    if "path" in root.entries:
+        problems.append(root.entries["path"].problem('"path" is not known here; remove it'))
+    data = root.plain()
+    data |= {"name": data.get("name") or path.stem, "path": path.resolve()}
+    try:
+        profile = Profile.model_validate(data, context={"folder": data["path"].parent})
+    except ValidationError as error:
+        problems += [root.find(each["loc"]).problem(describe(each)) for each in error.errors()]
+    if problems:
+        problems.sort(key=lambda problem: (problem.file != path, problem.line))
+        raise ProfileError(*dict.fromkeys(map(str, problems)))
+    return profile
+
+
+def _read(path: Path) -> str:
+    try:
+        with path.open("rb") as file:
+            data = file.read(MOST_BYTES + 1)
+    except FileNotFoundError:
+        raise ProfileError(
+            f"{path}: there is no such file; check the path, or write one with `recommend init`"
+        ) from None
+    except OSError as error:
+        raise ProfileError(f"{path}: {error.strerror}; give a YAML file you may read") from None
+    if len(data) > MOST_BYTES:
+        raise ProfileError(
+            f"{path}: the profile is over {MOST_BYTES >> 20} MB; "
+            "keep long lists in a file, and name it with `file:`"
+        )
+    try:
+        return decode(data, str(path)) if data else ""
+    except FormatError as error:
+        raise ProfileError(str(error)) from None
+
+
+def _keys(text: str, path: Path) -> tuple[Node, list[Problem]]:
+    root, problems = read_document(text, path)
+    if not isinstance(root.value, dict | None):
+        problem = root.problem(
+            "this is not a profile; write keys such as `about: your topics` or `liked:`, "
+            "with a space after each colon"
+        )
+        raise ProfileError(str(problem))
+    return replace(root, value=root.entries), problems
+
+
+def _defaults_beside(path: Path) -> Path | None:
+    files = (path.parent / f"_defaults{suffix}" for suffix in SUFFIXES)
+    return next((file for file in files if file != path and file.is_file()), None)
+
+
+def _with_defaults(root: Node, defaults: Node) -> Node:
+    shared = {key: node for key, node in defaults.entries.items() if key not in _PERSONAL}
+    entries = shared | root.entries
+    for key in _MERGED_BY_KEY:
+        own = root.entries.get(key)
+        if own and key in shared and isinstance(own.value, dict | None):
+            entries[key] = replace(own, value=shared[key].entries | own.entries)
+    return replace(root, value=entries)

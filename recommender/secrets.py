@@ -1,0 +1,168 @@
+"""`${NAME}` in a profile: where its value comes from, and keeping it out of what is printed."""
+
+import logging
+import os
+import re
+from collections.abc import Iterator
+from pathlib import Path
+from urllib.parse import quote, unquote
+
+from recommender.encoding import decode
+from recommender.errors import FormatError, UsageError
+from recommender.settings import Settings
+
+FILE_NAME = "secrets.env"
+HIDDEN = "***"
+
+_NAME = r"[A-Za-z_][A-Za-z0-9_]*"
+_REFERENCE = re.compile(rf"\$\{{\s*({_NAME})\s*\}}")
+_ASSIGNMENT = re.compile(rf"(?:export\s+)?({_NAME})\s*=(.*)")
+_QUOTED = re.compile(r"""(?:'(.*?)'|"(.*?)"|[“„](.*?)[”“]|‘(.*?)’)(?:\s+#.*)?""")
+_LOGIN = re.compile(r"(?<=://)[^\s/]+(?=@)|(?<=://)[^\s/:@]+:(?!\d+/)[^\s@]+(?=@)")
+_PARAMETER = re.compile(
+    r"(?i)([?&;][\w-]{0,30}(?:key|token|secret|pass|password|auth|sig|signature)=)([^\s&#'\"]+)"
+)
+_SHORTEST = 4  # hiding every "1" or "on" would garble messages and protect nothing
+
+_known: set[str] = set()
+
+
+def expand(text: str, settings: Settings) -> str:
+    """Replace each `${NAME}`. A value is taken as it is, and never expanded in its turn."""
+    values = {name: lookup(name, settings) for name in _REFERENCE.findall(text)}
+    if missing := [name for name, value in values.items() if value is None]:
+        raise UsageError("\n".join(_not_set(name, settings) for name in missing))
+    return _REFERENCE.sub(lambda match: values[match[1]] or "", text)
+
+
+def lookup(name: str, settings: Settings) -> str | None:
+    """The first value in the environment, systemd's credentials and `secrets.env`."""
+    value = next(filter(None, _candidates(name, settings)), None)
+    if value:
+        remember(value)
+    return value
+
+
+def store_secret(name: str, value: str, settings: Settings) -> Path:
+    """Add a name to `secrets.env`, which only its owner may then read."""
+    file = settings.config_dir / FILE_NAME
+    remember(value)
+    line = _line_for(name, value)
+    text = _read(file)
+    if stored := _value_in(file, name):
+        if stored == value:
+            return file
+        raise UsageError(f"{file} already sets {name}. Choose another name, or edit that line.")
+    draft = file.resolve().with_name(f".{FILE_NAME}.{os.getpid()}")
+    try:
+        file.parent.mkdir(parents=True, exist_ok=True)
+        draft.touch(mode=0o600)
+        # Written whole, since a line appended to a UTF-16 file would spoil it.
+        draft.write_text(f"{text.rstrip()}\n{line}\n".lstrip(), encoding="utf-8")
+        draft.replace(file.resolve())
+    except OSError as error:
+        raise UsageError(
+            f"{file} cannot be written: {error.strerror}. Make its folder writable, "
+            "or set RECOMMEND_CONFIG_DIR to one that is."
+        ) from None
+    return file
+
+
+def remember(value: str) -> None:
+    """Have `redact` hide a value, and the parts of a URL that a library might quote alone."""
+    parts = [value]
+    if "://" in value:
+        parts += [login.partition(":")[2] for login in _LOGIN.findall(value)]
+        parts += [secret for _, secret in _PARAMETER.findall(value)]
+        parts += re.findall(r"(?<=[/:=])[\w-]{16,}(?![\w.-])", value)
+    for part in parts:
+        if len(part) >= _SHORTEST:
+            _known.update((part, unquote(part), quote(part, safe="", errors="replace")))
+
+
+def redact(text: str) -> str:
+    """Hide every secret that was handed out or remembered, and credentials in any URL."""
+    for secret in sorted(_known, key=len, reverse=True):
+        text = text.replace(secret, HIDDEN)
+    return _PARAMETER.sub(rf"\1{HIDDEN}", _LOGIN.sub(HIDDEN, text))
+
+
+class RedactingFormatter(logging.Formatter):
+    """Redacts the whole record, its traceback included."""
+
+    def format(self, record: logging.LogRecord) -> str:
+        return redact(super().format(record))
+
+
+def _candidates(name: str, settings: Settings) -> Iterator[str]:
+    yield os.environ.get(name, "").strip()
+    if credentials := os.environ.get("CREDENTIALS_DIRECTORY"):
+        yield _read(Path(credentials, name)).strip()
+        yield _value_in(Path(credentials, FILE_NAME), name)
+    yield _value_in(settings.config_dir / FILE_NAME, name)
+
+
+def _read(file: Path) -> str:
+    try:
+        data = file.read_bytes()
+        return decode(data, str(file)) if data else ""
+    except (FileNotFoundError, NotADirectoryError):
+        return ""
+    except OSError as error:
+        raise UsageError(
+            f"{file} cannot be read: {error.strerror}. Let this user read it."
+        ) from None
+    except FormatError:
+        raise UsageError(f"{file} is not readable as text. Save it as UTF-8.") from None
+
+
+def _lines(file: Path) -> Iterator[tuple[int, str]]:
+    for number, line in enumerate(_read(file).split("\n"), 1):
+        line = line.replace("\ufeff", "").replace("\u200b", "").strip()
+        if line and not line.startswith("#"):
+            yield number, line
+
+
+def _value_in(file: Path, name: str) -> str:
+    # Not python-dotenv: it takes a password's backslashes for escapes, and lets a quote that
+    # was left open swallow the lines below.
+    found: dict[str, int] = {}
+    for number, line in _lines(file):
+        if (match := _ASSIGNMENT.fullmatch(line)) and match[1] == name:
+            value = _unquoted(match[2])
+            if value is None:
+                raise UsageError(
+                    f"{file}:{number}: the quote that opens the value of {name} does not close "
+                    "at its end; put the whole value in one pair of quotes, on one line"
+                )
+            if value:
+                found.setdefault(value, number)
+    if len(found) > 1:
+        first, second, *_ = found.values()
+        raise UsageError(f"{file}:{second}: {name} is also set on line {first}; remove one")
+    return next(iter(found), "")
+
+
+def _unquoted(written: str) -> str | None:
+    if not written.strip().startswith(tuple("'\"“„‘")):
+        return re.split(r"\s#", written)[0].strip()
+    match = _QUOTED.fullmatch(written.strip())
+    return "".join(match.groups("")) if match else None
+
+
+def _line_for(name: str, value: str) -> str:
+    if not re.fullmatch(_NAME, name):
+        raise UsageError("A secret's name may hold letters, digits and _, as in MAIL_URL.")
+    for written in (f"'{value}'", f'"{value}"'):
+        if value and value.isprintable() and _unquoted(written) == value:
+            return f"{name}={written}"
+    raise UsageError(f"The value for {name} cannot be stored. Give one line of ordinary text.")
+
+
+def _not_set(name: str, settings: Settings) -> str:
+    file = settings.config_dir / FILE_NAME
+    message = f"{name} is not set. Add a line {name}=... to {file}, or set it in the environment."
+    for number, line in _lines(file):
+        if re.match(rf"(?i)(\w+\s+)?{name}\b", line):
+            return f"{message} Line {number} comes close: check its capitals, = sign and value."
+    return message
