@@ -21,11 +21,12 @@ _ARXIV_PREFIX = (
 )
 _MENTION = re.compile(
     rf"""(?<![a-z0-9])(?:
-        (?:(?-x:{_ARXIV_PREFIX})|(?<![./=$-]))
-        (?:(?P<new>{_NEW_ARXIV})
+        (?:(?P<named>(?-x:{_ARXIV_PREFIX}))|(?<![./=$-]))
+        (?:(?P<new>(?(named)\d{{4}}\.\d{{4,5}}|(?:{_NEW_ARXIV})))
           |(?P<archive>{_ARCHIVES})(?:\.[a-z-]{{2,20}})?/(?P<old>\d\d{_MONTH}\d{{3}}))
         (?:v\d+)?(?:\.pdf)?(?![a-z0-9%]|\.\d)
-      | (?:doi[ :]{{0,3}})?(?P<doi>10\.\d{{4,9}}(?:\.\d+)?(?:/|%2f)[!#-\[\]-z~]{{1,300}})
+      | (?P<label>doi(?:\.org/|[ :]{{0,3}}))?
+        (?P<doi>10\.(?(label)\d{{1,9}}|\d{{4,9}})(?:\.\d+)?(?:/|%2f)[!#-\[\]-z~]{{1,300}})
       | (?:pmid[ :=]{{0,3}}|pubmed(?:\ id)?:\ ?|pubmed\.ncbi\.nlm\.nih\.gov/|pubmed\.gov/
           |nih\.gov/(?:m/)?pubmed/(?:\?term=)?|europepmc\.org/(?:abstract|article)/med/|info:pmid/)
         0*(?P<pmid>[1-9]\d{{0,8}})(?!\d)
@@ -55,6 +56,7 @@ def parse(text: str) -> str | None:
     text = unicodedata.normalize("NFKC", text).replace("\u200b", "").replace("\\_", "_")
     text = _SUBJECT.sub("", text.strip()).lstrip("<{\"'").rstrip("}\"'")
     text = re.sub(r"^doi:? *(?=http)", "", text, flags=re.IGNORECASE)
+    text = re.sub(r"^(?=\d{4}\.\d{5})", "arxiv:", text)
     found = next(mentions(text), None)
     if found is None:
         return None
@@ -113,6 +115,8 @@ def _doi(written: str) -> str:
     if preprint := _RXIV_DOI.match(doi):
         return f"doi:{preprint[0]}"
     doi = _PAGE_OF_DOI.sub("", doi)
+    # Oxford's links add an article number to the DOI.
+    doi = re.sub(r"^(10\.1093/[a-z]+/[a-z]+\d+)/\d{6,}.*", r"\1", doi)
     if not re.fullmatch(r"[\d.]+/[!-~]+", doi):
         return ""
     if doi.startswith("10.48550/arxiv."):

@@ -30,7 +30,7 @@ _SWITCHES = (
 )
 _BASE = r"\\[ij](?![A-Za-z]) ?|[^\W\d_]"
 _ACCENT = re.compile(
-    rf"""(?P<open>(?<![A-Za-z]{{2}}\\)\{{)?
+    rf"""(?P<open>\{{)?
     \\(?:(?P<sign>[`'^~=."])|(?P<name>[urHvdckb])(?:\ |(?=[{{\\])))
     (?:\{{(?P<braced>(?-x:{_BASE}))\}}|(?P<bare>(?-x:{_BASE})))(?(open)\}})""",
     re.VERBOSE,
@@ -56,7 +56,7 @@ def to_plain(text: str) -> str:
         text = _EN_DASH.sub("–", _EM_DASH.sub("—", text))
     if "\\" in text:
         text = _ACCENT.sub(_accented, text)
-        text = _LETTER.sub(lambda match: _LETTERS[match[2]], text)
+        text = _LETTER.sub(lambda match: _in_place(match, _LETTERS[match[2]]), text)
         text = _UNSEEN.sub(_unseen, text)
         text = _LINK.sub(r"\2 (\1)", text)
         text = _GROUP.sub(r"\1", text)
@@ -73,7 +73,15 @@ def to_plain(text: str) -> str:
 
 def _accented(match: re.Match[str]) -> str:
     letter = (match["braced"] or match["bare"]).strip("\\ ")
-    return unicodedata.normalize("NFC", letter + _ACCENTS[match["sign"] or match["name"]])
+    accent = _ACCENTS[match["sign"] or match["name"]]
+    return _in_place(match, unicodedata.normalize("NFC", letter + accent))
+
+
+def _in_place(match: re.Match[str], symbol: str) -> str:
+    """Braces around a symbol go with it, unless they belong to a command, as in \\emph{\\o}."""
+    before = match.string[max(match.start() - 30, 0) : match.start()]
+    is_argument = match[0][0] == "{" and re.search(r"\\[A-Za-z]+$", before)
+    return f"{{{symbol}}}" if is_argument else symbol
 
 
 def _unseen(match: re.Match[str]) -> str:
@@ -104,9 +112,10 @@ def _macro(match: re.Match[str]) -> str:
         # The brace before a switch marks the group that the next round removes.
         return match[0] if before == "{" else ""
     if symbol := _SYMBOLS.get(name) or _symbol(name):
-        return symbol
+        return _in_place(match, symbol)
     # An author's own macro is usually the name of their method, while C:\data is a path.
-    return match[0] if before.isalnum() or before in (":", "\\") else name
+    is_path = match[0][0] == "\\" and (before.isalnum() or before in (":", "\\"))
+    return match[0] if is_path else _in_place(match, name)
 
 
 @lru_cache(maxsize=4096)
