@@ -54,7 +54,9 @@ class Node:
             if isinstance(node.value, list) and isinstance(step, int) and node.value:
                 node = node.value[min(step, len(node.value) - 1)]
             elif isinstance(step, str):
-                node = node.entries.get(step, node)
+                spellings = (step, step.removesuffix("s"))
+                others = (each for key, each in node.entries.items() if key.lower() in spellings)
+                node = node.entries.get(step) or next(others, node)
         return node
 
     def problem(self, text: str) -> Problem:

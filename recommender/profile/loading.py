@@ -41,11 +41,22 @@ def parse_profile(text: str, path: Path | str) -> Profile:
     try:
         profile = Profile.model_validate(data, context={"folder": data["path"].parent})
     except ValidationError as error:
-        problems += [root.find(each["loc"]).problem(describe(each)) for each in error.errors()]
+        problems += _located(error, root)
     if problems:
         problems.sort(key=lambda problem: (problem.file != path, problem.line))
         raise ProfileError(*dict.fromkeys(map(str, problems)))
     return profile
+
+
+def _located(error: ValidationError, root: Node) -> list[Problem]:
+    errors = error.errors(include_url=False)
+    # A key that is misspelt is also missing, which needs no second mention.
+    misspelt = {each["loc"][:-1] for each in errors if each["type"] == "extra_forbidden"}
+    return [
+        root.find(each["loc"]).problem(describe(each))
+        for each in errors
+        if each["type"] != "missing" or each["loc"][:-1] not in misspelt
+    ]
 
 
 def _read(path: Path) -> str:

@@ -1,131 +1,138 @@
-"""What a profile may say."""
+"""What a profile may say. Its larger parts are in likes.py, sources.py and delivery.py."""
 
-import datetime as dt
 from pathlib import Path
-from typing import Literal
+from typing import Annotated, ClassVar
 
-from pydantic import BaseModel, ConfigDict
+from pydantic import BeforeValidator, Field, ValidationInfo, field_validator
 
-Day = Literal["mon", "tue", "wed", "thu", "fri", "sat", "sun"]
-DAYS: tuple[Day, ...] = ("mon", "tue", "wed", "thu", "fri", "sat", "sun")
+from recommender.profile.delivery import DAYS, Alerts, Channel, Day, Schedule
+from recommender.profile.fields import Authors, Paragraph, Words
+from recommender.profile.likes import (
+    IdentifiedPaper,
+    InlinePaper,
+    Library,
+    LibraryFile,
+    Liked,
+    Likes,
+    Selection,
+    ZoteroAccount,
+    ZoteroLibrary,
+)
+from recommender.profile.section import Section
+from recommender.profile.sources import (
+    ArxivSource,
+    BiorxivSource,
+    FeedSource,
+    FileSource,
+    JournalSource,
+    LiveSource,
+    MedrxivSource,
+    PubmedSource,
+    Sources,
+)
+from recommender.profile.spelling import people
 
+__all__ = [
+    "DAYS",
+    "Alerts",
+    "ArxivSource",
+    "BiorxivSource",
+    "Channel",
+    "Day",
+    "FeedSource",
+    "FileSource",
+    "IdentifiedPaper",
+    "InlinePaper",
+    "Interest",
+    "JournalSource",
+    "Library",
+    "LibraryFile",
+    "Liked",
+    "LiveSource",
+    "MedrxivSource",
+    "Profile",
+    "PubmedSource",
+    "Rules",
+    "Schedule",
+    "Selection",
+    "ZoteroAccount",
+    "ZoteroLibrary",
+]
 
-class Section(BaseModel):
-    model_config = ConfigDict(extra="forbid", frozen=True)
-
-
-class IdentifiedPaper(Section):
-    id: str  # canonical: arxiv:..., doi:..., pmid:...
-
-
-class InlinePaper(Section):
-    title: str = ""
-    abstract: str = ""
-    authors: tuple[str, ...] = ()
-    url: str = ""
-
-
-class Selection(Section):
-    tags: tuple[str, ...] = ()
-    types: tuple[str, ...] = ()
-    years: tuple[tuple[int, int], ...] = ()  # inclusive ranges
-
-
-class Library(Section):
-    include: Selection | None = None
-    exclude: Selection | None = None
-
-
-class LibraryFile(Library):
-    file: Path  # absolute once loaded; may be a folder or a glob
-
-
-class ZoteroAccount(Section):
-    user: str = ""
-    group: str = ""
-    local: bool = False
-    collection: str = ""
-    key: str = ""  # may hold ${NAME}
-
-
-class ZoteroLibrary(Library):
-    zotero: ZoteroAccount
-
-
-Liked = IdentifiedPaper | InlinePaper | LibraryFile | ZoteroLibrary
+Name = Annotated[str, BeforeValidator(people.name)]
+Label = Annotated[str, BeforeValidator(people.label)]
 
 
 class Interest(Section):
-    about: str = ""
-    liked: tuple[Liked, ...] = ()
+    """A topic with a name, which gets its fair share of each list."""
+
+    SHORT = "about"
+    HINTS: ClassVar = {"papers": "liked", "description": "about"}
+
+    about: Paragraph = Field(default="", description="The topic, in a sentence or more.")
+    liked: Likes = Field(default=(), description="Papers on the topic, in any form of a like.")
 
 
 class Rules(Section):
-    authors: tuple[str, ...] = ()
-    keywords: tuple[str, ...] = ()
+    """Authors and words to look out for."""
 
+    EXAMPLE = "{authors: [First Last], keywords: [some words]}"
+    ALSO: ClassVar = {"author": "authors", "keyword": "keywords"}
+    HINTS: ClassVar = {"people": "authors", "topics": "keywords", "terms": "keywords"}
 
-class ArxivSource(Section):
-    arxiv: tuple[str, ...]
-    cross_lists: bool = True
-
-
-class BiorxivSource(Section):
-    biorxiv: tuple[str, ...]
-
-
-class MedrxivSource(Section):
-    medrxiv: tuple[str, ...]
-
-
-class PubmedSource(Section):
-    pubmed: str
-
-
-class JournalSource(Section):
-    journal: tuple[str, ...]  # ISSNs
-
-
-class FeedSource(Section):
-    feed: str  # may hold ${NAME}
-
-
-class FileSource(Section):
-    file: Path  # absolute once loaded; may be a folder or a glob
-
-
-LiveSource = ArxivSource | BiorxivSource | MedrxivSource | PubmedSource | JournalSource | FeedSource
-
-
-class Schedule(Section):
-    at: dt.time = dt.time(8)
-    days: tuple[Day, ...] = DAYS
-    timezone: str = ""  # empty: the machine's
-    papers: int = 10
-
-
-class Alerts(Section):
-    per_week: float = 0
-    quiet: tuple[dt.time, dt.time] | None = None
-
-
-class Channel(Section):
-    url: str  # may hold ${NAME}
-    send: tuple[Literal["digests", "alerts"], ...] = ("digests", "alerts")
+    authors: Authors = Field(default=(), description="Names, in any usual spelling, or surnames.")
+    keywords: Words = Field(
+        default=(), description="Whole words or phrases in a title or abstract."
+    )
 
 
 class Profile(Section):
-    name: str
+    """A reader: what they like, where to look, and how to tell them."""
+
+    HINTS: ClassVar = {
+        "description": "about",
+        "topics": "interests",
+        "schedule": "digest",
+        "notify": "channels",
+        **dict.fromkeys(("arxiv", "biorxiv", "pubmed", "feeds"), "to indent it under sources"),
+        **dict.fromkeys(Schedule.model_fields, "to indent it under digest"),
+        **dict.fromkeys(Alerts.model_fields, "to indent it under alerts"),
+        **dict.fromkeys(Rules.model_fields, "to indent it under follow or mute"),
+        "papers": "liked, or to indent it under digest",
+    }
+
+    name: Name = Field(description="History is kept under this; the file's stem if left out.")
     path: Path | None = None
-    about: str = ""
-    liked: tuple[Liked, ...] = ()
-    disliked: tuple[Liked, ...] = ()
-    interests: dict[str, Interest] = {}
-    follow: Rules = Rules()
-    mute: Rules = Rules()
-    sources: tuple[LiveSource | FileSource, ...] = ()
-    digest: Schedule = Schedule()
-    alerts: Alerts = Alerts()
-    channels: dict[str, Channel] = {}
-    email: str = ""
-    paused: bool = False
+    """The file it was read from; not a key."""
+    about: Paragraph = Field(
+        default="", description="What you want to read, in a sentence or more."
+    )
+    liked: Likes = Field(
+        default=(), description="Papers you liked: identifiers, text, files, Zotero."
+    )
+    disliked: Likes = Field(default=(), description="Papers you want fewer of, in the same forms.")
+    interests: Annotated[dict[Label, Interest], BeforeValidator(people.interests)] = Field(
+        default={}, description="Named topics; without them, topics are found among the likes."
+    )
+    follow: Rules = Field(default_factory=Rules, description="Shown in a section of their own.")
+    mute: Annotated[Rules, BeforeValidator(people.mutes)] = Field(
+        default_factory=Rules, description="Never shown; wins over follow."
+    )
+    sources: Sources = Field(default=(), description="Where new papers come from.")
+    digest: Schedule = Field(default_factory=Schedule, description="When the digest is sent.")
+    alerts: Alerts = Field(default_factory=Alerts, description="Exceptional papers, sent at once.")
+    channels: Annotated[dict[Name, Channel], BeforeValidator(people.channels)] = Field(
+        default={}, description="Where messages go: a name, and an Apprise URL."
+    )
+    email: Annotated[str, BeforeValidator(people.email)] = Field(
+        default="",
+        description="An address that is mailed through the operator's RECOMMEND_SMTP_URL.",
+    )
+    paused: bool = Field(default=False, description="Stops all messages.")
+
+    @field_validator("email")
+    @classmethod
+    def _has_its_own_channel(cls, email: str, info: ValidationInfo) -> str:
+        if email and "email" in info.data.get("channels", {}):
+            raise ValueError('a channel is called "email" as well; rename that channel')
+        return email
