@@ -1,0 +1,36 @@
+"""Files of papers: bytes in, papers and an account of every other entry out."""
+
+from pathlib import Path
+
+from recommender.errors import FormatError
+from recommender.formats.reading import Reading, Skipped
+
+__all__ = ["VERSION", "Reading", "Skipped", "read", "read_file"]
+
+VERSION = 1
+"""Raise this when the same bytes come to give other papers: remembered readings then lapse."""
+
+
+def read(data: bytes, name: str) -> Reading:
+    """The papers in `data`, whose content decides the format. FormatError if there is none."""
+    from recommender.formats.detect import read_any
+
+    return read_any(data, name)
+
+
+def read_file(path: Path | str) -> Reading:
+    """The papers in a file. FormatError if it cannot be read, or holds none."""
+    from recommender.formats.limits import FILE_BYTES
+
+    path = Path(path)
+    try:
+        with path.open("rb") as file:
+            data = file.read(FILE_BYTES + 1)
+    except (FileNotFoundError, NotADirectoryError, ValueError):
+        raise FormatError(f"{path} does not exist. Check the path.") from None
+    except IsADirectoryError:
+        raise FormatError(f"{path} is a folder. Name a file in it.") from None
+    except OSError as error:
+        problem = f"{path} cannot be read: {error.strerror}. Check its path and permissions."
+        raise FormatError(problem) from None
+    return read(data, str(path))

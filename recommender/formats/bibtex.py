@@ -1,0 +1,214 @@
+"""BibTeX and BibLaTeX. bibtexparser finds entries and fields; their meaning is worked out here."""
+
+import logging
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from recommender.formats import limits
+from recommender.formats.fields import Fields, Vocabulary
+from recommender.formats.ledger import TOO_LONG, Ledger
+from recommender.formats.reading import Reading
+from recommender.names import first_last, split_authors
+from recommender.text import from_tex
+
+MARK = re.compile(
+    r"^[ \t]*@(?:(?:string|comment|preamble)[ \t]*[{(]|\w+\s*[{(]\s*(?:[^\s,=]*\s*,|\w+\s*=))",
+    re.MULTILINE | re.IGNORECASE,
+)
+
+_NAMES = Vocabulary(
+    title="title",
+    abstract="abstract, abstractnote, summary",
+    doi="doi",
+    arxiv="arxivid, arxiv",
+    pmid="pmid, pubmedid",
+    url="url, ee, howpublished, link, bdsk-url-1, pdf",
+    note="eprint, note, volume, number, eid, pages, publisher, addendum",
+    venue="journaltitle, journal, booktitle, eventtitle, school, institution",
+    issn="issn",
+    year="year",
+    date="date",
+    added="date-added, creationdate, added-at, timestamp",
+    tags="keywords, keyword, author_keywords, groups, mendeley-tags, mendeley-groups, tags",
+    categories="primaryclass, eprintclass",
+)
+_INHERITED = ("author", "year", "date", "booktitle", "journal", "journaltitle", "issn")
+_START = re.compile(r"^[ \t]*@(\w+)\s*(?=[{(])", re.MULTILINE)
+_COMMENTED_FIELD = re.compile(r"^[ \t]*%+[ \t]*(?:[\w-]+[ \t]*=.*|@.*|\}[ \t]*)$", re.MULTILINE)
+_REMARK = re.compile(r"(?<=,)[ \t]*(?:\n[ \t]*)?%.*(?=\n\s*(?:[\w-]+\s*=|\}|%))")
+_MISSING_COMMA = re.compile(r'(?<=[}"\d])[ \t]*(?=\n[ \t]*[A-Za-z][\w-]*[ \t]*=[ \t]*[{"])')
+_NO_KEY = re.compile(r"^(@\w+[{(])\s*(?=[\w-]+\s*=)")
+_TOKEN = re.compile(r'\\.|[{}"#]|\s+and\s+', re.IGNORECASE | re.DOTALL)
+
+# The parser logs each broken entry, which the ledger reports better.
+logging.getLogger("bibtexparser").setLevel(logging.CRITICAL)
+
+
+class _Entry(NamedTuple):
+    line: int
+    type: str
+    key: str
+    values: dict[str, str]
+
+
+def read(text: str, name: str) -> Reading:
+    ledger = Ledger(name, "BibTeX", from_tex)
+    entries = list(_entries(text, ledger))
+    by_key = {entry.key: entry for entry in reversed(entries)}
+    parents = {entry.values["crossref"].lower() for entry in entries if "crossref" in entry.values}
+    for entry in entries:
+        if entry.type == "proceedings" and entry.key in parents:
+            title = from_tex(entry.values.get("title", ""))
+            ledger.skip(entry.line, "a volume of proceedings that other entries refer to", title)
+            continue
+        parent = by_key.get(entry.values.get("crossref", "\0").lower())
+        ledger.add(entry.line, _fields(entry.type, _inherited(parent) | entry.values))
+    return ledger.close()
+
+
+def _chunks(text: str) -> Iterator[tuple[int, str, bool]]:
+    """The text cut before each @, so that a broken entry cannot take the next one with it."""
+    starts = [0, *(match.start() for match in _START.finditer(text))]
+    line = 1
+    for start, end in zip(starts, [*starts[1:], None], strict=True):
+        chunk = text[start:end]
+        yield line, chunk, end is None
+        line += chunk.count("\n")
+
+
+def _entries(text: str, ledger: Ledger) -> Iterator[_Entry]:
+    from bibtexparser import model
+    from bibtexparser.splitter import Splitter
+
+    strings: dict[str, str] = {}
+    for first_line, chunk, is_last in _chunks(text):
+        if len(chunk) > limits.ENTRY_CHARACTERS:
+            ledger.skip(first_line, TOO_LONG)
+            continue
+        broken = False
+        for block in Splitter(_mended(chunk)).split().blocks:
+            line = first_line + (block.start_line or 0)
+            # Repeated keys and fields are failures to the parser, but harmless here.
+            if isinstance(block, model.ParsingFailedBlock) and block.ignore_error_block:
+                block = block.ignore_error_block
+            if isinstance(block, model.String):
+                strings[block.key.lower()] = _value(block.value, strings)
+            elif isinstance(block, model.Entry):
+                values = {
+                    field.key.lower(): value
+                    for field in reversed(block.fields)
+                    if (value := _value(field.value, strings))
+                }
+                yield _Entry(line, block.entry_type.lower(), block.key.lower(), values)
+            elif isinstance(block, model.ParsingFailedBlock):
+                broken = True
+                _report_broken(ledger, line, block.raw or "", is_last)
+            elif isinstance(block, model.ImplicitComment) and not broken:
+                _report_stray(ledger, line, block.comment, is_last)
+
+
+def _mended(chunk: str) -> str:
+    """Slips of hand-kept files that have only one meaning. No line is added or taken."""
+    if match := _START.match(chunk):
+        rest = chunk[match.end() :]
+        chunk = f"@{match[1]}{rest[0]}" + "\n" * match[0].count("\n") + rest[1:]
+    if "%" in chunk:
+        chunk = _COMMENTED_FIELD.sub("", chunk)
+        chunk = _REMARK.sub(lambda remark: "\n" * remark[0].count("\n"), chunk)
+    chunk = _NO_KEY.sub(r"\g<0>,", _MISSING_COMMA.sub(",", chunk))
+    # The parser takes the brace after a line break, \\}, for an escaped one.
+    return chunk.replace("\\\\}", "\\\\ }").replace(",,\n", ",\n")
+
+
+def _report_broken(ledger: Ledger, line: int, raw: str, is_last: bool) -> None:
+    if is_last and raw.count("{") > raw.count("}") and not re.search(r"\n\}\s*$", raw):
+        ledger.cut_off(line)
+    else:
+        reason = "a broken entry (check its braces, quotes and commas)"
+        ledger.skip(line, reason, raw.partition("\n")[0])
+
+
+def _report_stray(ledger: Ledger, line: int, text: str, is_last: bool) -> None:
+    """BibTeX calls all text between entries a comment, but some of it was not meant as one."""
+    text = re.sub(r"^[ \t]*%.*", "", text, flags=re.MULTILINE).strip()
+    if is_last and re.fullmatch(r"@\w*", text):
+        ledger.cut_off(line)
+    elif re.search(r"\w\s*=\s*[{\"]", text):
+        ledger.skip(line, "fields outside any entry (check for a missing @ or a stray brace)", text)
+    elif len(text.split()) > 40:
+        ledger.skip(line, "text outside any entry", text)
+
+
+def _split(text: str, separator: str) -> list[str]:
+    """The text cut at each separator that no brace or quote shelters."""
+    parts, start, depth, quoted = [], 0, 0, False
+    for token in _TOKEN.finditer(text):
+        mark = token[0].strip().lower()
+        depth += (mark == "{") - (mark == "}")
+        if depth == 0 and mark == '"' and separator == "#":
+            quoted = not quoted
+        elif depth == 0 and mark == separator and not quoted:
+            parts.append(text[start : token.start()])
+            start = token.end()
+    return [part.strip() for part in (*parts, text[start:])]
+
+
+def _value(written: str, strings: dict[str, str]) -> str:
+    """A value is literals and @string names, joined by #."""
+    parts, size = [], 0
+    for part in _split(written, "#") if "#" in written else [written]:
+        parts.append(part[1:-1] if part[:1] in ("{", '"') else strings.get(part.lower(), part))
+        size += len(parts[-1])
+        # Strings made of strings double at each step.
+        if size > limits.ENTRY_CHARACTERS:
+            break
+    return "".join(parts)[: limits.ENTRY_CHARACTERS + 1]
+
+
+def _inherited(parent: _Entry | None) -> dict[str, str]:
+    if parent is None:
+        return {}
+    values = {name: parent.values[name] for name in _INHERITED if name in parent.values}
+    return {"booktitle": parent.values.get("title", "")} | values
+
+
+def _fields(entry_type: str, values: dict[str, str]) -> Fields:
+    archive = values.get("eprinttype", values.get("archiveprefix", "")).lower()
+    if "eprint" in values and archive in ("arxiv", "pubmed", "pmid"):
+        values["arxiv" if archive == "arxiv" else "pmid"] = values.pop("eprint")
+    if "biburl" in values:
+        # DBLP's timestamp is when DBLP changed the record.
+        values.pop("timestamp", None)
+    if values.keys() >= {"title", "subtitle"}:
+        values["title"] += f": {values['subtitle']}"
+    if values.keys() >= {"year", "month", "day"}:
+        values.setdefault("date", _date(values["year"], values["month"], values["day"]))
+    fields = _NAMES.gather((name, [value]) for name, value in values.items())
+    for name in fields.keys() & {"doi", "url", "note"}:
+        fields[name] = [_verbatim(value) for value in fields[name]]
+    fields["kind"] = [entry_type]
+    fields["people"] = _people(values.get("author", values.get("editor", "")))
+    return fields
+
+
+def _verbatim(value: str) -> str:
+    """A link or DOI, less the escapes that some programs add."""
+    value = re.sub(r"\\href\{([^{}]*)\}", r"\1 ", value).replace("\\textunderscore ", "_")
+    return re.sub(r"\\(?:url|doi)\b|[\\{}]", "", value)
+
+
+def _date(year: str, month: str, day: str) -> str:
+    return f"{year}-{month}-{day}" if month.isdigit() else f"{year} {month} {day}"
+
+
+def _people(written: str) -> list[str]:
+    parts = _split(written, "and")
+    if len(parts) == 1 and (written.count(",") > 2 or ";" in written) and written[0] != "{":
+        return list(split_authors(from_tex(written)))
+    # Braces around a whole name say that it is an organisation's.
+    return [
+        from_tex(part) if re.fullmatch(r"\{[^{}]*\}", part) else first_last(from_tex(part))
+        for part in parts
+        if part.lower() not in ("", "others", "et al.")
+    ]

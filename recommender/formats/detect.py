@@ -1,0 +1,117 @@
+"""Which format a file is in. Its content decides, since extensions mislead."""
+
+import re
+import zlib
+from collections.abc import Callable
+from typing import NamedTuple
+
+from recommender.encoding import decode
+from recommender.errors import FormatError
+from recommender.formats import (
+    bibtex,
+    endnote,
+    json_files,
+    limits,
+    nbib,
+    pasted,
+    pubmed_text,
+    ris,
+    sheets,
+    web_of_science,
+    xlsx,
+    xml_files,
+)
+from recommender.formats.reading import Reading
+
+
+class Format(NamedTuple):
+    find: Callable[[str, str], int | None]
+    """Given a file's opening and name: where this format first shows in it, if it does."""
+    read: Callable[[str, str], Reading]
+
+
+def _marked_by(mark: re.Pattern[str]) -> Callable[[str, str], int | None]:
+    return lambda opening, _: match.start() if (match := mark.search(opening)) else None
+
+
+# One format can quote another, so the one that shows first wins. Pasted text is what is left.
+FORMATS = (
+    Format(_marked_by(json_files.MARK), json_files.read),
+    Format(_marked_by(xml_files.MARK), xml_files.read_text),
+    Format(_marked_by(bibtex.MARK), bibtex.read),
+    Format(_marked_by(ris.MARK), ris.read),
+    Format(_marked_by(nbib.MARK), nbib.read),
+    Format(_marked_by(web_of_science.MARK), web_of_science.read),
+    Format(_marked_by(endnote.MARK), endnote.read),
+    Format(_marked_by(pubmed_text.MARK), pubmed_text.read),
+    Format(sheets.find, sheets.read),
+)
+
+_EXPORT = "Export the list as BibTeX, RIS or CSV."
+_REFUSED = (
+    (rb"\s*%PDF-", "a PDF. Give the paper's arXiv id or DOI, or paste its abstract in a text file."),
+    (rb"\xd0\xcf\x11\xe0", "an old or encrypted Office file. Save it as .xlsx, CSV or plain text."),
+    (rb"\{\\rtf", "a rich text document. Save it as plain text."),
+    (rb"SQLite format 3", f"a database. {_EXPORT}"),
+    (rb"\x89PNG|\xff\xd8\xff|GIF8[79]a", f"an image. {_EXPORT}"),
+    (rb"BZh\d1AY|\xfd7zXZ|7z\xbc\xaf|Rar!\x1a|\x28\xb5\x2f\xfd|(?s:.{257})ustar[\0 ][0 ]",
+     "an archive. Unpack it first."),
+)  # fmt: skip
+_OPENING = 1_000_000
+_GZIP = b"\x1f\x8b"
+
+
+def read_any(data: bytes, name: str) -> Reading:
+    data, whole = _unpacked(data, name) if data.startswith(_GZIP) else (data, True)
+    if len(data) > limits.FILE_BYTES:
+        raise limits.too_large(name)
+    reading = _read_bytes(data, name)
+    reading.truncated |= not whole
+    if not reading.papers:
+        raise _no_papers(reading, name)
+    if reading.truncated:
+        reading.warnings.append(f"{name} stops in the middle, as a half-written file does.")
+    return reading
+
+
+def _read_bytes(data: bytes, name: str) -> Reading:
+    for signature, what in _REFUSED:
+        if re.match(signature, data):
+            raise FormatError(f"{name} is not a list of papers but {what}")
+    if data.startswith((b"PK\3\4", b"PK\5\6")):
+        return xlsx.read(data, name)
+    text = xml_files.decode_declared(data) or decode(data, name)
+    if not text or text.isspace():
+        raise FormatError(f"{name} is empty. Add papers to it, or export it again.")
+    opening = text[:_OPENING]
+    found = [(at, known) for known in FORMATS if (at := known.find(opening, name)) is not None]
+    if found:
+        return min(found, key=lambda pair: pair[0])[1].read(text, name)
+    sheets.refuse_without_header(opening, name)
+    return pasted.read(text, name)
+
+
+def _unpacked(data: bytes, name: str) -> tuple[bytes, bool]:
+    """What the gzip data holds, up to just past the limit, and whether it reached its end."""
+    unpacked = bytearray()
+    unpacker = zlib.decompressobj(wbits=31)
+    try:
+        # Files that were joined hold several members. Small slices keep many members cheap.
+        for start in range(0, len(data), 2**14):
+            chunk = data[start : start + 2**14]
+            while chunk := chunk.lstrip(b"\0") if unpacker.eof else chunk:
+                unpacker = zlib.decompressobj(wbits=31) if unpacker.eof else unpacker
+                unpacked += unpacker.decompress(chunk)
+                chunk = unpacker.unused_data
+            if len(unpacked) > limits.FILE_BYTES:
+                raise limits.too_large(name)
+    except zlib.error:
+        raise FormatError(f"{name} is a damaged gzip file. Download or pack it again.") from None
+    return bytes(unpacked), unpacker.eof
+
+
+def _no_papers(reading: Reading, name: str) -> FormatError:
+    first = "".join(f" (line {skip.line}: {skip.reason})" for skip in reading.skipped[:1])
+    return FormatError(
+        f"{name} holds no papers{first}. A paper needs a title, an abstract, an arXiv id or a DOI."
+    )

@@ -1,0 +1,95 @@
+"""The fields of an entry, and the many names that exports give them."""
+
+from collections.abc import Iterable, Sequence
+from functools import lru_cache
+
+from recommender.text import fold
+
+Fields = dict[str, list[str]]
+"""An entry's values as written, under the field names of `COLUMNS`.
+
+A format whose syntax has already parted names or tags gives them as `people` and `tag`.
+"""
+
+_CUMULATIVE = frozenset(
+    {"identifiers", "doi", "arxiv", "pmid", "url", "note", "issn", "categories", "kind"}
+    | {"tag", "tags"}
+)
+
+
+class Vocabulary:
+    """A format's names for each field, the most trusted first. Case and punctuation are free."""
+
+    def __init__(self, **names: str) -> None:
+        self._fields = {
+            _key(name): (rank, field)
+            for field, spellings in names.items()
+            for rank, name in enumerate(spellings.split(","))
+        }
+
+    def field(self, name: str) -> str:
+        """The field that goes by this name, or nothing."""
+        return self._fields.get(_key(name), (0, ""))[1]
+
+    def gather(self, pairs: Iterable[tuple[str, Sequence[str]]]) -> Fields:
+        """Of several names for one field, the most trusted that has a value gives it."""
+        known = [
+            (found, values) for name, values in pairs if (found := self._fields.get(_key(name)))
+        ]
+        fields: Fields = {}
+        for (_, field), values in sorted(known, key=lambda pair: pair[0]):
+            present = [value for value in map(str.strip, values) if not _is_blank(value, field)]
+            if present and (field in _CUMULATIVE or field not in fields):
+                fields.setdefault(field, []).extend(present)
+        return fields
+
+
+@lru_cache(maxsize=4096)
+def _key(name: str) -> str:
+    return fold(name).replace(" ", "") if not name.startswith("%") else name
+
+
+_BLANKS = frozenset(
+    {"", "-", "–", "—", "?", "na", "n/a", "#n/a", "nan", "null", "none", "[]", "<na>"}
+    | {"[no abstract available]", "no abstract available", "no abstract available.", "no abstract"}
+    | {"[no author name available]", "[anonymous]", "[no title available]"}
+)
+
+
+def _is_blank(value: str, field: str) -> bool:
+    return not value or (field != "id" and len(value) < 30 and value.lower() in _BLANKS)
+
+
+# The keys of JSON files and the columns of sheets.
+COLUMNS = Vocabulary(
+    id="id, paper id",
+    title="title, article title, document title, paper title, item title, primary title, TI, "
+    "titles, paper name, paper, article, titel, titre, titulo, 标题, 题名, 题目, 论文标题, 篇名, "
+    "Title-题名",
+    abstract="abstract, abstract note, abstract text, paper abstract, AB, abstracts, summary, "
+    "description, text, zusammenfassung, resume, resumen, resumo, 摘要, Summary-摘要",
+    authors="author full names, AF, authors, author, author(s), author names, author string, AU, "
+    "creators, creator, autor, autoren, autores, auteurs, 作者, Author-作者, first author",
+    identifiers="identifiers, identifier, ids, external ids",
+    doi="doi, DI, item doi, doi link, doi url",
+    arxiv="arxiv, arxiv id, arxiv number, eprint",
+    pmid="pmid, pubmed id, PM, pubmed",
+    url="url, link, urls, links, paper url, article url, abs, entry id, arxiv url, arxiv link, "
+    "doi/url, url/doi, pdf, pdf url, pdf link, 链接",
+    note="extra, note, number, archive location",
+    venue="venue, journal, container title, publication title, source title, journal/book, SO, "
+    "journal name, journal title, publication, booktitle, proceedings title, conference, "
+    "conference name, event title, zeitschrift, 期刊, Source-文献来源",
+    issn="issn, eissn, SN, EI",
+    year="year, publication year, PY, pub year, published year, year published, jahr, annee, "
+    "ano, 年份, Year-年",
+    date="date, issued, publication date, published, date published, published date, pub date, "
+    "published at, datum, fecha, 日期",
+    added="added, date added, added on, added at",
+    kind="kind, item type, document type, DT, type, publication type, reference type",
+    tags="tags, manual tags, automatic tags, keywords, keyword, author keywords, DE, labels, "
+    "groups, 关键词, Keyword-关键词",
+    categories="primary category, primary class, categories, category",
+    published_as="published as, journal ref",
+    withdrawn="withdrawn",
+)

@@ -1,0 +1,120 @@
+"""The account of a file: each entry becomes a paper, or is skipped with its line and reason."""
+
+import textwrap
+from collections import Counter, defaultdict
+from collections.abc import Callable
+from dataclasses import replace
+from typing import Any, NamedTuple
+
+from recommender.formats import dates, limits
+from recommender.formats.entry import to_paper
+from recommender.formats.fields import Fields
+from recommender.formats.kinds import why_no_paper
+from recommender.formats.reading import Reading, Skipped
+from recommender.text import clean, tidy
+
+TOO_LONG = f"longer than the limit of {limits.ENTRY_CHARACTERS:,} characters for an entry"
+CUT_OFF = "the file ends in the middle of this entry"
+
+
+class _WrittenDate(NamedTuple):
+    paper: int
+    line: int
+    text: str
+
+
+class Ledger:
+    def __init__(self, name: str, format: str, plain: Callable[[str], str] = clean) -> None:
+        self._name = name
+        self._plain = plain
+        self._reading = Reading(format=format)
+        self._dates: dict[str, list[_WrittenDate]] = defaultdict(list)
+
+    def add(self, line: int, fields: Fields) -> None:
+        if sum(sum(map(len, values)) for values in fields.values()) > limits.ENTRY_CHARACTERS:
+            return self.skip(line, TOO_LONG)
+        texts = (*fields.get("title", ()), *fields.get("abstract", ()))
+        if sum(map(len, texts)) > limits.TEXT_CHARACTERS:
+            limit = f"{limits.TEXT_CHARACTERS:,} characters"
+            return self.skip(line, f"title and abstract are longer than the limit of {limit}")
+        paper = to_paper(fields, self._plain)
+        if reason := why_no_paper(paper):
+            return self.skip(line, reason, paper.title or paper.given_id or paper.url)
+        for field in ("date", "added"):
+            if field in fields:
+                written = _WrittenDate(len(self._reading.papers), line, fields[field][0])
+                self._dates[field].append(written)
+        self._reading.papers.append(paper)
+        return self._check_size()
+
+    def skip(self, line: int, reason: str, text: str = "") -> None:
+        """`text` lets the reader recognise the entry."""
+        self._reading.skipped.append(
+            Skipped(line, f"{reason}: {_quoted(text)}" if text else reason)
+        )
+        self._check_size()
+
+    def cut_off(self, line: int | None = None) -> None:
+        """The file is half-written; `line` is where its unfinished entry starts, if it has one."""
+        self._reading.truncated = True
+        if line is not None:
+            self.skip(line, CUT_OFF)
+
+    def warn(self, line: int, problem: str) -> None:
+        self._reading.warnings.append(f"{self._name}:{line}: {problem}")
+
+    def close(self) -> Reading:
+        for field, written in self._dates.items():
+            self._fill_dates(field, written)
+        given = Counter(paper.given_id for paper in self._reading.papers if paper.given_id)
+        if repeated := [name for name, count in given.items() if count > 1]:
+            self._reading.warnings.append(
+                f"{self._name}: several entries have the id {_quoted(repeated[0])}"
+                f"{_and_more(repeated)}. Give each its own, so that commands can tell them apart."
+            )
+        self._reading.skipped.sort(key=lambda skipped: skipped.line)
+        return self._reading
+
+    def _check_size(self) -> None:
+        if len(self._reading.papers) + len(self._reading.skipped) > limits.ENTRIES:
+            raise limits.too_many(self._name)
+
+    def _fill_dates(self, field: str, written: list[_WrittenDate]) -> None:
+        """01/02/2024 is read only if a date such as 13/02/2024 shows the order of the file."""
+        readings = {text: dates.readings(text) for text in {entry.text for entry in written}}
+        orders = {pair.index(None) for pair in readings.values() if pair.count(None) == 1}
+        ambiguous, unreadable = [], []
+        papers = self._reading.papers
+        for entry in written:
+            pair = readings[entry.text]
+            options = {date for date in pair if date}
+            if len(options) == 2 and len(orders) != 1:
+                ambiguous.append(entry)
+            elif options:
+                date = pair[1 - min(orders)] if len(options) == 2 else min(options)
+                changes: dict[str, Any] = {field: date}
+                if field == "date" and date:
+                    changes["year"] = papers[entry.paper].year or date.year
+                papers[entry.paper] = replace(papers[entry.paper], **changes)
+            elif not dates.is_partial(entry.text):
+                unreadable.append(entry)
+        self._warn_of_dates(ambiguous, "could have its day or its month first")
+        self._warn_of_dates(unreadable, "cannot be read")
+
+    def _warn_of_dates(self, entries: list[_WrittenDate], problem: str) -> None:
+        if entries:
+            self.warn(
+                entries[0].line,
+                f"the date {_quoted(entries[0].text)} {problem}, and is left out"
+                f"{_and_more(entries)}. Write dates as YYYY-MM-DD.",
+            )
+
+
+def _quoted(text: str) -> str:
+    text = tidy(text[:300])
+    opening = textwrap.shorten(text, 70, placeholder="…")
+    return f"“{opening if len(opening) > 1 else text[:70]}”"
+
+
+def _and_more(items: list[Any]) -> str:
+    return f" (and {len(items) - 1} more like it)" if len(items) > 1 else ""
