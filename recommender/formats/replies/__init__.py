@@ -1,0 +1,46 @@
+"""The services' replies. One parser for each shape serves the live source and the saved file."""
+
+from recommender.formats.reading import Reading
+
+
+def read_json(document: object) -> Reading | None:
+    """`None` where no service sends such JSON; `FormatError` for a service's error."""
+    from recommender.formats.replies import (
+        biorxiv,
+        crossref,
+        europepmc,
+        fields,
+        openalex,
+        openreview,
+        pubmed,
+        semanticscholar,
+        zotero,
+    )
+
+    shapes = (biorxiv, crossref, europepmc, openalex, openreview, pubmed, semanticscholar, zotero)
+    for shape in shapes:
+        try:
+            if shape.matches(document):
+                reading: Reading = shape.read(document)
+                return reading
+        except (LookupError, TypeError, AttributeError):
+            continue  # it only looked like this service's
+    if isinstance(document, dict) and "error" in document and len(document) <= 4:
+        said = document.get("message") or document["error"]
+        if said and not {"title", "abstract", "papers"} & document.keys():
+            raise fields.service_error("The service", said)
+    return None
+
+
+def read_xml(data: bytes, name: str) -> Reading | None:
+    """`None` where no service sends such XML; `FormatError` for a service's error."""
+    from recommender.formats.replies import arxiv, markup, pubmed
+
+    readers = {
+        "OAI-PMH": arxiv.read_oai,
+        "PubmedArticleSet": pubmed.read_articles,
+        "eFetchResult": pubmed.read_articles,
+        "eSearchResult": pubmed.read_search_xml,
+    }
+    reader = readers.get(markup.root_name(data))
+    return reader(data, name) if reader else None

@@ -1,0 +1,119 @@
+"""What the parsers of all replies share: lenient fields, and one record failing alone."""
+
+import datetime as dt
+import re
+from collections.abc import Callable, Iterable
+from typing import Any, TypeVar
+
+from recommender import identifiers
+from recommender.errors import FormatError
+from recommender.formats.reading import Reading, Skipped
+from recommender.paper import Paper
+from recommender.secrets import redact
+from recommender.text import tidy
+
+T = TypeVar("T")
+
+_DAY = re.compile(r"\s*(\d{4})[-/.](\d\d?)[-/.](\d\d?)(?!\d)")
+_KINDS = {
+    "journalarticle": "article",
+    "review": "article",
+    "postedcontent": "preprint",
+    "proceedingsarticle": "conference",
+    "conferencepaper": "conference",
+    "bookchapter": "chapter",
+    "booksection": "chapter",
+    "monograph": "book",
+    "editedbook": "book",
+    "dissertation": "thesis",
+}
+
+
+class NoPaper(Exception):
+    """A record that is sound, but something else. The message says what."""
+
+
+def collect(
+    records: Iterable[tuple[int, T]], to_paper: Callable[[T], Paper], format: str
+) -> Reading:
+    """A paper for each record, given with its line, or the reason why it is none."""
+    reading = Reading(format=format)
+    for number, (line, record) in enumerate(records, 1):
+        try:
+            paper = to_paper(record)
+            if not (paper.title or paper.abstract or paper.identifiers):
+                raise NoPaper("has no title, abstract or identifier")
+            reading.papers.append(paper)
+        except NoPaper as reason:
+            reading.skipped.append(Skipped(line, f"record {number} {reason}"))
+        except (ValueError, LookupError, TypeError, AttributeError, OverflowError):
+            reading.skipped.append(Skipped(line, f"record {number} is malformed"))
+    return reading
+
+
+def collect_json(records: object, to_paper: Callable[[Any], Paper], format: str) -> Reading:
+    if not isinstance(records, list):
+        raise FormatError(f"The {format} holds no list of records. Fetch it again.")
+    # Parsed JSON has lost its lines; the reason gives the record's number.
+    return collect(((1, record) for record in records), to_paper, format)
+
+
+def service_error(service: str, said: object) -> FormatError:
+    words = redact(tidy(str(said)))[:200].rstrip(".")
+    return FormatError(
+        f"{service} answered with an error in place of papers: “{words}”. "
+        "Check what was asked for, or try again later."
+    )
+
+
+def string(value: object) -> str:
+    """A field's text. A missing one is empty, and a list stands for its first item."""
+    if isinstance(value, list):
+        value = value[0] if value else None
+    return str(value) if isinstance(value, str | int) else ""
+
+
+def day(value: object) -> dt.date | None:
+    """The day that a text starts with, with or without leading zeros."""
+    match = _DAY.match(string(value))
+    try:
+        return dt.date(*map(int, match.groups())) if match else None
+    except ValueError:
+        return None
+
+
+def year(value: object) -> int | None:
+    match = re.search(r"(?<!\d)(1[5-9]|20)\d\d(?!\d)", string(value))
+    return int(match[0]) if match else None
+
+
+def named(scheme: str, value: object) -> str | None:
+    """The identifier in a field that is known to hold a `doi`, a `pmid` or an `arxiv` id."""
+    text = string(value).strip()
+    return (identifiers.parse(f"{scheme}:{text}") or identifiers.parse(text)) if text else None
+
+
+def distinct(*values: str | None) -> tuple[str, ...]:
+    return tuple(dict.fromkeys(filter(None, values)))
+
+
+def one_of_each_scheme(names: tuple[str, ...]) -> tuple[str, ...]:
+    first: dict[str, str] = {}
+    for name in names:
+        first.setdefault(name.partition(":")[0], name)
+    return tuple(first.values())
+
+
+def page_of(names: tuple[str, ...]) -> str:
+    return identifiers.link(names[0]) if names else ""
+
+
+def web_link(value: object) -> str:
+    url = string(value).strip()
+    return url if url.lower().startswith(("http://", "https://")) else ""
+
+
+def kind(value: object) -> str:
+    """A service's name for a type of work, in the words of `Paper.kind`."""
+    word = re.sub("[^a-z]", "", string(value).lower())
+    return _KINDS.get(word, word)
