@@ -1,0 +1,55 @@
+"""The query API. It selects by submission date, so it cannot promise a gapless listing."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from datetime import date, timedelta
+
+from recommender.errors import SourceError
+from recommender.formats import feed
+from recommender.paper import Paper
+from recommender.sources.http import Http, Service
+from recommender.sources.source import broke_off
+
+_PAGE = 200
+_MOST_EMPTY_PAGES = 3
+
+
+def by_id(http: Http, identifiers: Sequence[str]) -> dict[str, Paper | None]:
+    ids = ",".join(name.removeprefix("arxiv:") for name in identifiers)
+    page = _ask(http, id_list=ids, max_results=len(identifiers))
+    # Unknown ids are left out in silence, but so are known ones from a spuriously short page.
+    is_whole = page.total is not None and len(page.reading.papers) >= page.total
+    unknown: dict[str, Paper | None] = dict.fromkeys(identifiers if is_whole else ())
+    return unknown | {paper.id: paper for paper in page.reading.papers}
+
+
+def submitted(http: Http, category: str, first: date, last: date) -> Iterator[list[Paper]]:
+    """Pages of the papers submitted in those days, each dated by its earliest possible listing."""
+    subject = f"cat:{category}" if "." in category else f"(cat:{category} OR cat:{category}.*)"
+    query = f"{subject} AND submittedDate:[{first:%Y%m%d}0000 TO {last:%Y%m%d}2359]"
+    start = empty_pages = 0
+    while empty_pages < _MOST_EMPTY_PAGES:
+        page = _ask(
+            http,
+            search_query=query,
+            sortBy="submittedDate",
+            sortOrder="ascending",
+            start=start,
+            max_results=_PAGE,
+        )
+        yield [
+            replace(paper, date=paper.date and min(paper.date + timedelta(days=1), last))
+            for paper in page.reading.papers
+        ]
+        start += page.size
+        if start >= (page.total or 0):
+            return
+        empty_pages += not page.size
+    raise SourceError(f"{Service.ARXIV_API} keeps sending empty pages. Try again later.")
+
+
+def _ask(http: Http, **params: object) -> feed.Feed:
+    page = http.get(http.settings.arxiv_api_url, Service.ARXIV_API, params).read(feed.parse)
+    if page.reading.truncated:
+        raise broke_off(Service.ARXIV_API)
+    return page

@@ -1,0 +1,118 @@
+"""A sentence and a remedy for each way in which a request fails.
+
+None quotes an address or a library's own message, since either may hold a secret.
+"""
+
+import math
+import socket
+from datetime import timedelta
+
+import requests
+import urllib3
+
+from recommender.errors import SourceError
+from recommender.sources.http.reply import Reply
+
+THROTTLED = (406, 429)  # arXiv's edge throttles with 406
+
+
+class BadReply(SourceError):
+    """An error status, or a body that broke off. A source may know better what it means."""
+
+    def __init__(self, reply: Reply, retry_after: timedelta | None = None) -> None:
+        super().__init__(f"{reply.name} {_meaning(reply)} {_remedy(reply, retry_after)}")
+        self.retry_after = retry_after
+        self.reply = reply
+
+
+class Dropped(SourceError):
+    """A connection that broke, which is worth another try at once."""
+
+
+def asked_to_wait(name: str, wait: timedelta) -> SourceError:
+    return SourceError(f"{name} is limiting requests. Try again in {_span(wait)}.", wait)
+
+
+def too_slow(name: str) -> SourceError:
+    return SourceError(f"{name} took too long to answer. Try again later.")
+
+
+def too_large(name: str, limit: int) -> SourceError:
+    return SourceError(
+        f"{name} sent more than {limit // 2**20} MB, which is the limit for one reply. "
+        "Check that the address is that of a feed or a list of papers."
+    )
+
+
+def no_reply(name: str, error: Exception) -> SourceError:
+    """The failure behind an exception of requests or urllib3."""
+    if isinstance(error, requests.exceptions.SSLError):
+        return SourceError(
+            f"{name} has a certificate or TLS set-up that cannot be trusted. Check this machine's "
+            "clock; behind a company proxy, set REQUESTS_CA_BUNDLE to its certificate."
+        )
+    if isinstance(error, requests.exceptions.ProxyError):
+        return SourceError(f"{name} cannot be reached through the proxy. Check HTTPS_PROXY.")
+    if isinstance(error, requests.Timeout | urllib3.exceptions.ReadTimeoutError):
+        return too_slow(name)
+    if isinstance(error, urllib3.exceptions.DecodeError):
+        return SourceError(f"{name} sent compressed data that is damaged. Try again later.")
+    if isinstance(error, ValueError):
+        return SourceError(
+            f"{name} cannot be asked: its address or key is malformed. Check it for stray "
+            "characters; an address starts with http:// or https://."
+        )
+    if _caused_by(error, socket.gaierror):
+        return SourceError(
+            f"{name} cannot be reached: its host name is unknown. "
+            "Check the address and this machine's network."
+        )
+    if _caused_by(error, urllib3.exceptions.NewConnectionError):
+        return SourceError(
+            f"{name} cannot be reached: no connection could be made. "
+            "Check the address and this machine's network, or try again later."
+        )
+    return Dropped(f"{name} closed the connection without an answer. Try again later.")
+
+
+def _caused_by(error: BaseException | None, kind: type[BaseException]) -> bool:
+    while error is not None and not isinstance(error, kind):
+        error = error.__cause__ or error.__context__
+    return error is not None
+
+
+def _meaning(reply: Reply) -> str:
+    if reply.status < 300:
+        return "broke off in the middle of its reply."
+    if reply.status in THROTTLED:
+        meaning = "is limiting requests"
+    elif reply.status >= 500:
+        meaning = "has a fault of its own"
+    elif reply.status in (401, 403):
+        meaning = "refused access"
+    elif reply.status in (404, 410):
+        meaning = "was not found at its address"
+    elif reply.status < 400:
+        meaning = "redirects without end, or to nowhere"
+    else:
+        meaning = "rejected the request"
+    return f"{meaning} (HTTP {reply.status})."
+
+
+def _remedy(reply: Reply, wait: timedelta | None) -> str:
+    if wait:
+        return f"Try again in {_span(wait)}."
+    if reply.status in (401, 403):
+        return "Check the password or key; some publishers also turn programs away."
+    if reply.status in THROTTLED or not 300 <= reply.status < 500:
+        return "Try again later."
+    return "Check the address in a browser, and correct it."
+
+
+def _span(wait: timedelta) -> str:
+    seconds = wait.total_seconds()
+    unit, size = (
+        ("hour", 3600) if seconds >= 7200 else ("minute", 60) if seconds >= 60 else ("second", 1)
+    )
+    count = math.ceil(seconds / size)
+    return f"{count} {unit}{'' if count == 1 else 's'}"

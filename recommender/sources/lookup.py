@@ -1,0 +1,119 @@
+"""From identifiers to papers, through one service after another until there is an abstract."""
+
+import re
+from collections.abc import Callable, Collection, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass, field, replace
+from typing import NamedTuple
+
+from recommender.errors import SourceError
+from recommender.formats.replies.fields import distinct
+from recommender.paper import Paper
+from recommender.sources import catalogues
+from recommender.sources.arxiv import api, oai
+from recommender.sources.catalogues import MOST_AT_ONCE, Answers
+from recommender.sources.http import BadReply, Http, Service
+
+
+@dataclass(frozen=True, slots=True)
+class Lookup:
+    found: dict[str, Paper] = field(default_factory=dict)
+    missing: list[str] = field(default_factory=list)
+    """Every service that could know these said that it does not."""
+    pending: list[str] = field(default_factory=list)
+    """Worth asking for again. One that was found without an abstract may be here too."""
+    warnings: list[str] = field(default_factory=list)
+
+
+class _Step(NamedTuple):
+    service: Service
+    ask: Callable[[Http, Sequence[str]], Answers]
+    at_once: int
+
+
+_EUROPEPMC = _Step(Service.EUROPEPMC, catalogues.from_europepmc, MOST_AT_ONCE)
+_OPENALEX = _Step(Service.OPENALEX, catalogues.from_openalex, MOST_AT_ONCE)
+_STEPS = {
+    # arXiv has failed batches of 50 where it answered those of 20.
+    "arxiv": (_Step(Service.ARXIV_API, api.by_id, 20), _Step(Service.ARXIV_OAI, oai.by_id, 1)),
+    "doi": (_Step(Service.CROSSREF, catalogues.from_crossref, MOST_AT_ONCE), _EUROPEPMC, _OPENALEX),
+    "pmid": (_EUROPEPMC, _OPENALEX),
+}
+_SEPARATOR = re.compile(r"[,|+]")  # in a filter, these would split a DOI
+
+
+def time_for_lookups(http: Http) -> float:
+    """Seconds. The short time leaves room for a second turn at arXiv."""
+    return 300 if http.patient else 5
+
+
+def look_up(identifiers: Sequence[str], http: Http, skip: Collection[Service] = ()) -> Lookup:
+    """Never raises for a service's failure: what it should have answered is pending."""
+    http = http.within(time_for_lookups(http))
+
+    def ask(scheme: str) -> Lookup:
+        names = [name for name in distinct(*identifiers) if name.startswith(f"{scheme}:")]
+        steps = [step for step in _STEPS[scheme] if step.service not in skip]
+        return _through(steps, names, http, one_catalogue=scheme == "arxiv")
+
+    # Side by side, so that a stalled arXiv does not use up the time of the others.
+    pool = ThreadPoolExecutor(len(_STEPS))
+    try:
+        parts = list(pool.map(ask, _STEPS))
+    finally:
+        pool.shutdown(wait=False)
+    return Lookup(
+        {name: paper for part in parts for name, paper in part.found.items()},
+        [name for part in parts for name in part.missing],
+        [name for part in parts for name in part.pending],
+        list(distinct(*(warning for part in parts for warning in part.warnings))),
+    )
+
+
+def _through(steps: list[_Step], names: list[str], http: Http, one_catalogue: bool) -> Lookup:
+    """With `one_catalogue` the steps are doors to the same records, so any answer is final."""
+    found: dict[str, Paper] = {}
+    unanswered: set[str] = set()
+    warnings: list[str] = []
+    wanted = names
+    for step in steps:
+        answers = _ask(step, wanted, http, warnings)
+        for name in wanted:
+            if paper := answers.get(name):
+                found[name] = _combined(found.get(name), paper)
+        unanswered |= {name for name in wanted if name not in answers}
+        settled = set(answers) if one_catalogue else {n for n in found if found[n].abstract}
+        wanted = [name for name in wanted if name not in settled]
+    pending = unanswered.intersection(wanted)
+    return Lookup(
+        found,
+        missing=[name for name in names if name not in found and name not in pending],
+        pending=[name for name in names if name in pending],
+        warnings=warnings if pending else [],
+    )
+
+
+def _ask(step: _Step, names: list[str], http: Http, warnings: list[str]) -> Answers:
+    answers: Answers = {}
+    for batch in _batches(names, step.at_once):
+        try:
+            answers |= step.ask(http, batch)
+        except SourceError as error:
+            warnings.append(str(error))
+            # A rejected identifier says nothing about the next batch; any other failure does.
+            if not (isinstance(error, BadReply) and error.reply.status == 400):
+                break
+    return answers
+
+
+def _batches(names: list[str], size: int) -> Iterator[list[str]]:
+    plain = [name for name in names if not _SEPARATOR.search(name)]
+    yield from (plain[start : start + size] for start in range(0, len(plain), size))
+    yield from ([name] for name in names if _SEPARATOR.search(name))
+
+
+def _combined(earlier: Paper | None, later: Paper) -> Paper:
+    if earlier is None or not earlier.title:
+        return later
+    names = distinct(*earlier.identifiers, *later.identifiers)
+    return replace(earlier, abstract=later.abstract, identifiers=names)

@@ -1,0 +1,67 @@
+"""What every source is, and what it hands over."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+from datetime import datetime, timedelta
+from typing import Any, Protocol
+
+from recommender.errors import SourceError, UsageError
+from recommender.formats.reading import Reading
+from recommender.paper import Paper
+from recommender.secrets import expand
+from recommender.settings import Settings
+from recommender.sources.http import Http
+
+FIRST_RUN = timedelta(days=7)
+"""How far back a source starts."""
+
+Position = Mapping[str, Any]
+"""Where a source has got to, as JSON. It is empty on a first run."""
+
+
+@dataclass(frozen=True, slots=True)
+class Batch:
+    """Stored in one transaction with its position, from which it is always safe to resume."""
+
+    papers: list[Paper]
+    position: dict[str, Any]
+    warnings: list[str] = field(default_factory=list)
+    removed: list[str] = field(default_factory=list)
+    """The `entry_key` of each entry that has left the source."""
+    complete: bool = False
+    """These papers are the source's whole content."""
+    updates: list[Paper] = field(default_factory=list)
+    """Revisions and old papers: no new listings, but news of papers that may be stored."""
+
+
+class Source(Protocol):
+    key: str
+    """Stable, free of secrets, and equal for two profiles that share the source."""
+    label: str
+    private: bool
+    interval: timedelta
+    """How long a fetch stays fresh."""
+
+    def fetch(self, http: Http, position: Position, now: datetime) -> Iterator[Batch]:
+        """Yield what is sound; then raise `SourceError` if something could not be covered."""
+        ...
+
+
+def losses(label: str, reading: Reading) -> list[str]:
+    """A warning about the records of a reply that were left out, if any."""
+    if not reading.skipped:
+        return []
+    more = f", as were {len(reading.skipped) - 1} more" if len(reading.skipped) > 1 else ""
+    return [f"{label}: {reading.skipped[0].reason} and was left out{more}."]
+
+
+def broke_off(name: str) -> SourceError:
+    return SourceError(f"{name} broke off in the middle of its reply. Try again later.")
+
+
+def with_secrets(text: str, settings: Settings) -> str:
+    """Each `${NAME}` replaced. One that is not set fails this source alone."""
+    try:
+        return expand(text, settings)
+    except UsageError as error:
+        raise SourceError(str(error)) from None
