@@ -1,1 +1,48 @@
-"""Learns from the papers you liked, and ranks new ones."""
+"""Learns from the papers you liked, and ranks new ones.
+
+>>> from recommender import Recommender
+>>> with Recommender("me.yaml") as papers:
+...     for pick in papers.recommend(top=10).papers:
+...         print(pick.score, pick.paper.heading, pick.paper.url)
+
+The names in `__all__` are the public interface; the modules behind them are not.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+from recommender.errors import ProfileError, RecommenderError
+
+if TYPE_CHECKING:
+    from recommender.formats import Reading, Skipped, read_file
+    from recommender.paper import Paper
+    from recommender.profile import Profile, load_profile
+    from recommender.recommendation import Like, Reasons, Recommendation, Results
+    from recommender.usecases.api import Recommender
+
+__all__ = [
+    "Like",
+    "Paper",
+    "Profile",
+    "ProfileError",
+    "Reading",
+    "Reasons",
+    "Recommendation",
+    "Recommender",
+    "RecommenderError",
+    "Results",
+    "Skipped",
+    "load_profile",
+    "read_file",
+]
+
+_HOMES = ("paper", "recommendation", "profile", "formats", "usecases.api")  # the lightest first
+
+
+def __getattr__(name: str) -> object:
+    """Import a name when it is first used, so that the commands start quickly."""
+    if name in __all__:
+        for home in _HOMES:
+            if hasattr(module := import_module(f"{__name__}.{home}"), name):
+                return getattr(module, name)
+    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

@@ -47,3 +47,5 @@ class Results:
     warnings: list[str] = field(default_factory=list)
     considered: int = 0
     """How many papers were candidates."""
+    failed: bool = False
+    """No source could be read just now, so these come from what was stored before."""

@@ -1,0 +1,22 @@
+"""The `recommend` command. Each module parses, calls a use case, and prints.
+
+Use cases are imported inside the commands, so that `--help` and votes start quickly.
+"""
+
+from recommender.cli import looking, ranking, voting
+from recommender.cli.running import application, run
+
+app = application()
+app.callback(invoke_without_command=True)(ranking.recommend)
+for command in (
+    ranking.demo,
+    looking.inspect,
+    *voting.COMMANDS,
+    *(looking.search, looking.similar, looking.why, looking.interests, looking.evaluate),
+):
+    app.command()(command)
+app.command("list")(looking.list_)
+
+
+def main() -> None:
+    run(app, "recommend")

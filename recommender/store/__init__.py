@@ -1,0 +1,1 @@
+"""Everything that is kept: tables, queries and migrations. No SQL stands anywhere else."""

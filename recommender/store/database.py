@@ -1,0 +1,147 @@
+"""Opening the store, and its transactions."""
+
+import sqlite3
+from collections.abc import Iterable, Iterator
+from contextlib import AbstractContextManager, contextmanager
+from itertools import islice
+from pathlib import Path
+from typing import Any, TypeVar
+
+from sqlalchemy import URL, Engine, create_engine, event, make_url, text
+from sqlalchemy.exc import ArgumentError, DataError, DBAPIError, IntegrityError
+from sqlmodel import Session
+
+from recommender.errors import StoreError, UsageError
+from recommender.secrets import redact, remember
+from recommender.settings import Settings
+from recommender.store import migrations
+
+__all__ = ["Session", "Store", "chunks"]
+
+T = TypeVar("T")
+FILE_NAME = "store.sqlite3"
+WRITER_LOCK = 0x7061_7065_7201  # any number that other programs are unlikely to use
+
+REMEDIES = {
+    "not a database": "Restore a backup, or move the file away to start anew",
+    "malformed": "Restore a backup, or move the file away to start anew",
+    "full": "Free some disk space; nothing that was stored is lost",
+    "i/o error": "Check the disk and its free space",
+    "locked": "Another program is writing to it; try again when that is done",
+}
+
+
+class Store:
+    """SQLite or PostgreSQL. Opening it brings its tables up to date."""
+
+    def __init__(self, url: URL) -> None:
+        self.file = Path(url.database or "") if url.get_backend_name() == "sqlite" else None
+        self.place = str(self.file or url.set(query={}).render_as_string(hide_password=True))
+        with self._explained():
+            self.engine = _sqlite(url, self.file) if self.file else _postgresql(url)
+        migrations.bring_up_to_date(self)
+
+    @classmethod
+    def open(cls, settings: Settings) -> "Store":
+        if settings.database_url:
+            return cls(parse_url(settings.database_url.get_secret_value()))
+        return cls(URL.create("sqlite", database=str(settings.data_dir / FILE_NAME)))
+
+    def read(self) -> AbstractContextManager[Session]:
+        return self._transaction("BEGIN" if self.file else "")
+
+    def write(self) -> AbstractContextManager[Session]:
+        """Writers take turns on both databases, so what one reads still holds when it writes."""
+        lock = f"SELECT pg_advisory_xact_lock({WRITER_LOCK})"
+        return self._transaction("BEGIN IMMEDIATE" if self.file else lock)
+
+    def close(self) -> None:
+        self.engine.dispose()
+
+    @contextmanager
+    def _transaction(self, opening: str) -> Iterator[Session]:
+        with self._explained(), Session(self.engine, expire_on_commit=False) as db, db.begin():
+            if opening:
+                db.connection().execute(text(opening))
+            yield db
+
+    @contextmanager
+    def _explained(self) -> Iterator[None]:
+        try:
+            yield
+        except (IntegrityError, DataError):
+            raise  # our own bug, and nothing that an operator could mend
+        except (DBAPIError, sqlite3.Error) as error:
+            cause = " ".join(str(getattr(error, "orig", error)).split())
+            raise StoreError(
+                f"The store {self.place} cannot be used: {redact(cause)}. {self._remedy(cause)}."
+            ) from error
+
+    def _remedy(self, cause: str) -> str:
+        for sign, remedy in REMEDIES.items():
+            if sign in cause.lower():
+                return remedy
+        if self.file:
+            return "Make it and its folder writable, or set RECOMMEND_DATA_DIR to another folder"
+        return "Check that the server runs, and RECOMMEND_DATABASE_URL"
+
+
+def parse_url(address: str) -> URL:
+    try:
+        url = make_url(address)
+    except (ArgumentError, ValueError):
+        url = URL.create("unknown")
+    if url.password:
+        remember(url.password)
+    if url.get_backend_name() in ("postgres", "postgresql"):
+        return url.set(drivername="postgresql+psycopg")
+    if url.get_backend_name() == "sqlite" and url.database:
+        return url
+    raise UsageError(
+        "The database address is not understood. "
+        "Write postgresql://USER:PASSWORD@HOST/DATABASE or sqlite:///FILE."
+    )
+
+
+def _sqlite(url: URL, file: Path) -> Engine:
+    try:
+        file.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+    except OSError as error:
+        raise StoreError(
+            f"The data folder {file.parent} cannot be made: {error.strerror}. "
+            "Set RECOMMEND_DATA_DIR to a writable folder."
+        ) from error
+    engine = create_engine(url, connect_args={"timeout": 60}, hide_parameters=True)
+
+    @event.listens_for(engine, "connect")
+    def prepare(connection: sqlite3.Connection, _record: Any) -> None:
+        connection.isolation_level = None  # we begin transactions ourselves
+        connection.execute("PRAGMA foreign_keys = ON")
+        connection.execute("PRAGMA journal_size_limit = 64000000")
+
+    with engine.connect() as connection:
+        if connection.scalar(text("PRAGMA journal_mode")) != "wal":
+            # Two first runs that switch at once are refused without waiting.
+            from filelock import FileLock
+
+            with FileLock(f"{file}.setup"):
+                connection.execute(text("PRAGMA journal_mode = WAL"))
+    return engine
+
+
+def _postgresql(url: URL) -> Engine:
+    try:
+        return create_engine(
+            url, pool_pre_ping=True, hide_parameters=True, connect_args={"connect_timeout": 10}
+        )
+    except ImportError as error:
+        raise StoreError(
+            "PostgreSQL needs a driver. Install this package with its `postgres` extra."
+        ) from error
+
+
+def chunks(items: Iterable[T], size: int = 2000) -> Iterator[list[T]]:
+    """Databases limit the number of values in one statement."""
+    rest = iter(items)
+    while chunk := list(islice(rest, size)):
+        yield chunk

@@ -1,0 +1,136 @@
+"""Sources, and the papers that each has listed."""
+
+from collections.abc import Collection, Iterable, Sequence
+from dataclasses import dataclass
+from datetime import date, datetime
+from typing import Any
+
+from sqlalchemy import ColumnElement, Row, delete, false, func, or_
+from sqlmodel import col, select
+
+from recommender.paper import Paper
+from recommender.store import naming
+from recommender.store.database import Session, chunks
+from recommender.store.rows import StoredPaper, fetch, insert_all, select_papers, stored
+from recommender.store.tables import PUBLIC, ListingRow, PaperRow, PrunedRow, SourceRow
+
+ENTRY_FIELDS = ("date", "added", "given_id", "entry_key", "kind", "tags")
+
+
+@dataclass(frozen=True, slots=True)
+class Window:
+    """A source's listings from a day on, or those first seen after a moment, or else all."""
+
+    source: int
+    listed_from: date | None = None
+    seen_after: datetime | None = None
+
+
+def find_source(db: Session, owner: int, key: str) -> SourceRow | None:
+    query = select(SourceRow).where(SourceRow.owner == owner, SourceRow.key == key)
+    return db.exec(query).first()
+
+
+def source_for(db: Session, owner: int, key: str, label: str) -> SourceRow:
+    """Changes to the row are saved with the transaction."""
+    source = find_source(db, owner, key) or SourceRow(owner=owner, key=key, label=label)
+    db.add(source)
+    db.flush()
+    return source
+
+
+def sources_of(db: Session, owner: int, prefix: str = "") -> list[SourceRow]:
+    query = select(SourceRow).where(SourceRow.owner == owner, col(SourceRow.key).startswith(prefix))
+    return list(db.exec(query.order_by(col(SourceRow.key))))
+
+
+def remove_source(db: Session, source: int) -> None:
+    db.exec(delete(SourceRow).where(col(SourceRow.id) == source))
+
+
+def add(
+    db: Session, source: SourceRow, papers: Sequence[Paper], keys: Sequence[int], now: datetime
+) -> None:
+    """A paper that the source listed before keeps its first listing."""
+    pruned = _pruned(db, source, papers) if source.owner == PUBLIC else {}
+    rows = (
+        _row(source.id, key, paper, now)
+        | ({"seen_at": seen, "listed_on": seen.date()} if (seen := pruned.get(paper)) else {})
+        for paper, key in zip(papers, keys, strict=True)
+    )
+    insert_all(db, ListingRow, rows)
+
+
+def replace(
+    db: Session, source: SourceRow, papers: Sequence[Paper], keys: Sequence[int], now: datetime
+) -> None:
+    """Make these the source's whole content. Those it had before keep their first sighting."""
+    ours = col(ListingRow.source) == source.id
+    seen = dict(db.exec(select(ListingRow.paper, ListingRow.seen_at).where(ours)).all())
+    db.exec(delete(ListingRow).where(ours))
+    rows = (
+        _row(source.id, key, paper, seen.get(key, now))
+        for paper, key in zip(papers, keys, strict=True)
+    )
+    insert_all(db, ListingRow, rows)
+
+
+def remove_entries(db: Session, source: int, entry_keys: Iterable[str]) -> None:
+    ours = delete(ListingRow).where(col(ListingRow.source) == source)
+    for chunk in chunks(filter(None, entry_keys)):
+        db.exec(ours.where(col(ListingRow.entry_key).in_(chunk)))
+
+
+def listed(db: Session, window: Window) -> list[StoredPaper]:
+    query = select_papers(*(getattr(ListingRow, name) for name in ENTRY_FIELDS))
+    rows = fetch(db, query.join(ListingRow).where(_within(window)))
+    # Sorted here: asked to do it, the database would walk the source's whole history.
+    return [_with_entry(row) for row in sorted(rows, key=lambda row: row.key)]
+
+
+def count(db: Session, window: Window) -> int:
+    return db.exec(select(func.count()).select_from(ListingRow).where(_within(window))).one()
+
+
+def listings_of(
+    db: Session, work: int, owners: Collection[int]
+) -> list[tuple[SourceRow, ListingRow]]:
+    query = select(SourceRow, ListingRow).join(ListingRow).join(PaperRow)
+    return list(db.exec(query.where(PaperRow.work == work, col(SourceRow.owner).in_(owners))))
+
+
+def _within(window: Window) -> ColumnElement[bool]:
+    ours = col(ListingRow.source) == window.source
+    if not window.listed_from and not window.seen_after:
+        return ours
+    return or_(
+        ours & (col(ListingRow.listed_on) >= window.listed_from) if window.listed_from else false(),
+        ours & (col(ListingRow.seen_at) > window.seen_after) if window.seen_after else false(),
+    )
+
+
+def _with_entry(row: Row[Any]) -> StoredPaper:
+    entry = dict(zip(ENTRY_FIELDS, row[-len(ENTRY_FIELDS) :], strict=True))
+    return stored(row, **entry | {"tags": tuple(entry["tags"])})
+
+
+def _row(source: int, key: int, paper: Paper, seen_at: datetime) -> dict[str, Any]:
+    entry = {name: getattr(paper, name) for name in ENTRY_FIELDS}
+    listed_on = paper.date or seen_at.date()
+    return entry | {"source": source, "paper": key, "seen_at": seen_at, "listed_on": listed_on}
+
+
+def _pruned(db: Session, source: SourceRow, papers: Sequence[Paper]) -> dict[Paper, datetime]:
+    """When each of these was first seen, if it has been pruned since."""
+    if db.exec(select(PrunedRow.name).limit(1)).first() is None:
+        return {}
+    named = {
+        name: paper
+        for paper in papers
+        for name in (*paper.identifiers, *naming.entry_names(paper, source.id))
+    }
+    return {
+        named[row.name]: row.seen_at
+        for chunk in chunks(named)
+        for row in db.exec(select(PrunedRow).where(col(PrunedRow.name).in_(chunk)))
+    }

@@ -1,0 +1,56 @@
+"""The papers that a reader saved for later."""
+
+from dataclasses import dataclass
+from datetime import datetime
+
+from sqlalchemy import bindparam, delete
+from sqlmodel import col, select
+
+from recommender.store.database import Session
+from recommender.store.rows import StoredPaper, select_papers, stored
+from recommender.store.tables import PaperRow, SavedRow
+
+
+@dataclass(frozen=True, slots=True)
+class Saved:
+    stored: StoredPaper
+    saved_at: datetime
+    done_at: datetime | None = None
+
+
+_SAVED = (
+    select_papers(SavedRow.saved_at, SavedRow.done_at, SavedRow.given_id)
+    .join(SavedRow)
+    .where(col(SavedRow.reader) == bindparam("reader"))
+    .order_by(col(SavedRow.saved_at).desc(), col(SavedRow.paper))
+)
+
+
+def of_reader(db: Session, reader: int) -> list[Saved]:
+    """The newest first, and each work once."""
+    latest: dict[int, Saved] = {}
+    for row in db.connection().execute(_SAVED, {"reader": reader}):
+        saved = Saved(stored(row, given_id=row.given_id), row.saved_at, row.done_at)
+        latest.setdefault(row.work, saved)
+    return list(latest.values())
+
+
+def put(db: Session, reader: int, saved: Saved) -> None:
+    remove(db, reader, saved.stored)
+    db.add(
+        SavedRow(
+            reader=reader,
+            paper=saved.stored.key,
+            saved_at=saved.saved_at,
+            done_at=saved.done_at,
+            given_id=saved.stored.paper.given_id,
+        )
+    )
+    db.flush()
+
+
+def remove(db: Session, reader: int, paper: StoredPaper) -> None:
+    versions = select(PaperRow.key).where(PaperRow.work == paper.work)
+    db.exec(
+        delete(SavedRow).where(col(SavedRow.reader) == reader, col(SavedRow.paper).in_(versions))
+    )

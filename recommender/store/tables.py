@@ -1,0 +1,211 @@
+"""The tables. A change here needs a migration; a test fails until the two agree."""
+
+import datetime as dt
+from typing import Any
+
+from sqlalchemy import Index, UniqueConstraint
+from sqlmodel import Field, SQLModel
+
+from recommender.store.columns import json, moment, part_of
+
+PUBLIC = 0
+"""The `owner` of what belongs to no reader."""
+
+
+class PaperRow(SQLModel, table=True):
+    """A public paper, or one reader's own copy of a paper.
+
+    Rows that turn out to be one paper get the same `work`. Nothing that points at them moves, so
+    a merge cannot lose a vote or a sent record. A negative `work` has no public row yet.
+    """
+
+    __tablename__ = "paper"
+
+    key: int = Field(primary_key=True, sa_column_kwargs={"autoincrement": False})
+    work: int = Field(index=True)
+    owner: int = Field(index=True)
+    text_hash: str = Field(index=True)
+    title: str
+    abstract: str
+    authors: list[str] = json(list)
+    url: str
+    identifiers: list[str] = json(list)
+    venue: str
+    issn: str
+    year: int | None
+    categories: list[str] = json(list)
+    published_as: str
+    withdrawn: bool
+    stored_at: dt.datetime = moment()
+    news_at: dt.datetime | None = moment(default=None, index=True)
+    """When a source told us that this known paper was published or withdrawn."""
+
+
+class NameRow(SQLModel, table=True):
+    """One of the names under which a paper is recognised; see `naming`."""
+
+    __tablename__ = "paper_name"
+
+    name: str = Field(primary_key=True)
+    owner: int = Field(primary_key=True)
+    paper: int = part_of("paper.key", primary_key=True, index=True)
+
+
+class PrunedRow(SQLModel, table=True):
+    """A name of a pruned paper, so that it is not new if it comes back."""
+
+    __tablename__ = "pruned"
+
+    name: str = Field(primary_key=True)
+    seen_at: dt.datetime = moment()
+
+
+class LookupRow(SQLModel, table=True):
+    """An identifier that the services were asked about, whatever they answered."""
+
+    __tablename__ = "lookup"
+
+    identifier: str = Field(primary_key=True)
+    asked_at: dt.datetime = moment()
+
+
+class SourceRow(SQLModel, table=True):
+    """A service's list or a file: how far it was read, and how it fares."""
+
+    __tablename__ = "source"
+    __table_args__ = (UniqueConstraint("owner", "key"),)
+
+    id: int = Field(default=None, primary_key=True)
+    owner: int
+    key: str
+    label: str
+    position: dict[str, Any] = json(dict)
+    succeeded_at: dt.datetime | None = moment(default=None)
+    error: str = ""
+    failures: int = 0
+    failing_since: dt.datetime | None = moment(default=None)
+    retry_at: dt.datetime | None = moment(default=None)
+    throttled: bool = False
+    """The service itself chose `retry_at`, so not even a waiting reader asks sooner."""
+
+
+class ListingRow(SQLModel, table=True):
+    """A paper's entry in a source."""
+
+    __tablename__ = "listing"
+    __table_args__ = (
+        Index("ix_listing_listed_on", "source", "listed_on"),
+        Index("ix_listing_seen_at", "source", "seen_at"),
+    )
+
+    source: int = part_of("source.id", primary_key=True)
+    paper: int = part_of("paper.key", primary_key=True, index=True)
+    seen_at: dt.datetime = moment()
+    listed_on: dt.date
+    """`date`, or else the day of `seen_at`."""
+    date: dt.date | None
+    added: dt.date | None
+    given_id: str
+    entry_key: str
+    kind: str
+    tags: list[str] = json(list)
+
+
+class ReaderRow(SQLModel, table=True):
+    __tablename__ = "reader"
+
+    id: int = Field(default=None, primary_key=True)
+    name: str = Field(unique=True)
+    path: str
+    created_at: dt.datetime = moment()
+    likes_state: dict[str, Any] = json(dict)
+    """What the profile's statements were last made from, and the warnings that gave."""
+    overrides: dict[str, Any] = json(dict)
+    """Settings changed in the web inbox, each with what the file said at the time."""
+    last_list: list[Any] = json(list)
+    """The printed id and the key of each row of the last list shown."""
+    link_salt: str = ""
+    """Part of every signed link. Changing it revokes them."""
+
+
+class StatementRow(SQLModel, table=True):
+    """What a reader said of a paper: by a vote, or in their profile."""
+
+    __tablename__ = "statement"
+
+    reader: int = part_of("reader.id", primary_key=True)
+    paper: int = Field(foreign_key="paper.key", primary_key=True, index=True)
+    voted: bool = Field(primary_key=True)
+    stance: str
+    interest: str = ""
+    stated_at: dt.datetime = moment()
+    added: dt.date | None = None
+    given_id: str = ""
+
+
+class SavedRow(SQLModel, table=True):
+    """A paper on a reading list."""
+
+    __tablename__ = "saved"
+
+    reader: int = part_of("reader.id", primary_key=True)
+    paper: int = Field(foreign_key="paper.key", primary_key=True, index=True)
+    saved_at: dt.datetime = moment()
+    done_at: dt.datetime | None = moment(default=None)
+    given_id: str = ""
+
+
+class MessageRow(SQLModel, table=True):
+    """A digest, alert or best-of list in the outbox. Its `key` keeps it from being made twice."""
+
+    __tablename__ = "message"
+    __table_args__ = (UniqueConstraint("reader", "key"),)
+
+    id: int = Field(default=None, primary_key=True)
+    reader: int = part_of("reader.id")
+    key: str
+    kind: str
+    day: dt.date
+    label: str = ""
+    notes: list[str] = json(list)
+    created_at: dt.datetime = moment()
+
+
+class SentRow(SQLModel, table=True):
+    """A paper in a message, with the score and reasons that it had then."""
+
+    __tablename__ = "sent"
+
+    message: int = part_of("message.id", primary_key=True)
+    paper: int = Field(foreign_key="paper.key", primary_key=True, index=True)
+    rank: int
+    given_id: str = ""
+    verdict: dict[str, Any] = json(dict)
+
+
+class VectorRow(SQLModel, table=True):
+    __tablename__ = "vector"
+
+    model: str = Field(primary_key=True)
+    text_hash: str = Field(primary_key=True)
+    data: bytes
+
+
+class TermsRow(SQLModel, table=True):
+    __tablename__ = "terms"
+
+    tokeniser: str = Field(primary_key=True)
+    text_hash: str = Field(primary_key=True)
+    data: bytes
+
+
+class BackgroundRow(SQLModel, table=True):
+    """The shared background, or the one made from a reader's own pool."""
+
+    __tablename__ = "background"
+
+    owner: int = Field(primary_key=True, sa_column_kwargs={"autoincrement": False})
+    version: str
+    size: int
+    made_at: dt.datetime = moment()
+    data: bytes

@@ -1,0 +1,135 @@
+"""Term counts, vectors and the background: computed once, and kept in the store."""
+
+from collections.abc import Sequence
+from datetime import timedelta
+from weakref import WeakKeyDictionary
+
+import numpy as np
+
+from recommender.paper import Paper, short_hash
+from recommender.ranking import terms
+from recommender.ranking.arrays import Floats
+from recommender.ranking.background import Background
+from recommender.ranking.documents import Documents
+from recommender.store import caches
+from recommender.store.caches import TERMS, VECTORS, Snapshot
+from recommender.store.database import chunks
+from recommender.store.rows import text_hash
+from recommender.store.tables import PUBLIC
+from recommender.usecases.workspace import Workspace
+
+BACKGROUND_AGE = timedelta(days=30)
+STORED_TYPE = np.dtype("<f2")  # half the size, and far finer than the model's own noise
+
+_shared: WeakKeyDictionary[Workspace, tuple[Snapshot, Background]] = WeakKeyDictionary()
+
+
+def term_counts(workspace: Workspace, papers: Sequence[Paper]) -> list[bytes]:
+    hashes = [text_hash(paper) for paper in papers]
+    with workspace.store.read() as db:
+        counts = TERMS.get(db, terms.TOKENISER, set(hashes))
+    missing = {key: paper for key, paper in zip(hashes, papers, strict=True) if key not in counts}
+    if missing:
+        fresh = dict(zip(missing, terms.count([p.text for p in missing.values()]), strict=True))
+        with workspace.store.write() as db:
+            TERMS.put(db, terms.TOKENISER, fresh)
+        counts |= fresh
+    return [counts[key] for key in hashes]
+
+
+def documents_of(
+    workspace: Workspace, papers: Sequence[Paper], background: Background
+) -> Documents:
+    return Documents(papers, term_counts(workspace, papers), background)
+
+
+def stored_vectors(workspace: Workspace, papers: Sequence[Paper]) -> Floats | None:
+    """The papers' vectors, if every one of them is stored."""
+    hashes = [text_hash(paper) for paper in papers]
+    with workspace.store.read() as db:
+        found = VECTORS.get(db, workspace.model or "", set(hashes))
+    if not found or len(found) < len(set(hashes)):
+        return None
+    return unpack(b"".join(found[key] for key in hashes), len(hashes))
+
+
+def vectors(workspace: Workspace, papers: Sequence[Paper]) -> Floats:
+    """Embed what is not stored yet. Raises `ModelError` if that needs a model it cannot load."""
+    model = workspace.model or ""
+    hashes = [text_hash(paper) for paper in papers]
+    with workspace.store.read() as db:
+        found = VECTORS.get(db, model, set(hashes))
+    missing = {key: p.text for key, p in zip(hashes, papers, strict=True) if key not in found}
+    if missing:
+        with workspace.progress("Embedding", len(missing)) as advance:
+            # Stored in steps, so that an interruption loses little. Like lengths batch best.
+            for keys in chunks(sorted(missing, key=lambda key: len(missing[key])), 256):
+                rows = workspace.encoder.encode([missing[key] for key in keys], advance)
+                fresh = dict(
+                    zip(keys, (r.tobytes() for r in rows.astype(STORED_TYPE)), strict=True)
+                )
+                with workspace.store.write() as db:
+                    VECTORS.put(db, model, fresh)
+                found |= fresh
+    return unpack(b"".join(found[key] for key in hashes), len(hashes))
+
+
+def unpack(data: bytes, rows: int) -> Floats:
+    return np.frombuffer(data, STORED_TYPE).reshape(rows, -1).astype(np.float32)
+
+
+def background_for(workspace: Workspace, reader: int, pool: Sequence[Paper]) -> Background:
+    """The shared snapshot of public papers; with too few of those, one of the reader's pool."""
+    return _shared_background(workspace) or _own_background(workspace, reader, pool)
+
+
+def latest_background(workspace: Workspace, reader: int, papers: Sequence[Paper]) -> Background:
+    """Where there is no pool: the one that the reader was last ranked with, if it was kept."""
+    if shared := _shared_background(workspace):
+        return shared
+    with workspace.store.read() as db:
+        if (made := caches.snapshot(db, reader)) and made.version.startswith(Background.VERSION):
+            return Background.from_bytes(caches.background(db, reader))
+    return _own_background(workspace, reader, papers)
+
+
+def _shared_background(workspace: Workspace) -> Background | None:
+    with workspace.store.read() as db:
+        made = caches.snapshot(db, PUBLIC)
+        full = made is not None and made.size >= Background.MOST
+        size = made.size if made and full else caches.count_public(db, Background.MOST)
+        if size < Background.ENOUGH:
+            return None
+        if made and _is_current(workspace, made, size):
+            if workspace not in _shared or _shared[workspace][0] != made:
+                _shared[workspace] = made, Background.from_bytes(caches.background(db, PUBLIC))
+            return _shared[workspace][1]
+        sample = [found.paper for found in caches.sample_public(db, Background.MOST)]
+    return _fit(workspace, PUBLIC, Background.VERSION, sample)
+
+
+def _is_current(workspace: Workspace, made: Snapshot, size: int) -> bool:
+    outgrown = size > made.size and size >= min(1.5 * made.size, Background.MOST)
+    young = workspace.clock() - made.made_at < BACKGROUND_AGE
+    return made.version == Background.VERSION and young and not outgrown
+
+
+def _own_background(workspace: Workspace, reader: int, pool: Sequence[Paper]) -> Background:
+    by_hash = {text_hash(paper): paper for paper in pool}
+    hashes = sorted(by_hash)[: Background.MOST]
+    sample = [by_hash[key] for key in hashes]
+    if len(sample) < Background.ENOUGH:  # quicker to fit than to keep
+        return Background.fit(term_counts(workspace, sample))
+    version = f"{Background.VERSION} {short_hash(*hashes)}"
+    with workspace.store.read() as db:
+        if (made := caches.snapshot(db, reader)) and made.version == version:
+            return Background.from_bytes(caches.background(db, reader))
+    return _fit(workspace, reader, version, sample)
+
+
+def _fit(workspace: Workspace, owner: int, version: str, sample: Sequence[Paper]) -> Background:
+    background = Background.fit(term_counts(workspace, sample))
+    made = Snapshot(version, len(sample), workspace.clock())
+    with workspace.store.write() as db:
+        caches.put_background(db, owner, made, background.to_bytes())
+    return background

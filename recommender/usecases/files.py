@@ -1,0 +1,81 @@
+"""From a reader's files into the store. A file is parsed again only when it has changed."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from recommender.errors import FormatError
+from recommender.store import listings
+from recommender.store.intake import Intake
+from recommender.store.tables import SourceRow
+from recommender.usecases.ingest import Checked, record_outcome, source_row
+from recommender.usecases.workspace import Workspace
+
+if TYPE_CHECKING:
+    from recommender.formats import Reading
+
+
+def file_key(path: Path) -> str:
+    return f"file:{path.absolute()}"
+
+
+def refresh_file(workspace: Workspace, reader: int, path: Path) -> Checked:
+    """A file that can no longer be read keeps its last good version, and counts as failed."""
+    from recommender import formats
+
+    row = source_row(workspace, reader, file_key(path), path.name)
+    signature = _signature(path, formats.VERSION)
+    if signature and signature == row.position.get("signature") and not row.error:
+        return Checked(row, row.position["warnings"])
+    try:
+        reading = formats.read_file(path)
+        if reading.truncated and len(reading.papers) < row.position.get("papers", 0):
+            raise FormatError(f"{path} stops in the middle of an entry. Save or export it again.")
+    except FormatError as error:
+        with workspace.store.write() as db:
+            row = listings.source_for(db, reader, row.key, row.label)
+            record_outcome(row, workspace.clock(), error)
+        return Checked(row, [str(error)])
+    return _store(workspace, row, reading, signature, str(path))
+
+
+def store_data(workspace: Workspace, reader: int, key: str, name: str, data: bytes) -> Checked:
+    """Store what came without a file of its own: standard input, a download or an upload."""
+    from recommender import formats
+
+    reading = formats.read(data, name)
+    return _store(workspace, source_row(workspace, reader, key, name), reading, None, name)
+
+
+def last_good_warnings(checked: Checked) -> list[str]:
+    """The warnings of a file whose stored version is used even if it failed."""
+    if not checked.failed or not checked.source.succeeded_at:
+        return checked.warnings
+    count = checked.source.position["papers"]
+    return [f"{checked.source.error} Its last good version ({count} papers) is used meanwhile."]
+
+
+def _store(
+    workspace: Workspace, source: SourceRow, reading: "Reading", signature: Any, name: str
+) -> Checked:
+    warnings = list(reading.warnings)
+    if reading.skipped:
+        first, more = reading.skipped[0], len(reading.skipped) - 1
+        rest = f" (and {more} more; `recommend inspect` lists them)" if more else ""
+        warnings.append(f"{name}:{first.line}: skipped: {first.reason}{rest}")
+    with workspace.store.write() as db:
+        now = workspace.clock()
+        row = listings.source_for(db, source.owner, source.key, source.label)
+        keys = Intake(db, row.owner, now, row.id).add(reading.papers)
+        listings.replace(db, row, reading.papers, keys, now)
+        row.position = {"signature": signature, "papers": len(keys), "warnings": warnings}
+        record_outcome(row, now, None)
+    return Checked(row, warnings)
+
+
+def _signature(path: Path, parser_version: int) -> list[int] | None:
+    try:
+        status = path.stat()
+    except OSError:
+        return None
+    stamps = [parser_version, status.st_size, status.st_mtime_ns, status.st_ctime_ns]
+    return stamps if path.is_file() else None  # a pipe says nothing of its content

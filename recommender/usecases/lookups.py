@@ -1,0 +1,57 @@
+"""Missing abstracts are asked for once, and the answers remembered, misses too."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field, replace
+from datetime import timedelta
+
+from recommender.paper import Paper
+from recommender.store import papers as stored_papers
+from recommender.store.intake import Intake
+from recommender.store.tables import PUBLIC
+from recommender.usecases.workspace import Workspace
+
+ASK_AGAIN = timedelta(days=30)  # services gain abstracts with time
+
+
+@dataclass(frozen=True, slots=True)
+class Completion:
+    changed: bool = False
+    """Stored papers gained text, so those in hand are out of date."""
+    warnings: list[str] = field(default_factory=list)
+
+
+def complete(workspace: Workspace, papers: Iterable[Paper]) -> Completion:
+    """Look up those without an abstract. A reader's copy then takes it from the public one."""
+    wanted = {name for paper in papers if not paper.abstract for name in paper.identifiers}
+    if wanted:
+        with workspace.store.read() as db:
+            wanted -= stored_papers.looked_up(db, wanted, workspace.clock() - ASK_AGAIN)
+    if not wanted:
+        return Completion()
+    if workspace.settings.offline:
+        return Completion(warnings=[_pending(sorted(wanted), "a run without --offline")])
+    from recommender.sources import look_up
+
+    with workspace.progress("Looking up abstracts", 0):
+        answer = look_up(sorted(wanted), workspace.http)
+    found = [
+        replace(paper, identifiers=tuple(dict.fromkeys((*paper.identifiers, asked))))
+        for asked, paper in answer.found.items()
+    ]
+    with workspace.store.write() as db:
+        Intake(db, PUBLIC, workspace.clock()).add(found)
+        settled = {*answer.found, *answer.missing} - set(answer.pending)
+        stored_papers.record_lookups(db, sorted(settled), workspace.clock())
+    pending = [_pending(answer.pending, "the next run")] if answer.pending else []
+    return Completion(bool(found), [*answer.warnings, *pending])
+
+
+def some_of(names: list[str]) -> str:
+    return ", ".join(names[:3]) + (f" and {len(names) - 3} more" if len(names) > 3 else "")
+
+
+def _pending(identifiers: list[str], until: str) -> str:
+    return (
+        f"The lookup of {some_of(identifiers)} is pending until {until}. "
+        "Meanwhile a paper counts by its title, if it has one."
+    )

@@ -1,0 +1,86 @@
+"""From what a person types, an id or a row number, to a stored paper."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from recommender import identifiers
+from recommender.errors import UsageError
+from recommender.paper import Paper
+from recommender.recommendation import Results
+from recommender.store import papers, readers, rows
+from recommender.store.database import Session
+from recommender.store.messages import Pick
+from recommender.store.rows import StoredPaper
+from recommender.usecases.readers import Reader
+from recommender.usecases.workspace import Workspace
+
+
+def remember_list(workspace: Workspace, reader: Reader, shown: Sequence[tuple[int, Paper]]) -> None:
+    """Make `like 3` mean the third of these, each given after its key."""
+    last_list = [[paper.id, key] for key, paper in shown]
+    with workspace.store.read() as db:
+        if not last_list or readers.get(db, reader.id).last_list == last_list:
+            return
+    with workspace.store.write() as db:
+        readers.get(db, reader.id).last_list = last_list
+
+
+def shown(
+    workspace: Workspace, reader: Reader, picks: Sequence[Pick], warnings: Sequence[str]
+) -> Results:
+    remember_list(workspace, reader, [(key, pick.paper) for key, pick in picks])
+    return Results([pick for _, pick in picks], list(dict.fromkeys(warnings)))
+
+
+def find(workspace: Workspace, reader: Reader, reference: str) -> StoredPaper | None:
+    """`None` stands for a real identifier that is not stored; nonsense is a `UsageError`."""
+    reference = reference.strip()
+    with workspace.store.read() as db:
+        last_list = readers.get(db, reader.id).last_list
+        if found := _in_list(db, last_list, reference):
+            return found
+        return find_id(db, reader, reference.removeprefix("id:"), len(last_list))
+
+
+def find_id(db: Session, reader: Reader, printed: str, rows_shown: int = 0) -> StoredPaper | None:
+    """As `find`, but a number is never a row."""
+    identifier = identifiers.parse(printed)
+    matches = papers.by_printed_id(db, reader.id, printed)
+    if len(matches) > 1 and not identifier:
+        titles = "; ".join(match.paper.heading for match in matches[:3])
+        raise UsageError(
+            f"Your files give the id {printed} to several papers ({titles}). "
+            "List the one you mean with `recommend search`, and give its row number."
+        )
+    if matches:
+        return _printed_as(matches[0], printed)
+    if identifier:
+        return next(iter(papers.by_identifier(db, reader.id, identifier)), None)
+    hint = f", and the last list had {rows_shown} rows" if printed.isdecimal() else ""
+    raise UsageError(
+        f"No paper has the id {printed}{hint}. Give an id that was printed, a row of the last "
+        "list, an arXiv id, a DOI or pmid:NUMBER."
+    )
+
+
+def _in_list(db: Session, last_list: list[list[object]], reference: str) -> StoredPaper | None:
+    number = reference.removeprefix("row:")
+    ids = [printed for printed, _ in last_list]
+    as_row = int(number) if number.isdecimal() and 0 < int(number[:9]) <= len(ids) else None
+    as_id = ids.index(name) + 1 if (name := reference.removeprefix("id:")) in ids else None
+    if as_row and as_id and as_row != as_id:
+        raise UsageError(
+            f"{reference} is both a row of the last list and the id of its row {as_id}. "
+            f"Write row:{reference} or id:{reference}."
+        )
+    if not (row := as_row or as_id):
+        return None
+    printed, key = last_list[row - 1]
+    found = rows.load(db, [int(str(key))])
+    return next((_printed_as(paper, str(printed)) for paper in found.values()), None)
+
+
+def _printed_as(found: StoredPaper, printed: str) -> StoredPaper:
+    if found.paper.id == printed:
+        return found
+    return replace(found, paper=replace(found.paper, given_id=printed))

@@ -1,0 +1,79 @@
+"""The parts that every use case works with."""
+
+import time
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import AbstractContextManager, contextmanager
+from functools import cached_property
+from typing import TYPE_CHECKING, Protocol, Self
+
+from recommender.clock import Clock, system_clock
+from recommender.settings import Settings
+from recommender.store.database import Store
+
+if TYPE_CHECKING:
+    from recommender.ranking.arrays import Floats
+    from recommender.sources import Http
+
+Advance = Callable[[int], None]
+Progress = Callable[[str, int], AbstractContextManager[Advance]]
+"""Opens a bar, given its label and the number of steps (0 if unknown)."""
+
+
+class Embedder(Protocol):
+    def encode(self, texts: Sequence[str], progress: Advance | None = None) -> "Floats": ...
+
+
+@contextmanager
+def no_progress(_label: str, _steps: int) -> Iterator[Advance]:
+    yield lambda _done: None
+
+
+class Workspace:
+    """The store, the clock, the HTTP client and the model. The last two start at first use.
+
+    A `patient` workspace waits for slow services; by default, a person is taken to be waiting.
+    """
+
+    def __init__(
+        self,
+        settings: Settings,
+        *,
+        clock: Clock = system_clock,
+        sleep: Callable[[float], None] = time.sleep,
+        patient: bool = False,
+        encoder: Embedder | None = None,
+        progress: Progress = no_progress,
+    ) -> None:
+        self.settings, self.clock, self.progress = settings, clock, progress
+        self._sleep, self._patient, self._encoder = sleep, patient, encoder
+        self.store = Store.open(settings)
+
+    @cached_property
+    def http(self) -> "Http":
+        from recommender.sources import Http
+
+        return Http(self.settings, self.clock, self._sleep, patient=self._patient)
+
+    @cached_property
+    def encoder(self) -> Embedder:
+        from recommender.ranking.encoder import Encoder
+
+        return self._encoder or Encoder(self.settings.model, offline=self.settings.offline)
+
+    @cached_property
+    def model(self) -> str | None:
+        """The name that vectors are stored under; `None` if the settings ask for no model."""
+        from recommender.ranking.encoder import model_key
+
+        return None if self.settings.model.lower() == "none" else model_key(self.settings.model)
+
+    def close(self) -> None:
+        if "http" in vars(self):
+            self.http.close()
+        self.store.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_exception: object) -> None:
+        self.close()
