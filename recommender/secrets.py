@@ -18,7 +18,7 @@ _NAME = r"[A-Za-z_][A-Za-z0-9_]*"
 _REFERENCE = re.compile(rf"\$\{{\s*({_NAME})\s*\}}")
 _ASSIGNMENT = re.compile(rf"(?:export\s+)?({_NAME})\s*=(.*)")
 _QUOTED = re.compile(r"""(?:'(.*?)'|"(.*?)"|[“„](.*?)[”“]|‘(.*?)’)(?:\s+#.*)?""")
-_LOGIN = re.compile(r"(?<=://)[^\s/]+(?=@)|(?<=://)[^\s/:@]+:(?!\d+/)[^\s@]+(?=@)")
+_LOGIN = re.compile(r"(?<=://)(?:[^\s/:]+:(?!\d+/)\S{1,500}|[^\s/]+)(?=@)")
 _PARAMETER = re.compile(
     r"(?i)([?&;][\w-]{0,30}(?:key|token|secret|pass|password|auth|sig|signature)=)([^\s&#'\"]+)"
 )

@@ -70,7 +70,6 @@ class Alerts(Section):
     """Exceptional papers, sent at once. Off unless asked for."""
 
     SHORT = "per_week"
-    ALSO: ClassVar = {"per-week": "per_week"}
     HINTS: ClassVar = {"threshold": "per_week", "budget": "per_week", "quiet_hours": "quiet"}
 
     per_week: Annotated[float, BeforeValidator(_budget)] = Field(

@@ -15,13 +15,8 @@ import yaml
 
 from recommender.errors import ProfileError
 from recommender.profile.problems import Problem, key_name
-from recommender.profile.syntax import explain, tidy
+from recommender.profile.syntax import MOST_BYTES, MOST_LEVELS, MOST_VALUES, events, explain, tidy
 
-MOST_BYTES = 16 * 2**20
-MOST_VALUES = 200_000
-MOST_LEVELS = 20
-
-_PARSER = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
 _NOTHING = ("", "~", "null", "Null", "NULL")
 _ESCAPED_BY_ACCIDENT = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\x85]|\r(?!\n)|\$[\t\n][a-z]")
 
@@ -78,7 +73,7 @@ class _Reader:
     def __init__(self, text: str, file: Path) -> None:
         self.file = file
         self.lines = text.split("\n")
-        self.events: Iterator[Any] = yaml.parse(text, Loader=_PARSER)
+        self.events = events(text)
         self.problems: list[Problem] = []
         self.anchors: dict[str, tuple[Node, int, int]] = {}
         self.values = self.characters = 0

@@ -7,13 +7,15 @@ from pydantic import ValidationError
 
 from recommender.encoding import decode
 from recommender.errors import FormatError, ProfileError
-from recommender.profile.document import MOST_BYTES, Node, read_document
+from recommender.profile.document import Node, read_document
 from recommender.profile.files import SUFFIXES
 from recommender.profile.problems import Problem, describe
-from recommender.profile.schema import Profile
+from recommender.profile.schema import Alerts, Profile, Schedule
+from recommender.profile.section import Section
+from recommender.profile.syntax import MOST_BYTES
 
 _PERSONAL = ("name", "email")
-_MERGED_BY_KEY = ("digest", "alerts")
+_MERGED_BY_KEY: dict[str, type[Section]] = {"digest": Schedule, "alerts": Alerts}
 
 
 def load_profile(path: Path | str) -> Profile:
@@ -99,8 +101,15 @@ def _defaults_beside(path: Path) -> Path | None:
 def _with_defaults(root: Node, defaults: Node) -> Node:
     shared = {key: node for key, node in defaults.entries.items() if key not in _PERSONAL}
     entries = shared | root.entries
-    for key in _MERGED_BY_KEY:
-        own = root.entries.get(key)
-        if own and key in shared and isinstance(own.value, dict | None):
-            entries[key] = replace(own, value=shared[key].entries | own.entries)
+    for key, section in _MERGED_BY_KEY.items():
+        if key in shared and key in root.entries:
+            theirs, own = _sub_keys(shared[key], section), _sub_keys(root.entries[key], section)
+            if theirs is not None and own is not None:
+                entries[key] = replace(entries[key], value=theirs | own)
     return replace(root, value=entries)
+
+
+def _sub_keys(node: Node, section: type[Section]) -> dict[str, Node] | None:
+    if isinstance(node.value, dict | None):
+        return node.entries
+    return {section.SHORT: node} if section.SHORT else None

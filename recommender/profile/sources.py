@@ -32,8 +32,6 @@ Issn = Annotated[str, BeforeValidator(sources.issn)]
 class ArxivSource(Section):
     """New papers on arXiv."""
 
-    ALSO: ClassVar = {"cross-lists": "cross_lists"}
-
     arxiv: Annotated[tuple[Category, ...], BeforeValidator(_some(r"[,;+\s]"))] = Field(
         description="Categories such as cs.LG, or whole archives such as cs."
     )

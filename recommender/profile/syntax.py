@@ -1,11 +1,23 @@
 """Mending what editors do to YAML, and explaining what is still not YAML."""
 
 import re
+from collections.abc import Iterator
+from contextlib import suppress
+from functools import partial
+from itertools import islice
 from pathlib import Path
+from typing import Any
 
 import yaml
 
 from recommender.profile.problems import Problem
+
+MOST_BYTES = 16 * 2**20
+MOST_VALUES = 200_000
+MOST_LEVELS = 20
+
+# The C parser is many times quicker, and comes with every usual build of PyYAML.
+_PARSER = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
 
 _INVISIBLE = re.compile("[\u00ad\u200b\u200e\u200f\u2060\ufeff\ud800-\udfff\ufffe\uffff]")
 _ODD_SPACE = re.compile(
@@ -13,13 +25,7 @@ _ODD_SPACE = re.compile(
 )
 _TABBED_MARGIN = re.compile(r"^ *-?\t[ \t]*(?:-\t+)?", re.MULTILINE)
 _BULLET = re.compile(r"^( *)[–—•] ", re.MULTILINE)
-_QUOTED_VALUE = re.compile(
-    r"""(?P<before>^[ ]*|[:-][ ]+|[\[{,][ ]*)
-    (?: "(?:[^"\\]|\\.)*" | '(?:[^']|'')*'
-      | (?: [“„”"](?P<double>[^“„”"\n]*)[”“"] | ‘(?P<single>[^‘\n]*?)’ )
-        (?=[ ]*(?:[,\]}#]|$)) )""",
-    re.MULTILINE | re.VERBOSE,
-)
+_CURLY = re.compile(r'[“„”][^“„”"\n]*[”“"]|"[^“„”"\n]*”|‘[^‘\n]*’')
 
 # By the first pattern that the line, or else the parser's complaint, matches.
 _BY_LINE = {
@@ -33,6 +39,7 @@ _BY_LINE = {
     r"^ *(- )?\w+: +[^\s\[{\"'][^#]*:( |$)": "this text holds a colon; put it in quotes",
 }
 _BY_COMPLAINT = {
+    "depth": f"this is nested over {MOST_LEVELS} deep; check the brackets",
     "escape|hexdecimal": "a \\ in double quotes is read as an escape; use 'single quotes'",
     "quoted scalar": "a quote is opened and not closed; close it",
     "flow": "a [ or { is not closed, or holds text with brackets in it; "
@@ -46,20 +53,45 @@ _BY_COMPLAINT = {
 }
 
 
+def events(text: str) -> Iterator[Any]:
+    found: Iterator[Any] = yaml.parse(text, Loader=_PARSER)
+    return found
+
+
 def tidy(text: str) -> str:
     """Undo tabs, curly quotes, bullets and odd spaces. Every line keeps its number."""
     text = text.replace("\r\n", "\n").replace("\r", "\n")
     text = _ODD_SPACE.sub(" ", _INVISIBLE.sub("", text))
     text = _TABBED_MARGIN.sub(lambda margin: margin[0].expandtabs(2), text)
     text = _BULLET.sub(r"\1- ", text)
-    return _QUOTED_VALUE.sub(_straighten, text) if re.search("[“„”‘]", text) else text
+    return _straightened(text) if _CURLY.search(text) else text
 
 
-def _straighten(match: re.Match[str]) -> str:
-    inner = match["double"] if match["single"] is None else match["single"]
-    if inner is None:
-        return match[0]
-    return match["before"] + "'" + inner.replace("'", "''") + "'"
+def _straightened(text: str) -> str:
+    """Curly quotes around a whole value are YAML's quotes; within text they are text."""
+    values = set(_value_places(_CURLY.sub(lambda quoted: "x" * len(quoted[0]), text)))
+
+    def straighten(number: int, quoted: re.Match[str]) -> str:
+        if (number, *quoted.span()) not in values:
+            return quoted[0]
+        return "'" + quoted[0][1:-1].replace("'", "''") + "'"
+
+    lines = enumerate(text.split("\n"))
+    return "\n".join(_CURLY.sub(partial(straighten, number), line) for number, line in lines)
+
+
+def _value_places(text: str) -> Iterator[tuple[int, int, int]]:
+    """Line, start and end of each value, as far as the text is YAML within the limits."""
+    level = 0
+    with suppress(yaml.YAMLError):
+        for event in islice(events(text), 2 * MOST_VALUES):
+            level += isinstance(event, yaml.CollectionStartEvent)
+            level -= isinstance(event, yaml.CollectionEndEvent)
+            if level > MOST_LEVELS:
+                return
+            start, end = event.start_mark, event.end_mark
+            if isinstance(event, yaml.ScalarEvent) and start.line == end.line:
+                yield start.line, start.column, end.column
 
 
 def explain(error: yaml.MarkedYAMLError, text: str, file: Path) -> Problem:

@@ -61,6 +61,8 @@ def entry(value: object) -> dict[str, object]:
     written = words(value)
     if identifiers.parse(written) or written.isdigit():
         return {"id": written}
+    if re.match(r"-\S|(file|zotero|title|abstract):[^\s/]", written):
+        raise ValueError("there is no space after the dash or colon; write `- key: value`")
     if _PATH.fullmatch(written) and "://" not in written and len(written) < _LONGEST_CITATION:
         return {"file": text(value)}
     _require_prose(written)
@@ -119,8 +121,6 @@ def _require_prose(written: str) -> None:
         raise ValueError(_not_an_identifier(written))
     if is_short and "://" in written:
         raise ValueError("this entry mixes a link with other text; give `title:` and `url:` apart")
-    if re.match(r"-\S|(file|zotero|title|abstract):\S", written):
-        raise ValueError("a space is missing after a dash or a colon; write `- key: value`")
 
 
 def _not_an_identifier(written: str) -> str:

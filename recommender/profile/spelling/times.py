@@ -64,7 +64,8 @@ def quiet_hours(value: object) -> tuple[dt.time, dt.time] | None:
 def days(value: object) -> list[str]:
     """The days meant, in the order of the week."""
     written = " ".join(map(text, listed(value))).lower().replace("every day", "daily")
-    parts = separated(re.sub(_TO, "-", written), r"[\s,;/&]|\band\b|\bevery\b")
+    parts = separated(re.sub(_TO, "-", written), r"[\s,;/&]|\b(?:and|every|on)\b")
+    parts = [part for part in parts if part != "weekly"] or parts  # "weekly on Friday"
     if not parts:
         raise ValueError("days is empty; name a day, or stop all messages with `paused: true`")
     chosen = {day for part in parts for day in _span(str(part))}
