@@ -1,0 +1,83 @@
+"""Where a profile's messages go, and sending them there."""
+
+import threading
+from concurrent.futures import Future
+from dataclasses import replace
+
+from recommender import secrets
+from recommender.channels.failures import explain, overheard
+from recommender.channels.parts import Part, chat_parts, mail_parts
+from recommender.channels.services import SMTP_SECRET, open_service
+from recommender.channels.styles import style_for
+from recommender.digest.message import Message
+from recommender.errors import DeliveryError, UsageError
+from recommender.profile import Channel, Profile
+from recommender.settings import Settings
+
+SEND_SECONDS = 45.0
+"""The most that one part may take, however slowly its service answers."""
+
+
+class Destination:
+    """One Apprise URL, with its secrets already filled in."""
+
+    def __init__(self, url: str, settings: Settings, recipient: str = "") -> None:
+        secrets.remember(url)
+        self._url = url
+        self._service, self._is_mail = open_service(url, settings, recipient)
+        self._style = style_for(self._service)
+        self._format = self._style.format
+        if self._is_mail:
+            self._format = self._service.resolve_format("html").value
+
+    def parts(self, message: Message) -> list[Part]:
+        """The message split between papers, the same way each time. Notes are in the first part."""
+        if not self._is_mail:
+            return chat_parts(message, self._style)
+        parts = mail_parts(message)
+        return parts if self._format == "html" else [replace(p, body=p.text) for p in parts]
+
+    def send(self, part: Part) -> None:
+        """Raises `DeliveryError` unless the service accepted the part."""
+        outcome: Future[str] = Future()
+        # Apprise's own time-out leaves a thread that would keep the program from exiting.
+        threading.Thread(target=lambda: outcome.set_result(self._try(part)), daemon=True).start()
+        try:
+            problem = outcome.result(SEND_SECONDS)
+        except TimeoutError:
+            problem = (
+                f"it timed out after {SEND_SECONDS:g} seconds, though the message may still "
+                "arrive. Check the service and the network."
+            )
+        if problem:
+            raise DeliveryError(f"Sending by {self._service.service_name} failed: {problem}")
+
+    def _try(self, part: Part) -> str:
+        """What went wrong, if anything did."""
+        if self._is_mail:
+            self._service.text = part.text
+        with overheard() as evidence:
+            try:
+                if self._service.notify(part.body, part.title, body_format=self._format):
+                    return ""
+            except Exception as error:  # a traceback could show the URL
+                evidence.errors.insert(0, error)
+        return explain(evidence, self._url)
+
+
+def channels_of(profile: Profile) -> dict[str, Channel]:
+    """The profile's channels by name, with `email` for its `email:` key. Needs no secret."""
+    shared = {"email": Channel(url=f"${{{SMTP_SECRET}}}")} if profile.email else {}
+    return profile.channels | shared
+
+
+def destination(profile: Profile, name: str, settings: Settings) -> Destination:
+    """One of `channels_of(profile)`, ready for sending."""
+    channel = channels_of(profile).get(name)
+    if channel is None:
+        raise DeliveryError(f"{profile.name} has no channel {name}. Add it under `channels:`.")
+    try:
+        url = secrets.expand(channel.url, settings)
+    except UsageError as error:
+        raise DeliveryError(str(error)) from None
+    return Destination(url, settings, recipient=profile.email if name == "email" else "")

@@ -1,0 +1,153 @@
+"""Cutting a message between papers, into parts that its service accepts."""
+
+from bisect import bisect_left
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, replace
+
+from recommender.channels.styles import Style
+from recommender.digest import chat
+from recommender.digest.entry import Entry
+from recommender.digest.message import Message
+from recommender.digest.wording import plain, shorten
+
+# Gmail clips at 102 KB. Base64 adds 37% to this, and headers a little more.
+_MAIL_BYTES = 71_000
+_MAIL_NOTES_BYTES = 12_000
+_ROOM_FOR_TITLE = 500  # a text message has none to spare
+_WIDEST_COUNTER = " (999/999)"
+_LONGEST_NOTE = 2000
+
+Row = tuple[str, Entry]
+
+
+@dataclass(frozen=True, slots=True)
+class Part:
+    """One message as the service receives it."""
+
+    paper_ids: tuple[str, ...]
+    title: str
+    body: str
+    text: str = ""
+    """The plain alternative of an HTML e-mail."""
+
+
+def mail_parts(message: Message) -> list[Part]:
+    """One e-mail in full if that fits; otherwise with briefer entries, in as many as it takes."""
+    from recommender.digest import mail
+
+    notes = _fitting_notes(message, lambda notes: len(ascii(notes)) <= _MAIL_NOTES_BYTES)
+    # Mail programs decode "=?...?=" in a subject, and it may hide a line break.
+    subject = message.subject.replace("=?", "= ?")
+
+    def write(rows: Sequence[Row], first: bool) -> Part:
+        content = message, [entry for _, entry in rows], notes if first else []
+        return Part(_ids(rows), subject, mail.html(*content), mail.text(*content))
+
+    def fits(part: Part) -> bool:
+        return len(part.body.encode()) + len(part.text.encode()) <= _MAIL_BYTES
+
+    rows = message.entries()
+    if fits(whole := write(rows, True)):
+        return [whole]
+    brief = [(paper_id, entry.brief()) for paper_id, entry in rows]
+    return _numbered(_pack(brief, write, fits, bool(notes)))
+
+
+def chat_parts(message: Message, style: Style) -> list[Part]:
+    """As many messages as it takes. A paper is shortened only if it does not fit in one alone."""
+    markup = style.markup
+    roomy = style.most >= _ROOM_FOR_TITLE and not style.most_lines
+    title = f"{message.headline} · {message.day.day} {message.day:%b}" if roomy else ""
+    # Some services put the title in the body, with markup around it.
+    reserved = f"<b>{title}{_WIDEST_COUNTER}</b><br />\r\n" if title else ""
+    label = chat.write_label(message, markup) if roomy else ""
+    footer = chat.write_footer(message, markup) if roomy else ""
+    if style.measure(label + footer) > style.most // 3:
+        label = footer = ""
+
+    def compose(rows: Sequence[Row], notes: Sequence[str]) -> Part:
+        entries = chat.write_entries([entry for _, entry in rows], markup)
+        blocks = (label, *map(markup.text, notes), *entries, footer)
+        return Part(_ids(rows), title, markup.GAP.join(filter(None, blocks)) or message.headline)
+
+    def fits(part: Part) -> bool:
+        return style.fits(reserved + part.body)
+
+    notes = _fitting_notes(message, lambda notes: fits(compose([], notes)))
+
+    def write(rows: Sequence[Row], first: bool) -> Part:
+        return compose(rows, notes if first else [])
+
+    return _numbered(_pack(message.entries(), write, fits, bool(notes)))
+
+
+def _pack(
+    rows: Sequence[Row],
+    write: Callable[[Sequence[Row], bool], Part],
+    fits: Callable[[Part], bool],
+    has_notes: bool,
+) -> list[Part]:
+    """Fill each part in turn. `write` is told whether the part is the first."""
+    parts: list[Part] = []
+
+    def fit(some: Sequence[Row]) -> bool:
+        return fits(write(some, not parts))
+
+    def longest_start(rest: Sequence[Row]) -> Sequence[Row]:
+        return rest[: _largest(len(rest), lambda size: fit(rest[:size]))]
+
+    while rows or not parts:
+        taken = longest_start(rows)
+        if rows and not taken and (parts or not has_notes):
+            paper_id, entry = rows[0]
+            versions = [[(paper_id, shorter)] for shorter in _ever_shorter(entry)]
+            taken = next(filter(fit, versions), versions[-1])
+        parts.append(write(taken, not parts))
+        rows = rows[len(taken) :]
+    return parts
+
+
+def _largest(most: int, holds: Callable[[int], bool]) -> int:
+    """The largest number up to `most` for which it holds, or 0."""
+    ceiling = 1
+    while ceiling < most and holds(ceiling):
+        ceiling *= 4
+    return bisect_left(range(1, min(ceiling, most) + 1), True, key=lambda size: not holds(size))
+
+
+def _ever_shorter(entry: Entry) -> Iterator[Entry]:
+    """Give up the least useful first; the title and the link go last."""
+    yield replace(entry, sentence="")
+    yield entry.brief()
+    yield replace(entry.brief(), title=shorten(entry.title, 150), like="", words=())
+    yield replace(entry.brief(), votes=(), command="")
+    for link in (entry.link, ""):
+        for most in (400, 200, 150, 120, 100, 80, 60, 40, 20):
+            title = shorten(entry.title, most)
+            yield Entry(id=entry.id, title=title, link=link)
+    yield Entry(id=entry.id, title=shorten(entry.title, 8), link="")
+
+
+def _fitting_notes(message: Message, fit: Callable[[list[str]], bool]) -> list[str]:
+    """All the notes belong in the first part, so they are shortened, and at worst counted."""
+    notes = [note for note in map(plain, message.notes) if note]
+
+    def cut(number: int, most: int) -> list[str]:
+        rest = [f"And {len(notes) - number} more."] if number < len(notes) else []
+        return [*(shorten(note, most) for note in notes[:number]), *rest]
+
+    number = _largest(len(notes), lambda number: fit(cut(number, 120))) or min(len(notes), 1)
+    return cut(number, _largest(_LONGEST_NOTE, lambda most: fit(cut(number, most))))
+
+
+def _ids(rows: Sequence[Row]) -> tuple[str, ...]:
+    return tuple(paper_id for paper_id, _ in rows)
+
+
+def _numbered(parts: list[Part]) -> list[Part]:
+    if len(parts) == 1 or not parts[0].title:
+        return parts
+    return [
+        replace(part, title=f"{part.title} ({number}/{len(parts)})")
+        for number, part in enumerate(parts, 1)
+    ]

@@ -1,0 +1,89 @@
+"""What is said about a paper, in the same words wherever it is shown."""
+
+import re
+from collections.abc import Sequence
+from urllib.parse import quote
+
+from recommender.paper import Paper
+from recommender.recommendation import Recommendation
+from recommender.text import tidy
+
+FOLLOWED = "You follow"
+
+_ESCAPE_SEQUENCE = re.compile(r"\x1b\][^\x07\x1b]*(?:\x07|\x1b\\)|(?:\x1b\[|\x9b)[0-?]*[ -/]*[@-~]")
+_WEB_ADDRESS = re.compile(r"https?://[^\s/?#\\]", re.IGNORECASE)
+_LONGEST_LINK = 2000
+
+
+def plain(text: str) -> str:
+    """One line, with no control characters or escape sequences."""
+    return tidy(_ESCAPE_SEQUENCE.sub("", text))
+
+
+def shorten(text: str, most: int) -> str:
+    """At most so many characters, cut between words where there are any."""
+    if len(text) <= most:
+        return text
+    start = text[: max(most - 1, 0)]
+    words = text[:most].rpartition(" ")[0]
+    return (words if len(words) > most * 0.6 else start).rstrip(" ,;:") + "…"
+
+
+def count(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def web_link(url: str) -> str:
+    """The address if it is http(s), with nothing in it that could end a link; otherwise ""."""
+    url = plain(url)
+    if not _WEB_ADDRESS.match(url) or len(url) > _LONGEST_LINK:
+        return ""
+    return quote(url, safe="%/:?#[]@!$&()*+,;=~")
+
+
+def byline(paper: Paper) -> str:
+    """Such as `A. One, B. Two, C. Three and 4 more · Nature 2021`."""
+    shown = paper.authors if len(paper.authors) <= 4 else paper.authors[:3]
+    people = ", ".join(shorten(plain(name), 50) for name in shown)
+    if others := len(paper.authors) - len(shown):
+        people += f" and {others:,} more"
+    place = shorten(plain(paper.venue or next(iter(paper.categories), "")), 60)
+    year = str(paper.year or "")
+    if year not in place:
+        place = f"{place} {year}".strip()
+    return " · ".join(filter(None, (people, place)))
+
+
+def nearest_like(recommendation: Recommendation) -> tuple[str, str]:
+    """The words that lead up to the like that counted most, and its title; or two blanks."""
+    for like in recommendation.reasons.likes:
+        return "Because you liked" if like.id else "Because you asked for", like.title or like.id
+    return "", ""
+
+
+def reasons(recommendation: Recommendation) -> list[str]:
+    """Why the paper is here, as one or more sentences."""
+    lead, like = nearest_like(recommendation)
+    sentences = []
+    if recommendation.followed:
+        sentences.append(f"You follow {recommendation.followed}.")
+    if like:
+        sentences.append(f"{lead} “{like}”.")
+    if words := recommendation.reasons.words:
+        sentences.append(f"Words that matched: {', '.join(words)}.")
+    return sentences or ["No like or word stands out; it is ranked by overall similarity."]
+
+
+def marks(recommendation: Recommendation) -> list[str]:
+    """What a reader should know before opening the paper."""
+    applies = {
+        "withdrawn": recommendation.paper.withdrawn,
+        f"you follow {shorten(plain(recommendation.followed), 80)}": bool(recommendation.followed),
+        "weak match": recommendation.weak,
+        "already sent": recommendation.sent,
+    }
+    return [mark for mark, it_does in applies.items() if it_does]
+
+
+def has_several_interests(papers: Sequence[Recommendation]) -> bool:
+    return len({paper.interest for paper in papers if not paper.extra}) > 1
