@@ -1,0 +1,1 @@
+"""The `recommend-daemon` command."""

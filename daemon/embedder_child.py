@@ -1,0 +1,43 @@
+"""The process that `embedder` starts: the only one of the daemon's that imports PyTorch."""
+
+import base64
+import json
+import os
+import sys
+import threading
+from queue import SimpleQueue
+
+from recommender.errors import ModelError
+
+
+def main(model: str, offline: bool) -> None:
+    questions: SimpleQueue[bytes] = SimpleQueue()
+    threading.Thread(target=_listen, args=[questions], daemon=True).start()
+    # What a library prints must not get among the answers.
+    answers = os.fdopen(os.dup(sys.stdout.fileno()), "w")
+    os.dup2(sys.stderr.fileno(), sys.stdout.fileno())
+
+    def answer(**fields: object) -> None:
+        print(json.dumps(fields), file=answers, flush=True)
+
+    from recommender.ranking.encoder import Encoder
+
+    encoder = Encoder(model, offline=offline)
+    while True:
+        try:
+            vectors = encoder.encode(json.loads(questions.get()), lambda done: answer(done=done))
+            answer(vectors=base64.b64encode(vectors.tobytes()).decode())
+        except ModelError as error:
+            answer(error=str(error))
+
+
+def _listen(questions: SimpleQueue[bytes]) -> None:
+    """The pipe closes however the parent ends, by SIGKILL too, and we go with it."""
+    with os.fdopen(os.dup(sys.stdin.fileno()), "rb") as pipe:
+        for line in pipe:
+            questions.put(line)
+    os._exit(0)
+
+
+if __name__ == "__main__":
+    main(sys.argv[1], offline=sys.argv[2] == "offline")
