@@ -3,7 +3,7 @@
 Use cases are imported inside the commands, so that `--help` and votes start quickly.
 """
 
-from recommender.cli import looking, ranking, voting
+from recommender.cli import exchange, looking, ranking, voting
 from recommender.cli.running import application, run
 
 app = application()
@@ -16,6 +16,8 @@ for command in (
 ):
     app.command()(command)
 app.command("list")(looking.list_)
+app.command()(exchange.export)
+app.command("import")(exchange.import_)
 
 
 def main() -> None:

@@ -56,7 +56,7 @@ From = Annotated[
     typer.Option(
         "--from",
         metavar="FILE_OR_URL",
-        help="Rank these papers in place of the profile's sources. Repeatable; - is standard input.",
+        help="Rank these in place of the profile's sources. Repeatable; - is standard input.",
     ),
 ]
 Top = Annotated[int | None, typer.Option("--top", "-n", min=1, help="How many papers to show.")]

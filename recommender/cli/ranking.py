@@ -36,7 +36,12 @@ def recommend(
     """
     if command := context.invoked_subcommand:
         # An option typed before the command means what it would after it.
-        early = {"profile": profile, "sources": sources, "top": top, "format": format}
+        early: dict[str, object] = {
+            "profile": profile,
+            "sources": sources,
+            "top": top,
+            "format": format,
+        }
         early |= {"output": output, "offline": offline, "since": since and f"{since.days}d"}
         context.default_map = {command: {name: value for name, value in early.items() if value}}
         return

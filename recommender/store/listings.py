@@ -5,14 +5,14 @@ from dataclasses import dataclass
 from datetime import date, datetime
 from typing import Any
 
-from sqlalchemy import ColumnElement, Row, delete, false, func, or_
+from sqlalchemy import ColumnElement, delete, false, func, or_
 from sqlmodel import col, select
 
 from recommender.paper import Paper
 from recommender.store import naming
 from recommender.store.database import Session, chunks
-from recommender.store.rows import StoredPaper, fetch, insert_all, select_papers, stored
-from recommender.store.tables import PUBLIC, ListingRow, PaperRow, PrunedRow, SourceRow
+from recommender.store.rows import AnyRow, StoredPaper, fetch, insert_all, select_papers, stored
+from recommender.store.tables import ListingRow, PaperRow, PrunedRow, SourceRow
 
 ENTRY_FIELDS = ("date", "added", "given_id", "entry_key", "kind", "tags")
 
@@ -52,7 +52,7 @@ def add(
     db: Session, source: SourceRow, papers: Sequence[Paper], keys: Sequence[int], now: datetime
 ) -> None:
     """A paper that the source listed before keeps its first listing."""
-    pruned = _pruned(db, source, papers) if source.owner == PUBLIC else {}
+    pruned = _pruned(db, source, papers)
     rows = (
         _row(source.id, key, paper, now)
         | ({"seen_at": seen, "listed_on": seen.date()} if (seen := pruned.get(paper)) else {})
@@ -109,7 +109,7 @@ def _within(window: Window) -> ColumnElement[bool]:
     )
 
 
-def _with_entry(row: Row[Any]) -> StoredPaper:
+def _with_entry(row: AnyRow) -> StoredPaper:
     entry = dict(zip(ENTRY_FIELDS, row[-len(ENTRY_FIELDS) :], strict=True))
     return stored(row, **entry | {"tags": tuple(entry["tags"])})
 

@@ -17,7 +17,7 @@ Pick = tuple[int, Recommendation]
 """A recommendation, after its paper's key."""
 
 _SENT = (
-    select(PaperRow.work, MessageRow.day)
+    select(col(PaperRow.work), col(MessageRow.day))
     .select_from(MessageRow)
     .join(SentRow)
     .join(PaperRow)

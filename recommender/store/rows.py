@@ -12,6 +12,9 @@ from recommender.paper import Paper, short_hash
 from recommender.store.database import Session, chunks
 from recommender.store.tables import PaperRow
 
+AnyRow = Row[*tuple[Any, ...]]
+AnySelect = Select[*tuple[Any, ...]]
+
 FIELDS = (
     *("title", "abstract", "authors", "url", "identifiers", "venue", "issn", "year"),
     *("categories", "published_as", "withdrawn"),
@@ -31,17 +34,17 @@ def text_hash(paper: Paper) -> str:
     return short_hash(paper.title, paper.abstract)
 
 
-def select_papers(*more: Any) -> Select[Any]:
+def select_papers(*more: Any) -> AnySelect:
     """Plain columns, since building thousands of ORM objects is several times slower."""
     columns = [getattr(PaperRow, name) for name in ("key", "work", *FIELDS)]
     return select(*columns, *more)
 
 
-def fetch(db: Session, query: Select[Any]) -> Sequence[Row[Any]]:
+def fetch(db: Session, query: AnySelect) -> Sequence[AnyRow]:
     return db.connection().execute(query).all()
 
 
-def stored(row: Row[Any], **entry: Any) -> StoredPaper:
+def stored(row: AnyRow, **entry: Any) -> StoredPaper:
     """A row of `select_papers`, with the fields of its entry in a source, if any."""
     key, work, *values = row
     fields: dict[str, Any] = {

@@ -94,7 +94,9 @@ def replace_claims(db: Session, reader: int, claims: Mapping[int, Claim], now: d
     insert_all(db, StatementRow, rows)
 
 
-def vote(db: Session, reader: int, paper: StoredPaper, stance: Stance, when: datetime) -> None:
+def vote(
+    db: Session, reader: int, paper: StoredPaper, stance: Stance, when: datetime, added: date | None
+) -> None:
     withdraw_vote(db, reader, paper)
     db.add(
         StatementRow(
@@ -103,7 +105,7 @@ def vote(db: Session, reader: int, paper: StoredPaper, stance: Stance, when: dat
             voted=True,
             stance=stance.value,
             stated_at=when,
-            added=when.date(),
+            added=added,
             given_id=paper.paper.given_id,
         )
     )

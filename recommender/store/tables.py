@@ -186,16 +186,16 @@ class SentRow(SQLModel, table=True):
 class VectorRow(SQLModel, table=True):
     __tablename__ = "vector"
 
-    model: str = Field(primary_key=True)
     text_hash: str = Field(primary_key=True)
+    model: str = Field(primary_key=True)
     data: bytes
 
 
 class TermsRow(SQLModel, table=True):
     __tablename__ = "terms"
 
-    tokeniser: str = Field(primary_key=True)
     text_hash: str = Field(primary_key=True)
+    tokeniser: str = Field(primary_key=True)
     data: bytes
 
 

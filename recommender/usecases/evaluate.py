@@ -55,7 +55,7 @@ class Evaluation:
             ),
             f"  {self.by_chance:.1f} would by chance",
             f"Duplicates removed: {self.merged + len(self.duplicates)} "
-            f"({self.merged} repeated entries, {len(self.duplicates)} near-copies of another like).",
+            f"({self.merged} repeated entries, {len(self.duplicates)} near-copies of a like).",
             *(f"  - {title}" for title in self.duplicates),
         ]
 

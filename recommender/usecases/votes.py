@@ -68,7 +68,7 @@ def act(
         }
         for paper in papers:
             if action in (Action.LIKE, Action.DISLIKE):
-                statements.vote(db, reader.id, paper, Stance(action), now)
+                statements.vote(db, reader.id, paper, Stance(action), now, now.date())
             if action in (Action.SAVE, Action.DONE):
                 done_at = now if action is Action.DONE else None
                 reading_list.put(db, reader.id, Saved(paper, saved.get(paper.work, now), done_at))
@@ -77,7 +77,7 @@ def act(
             if action in (Action.FORGET, Action.UNSAVE):
                 reading_list.remove(db, reader.id, paper)
             if paper.work in claimed:
-                statements.vote(db, reader.id, paper, Stance.NEUTRAL, now)
+                statements.vote(db, reader.id, paper, Stance.NEUTRAL, now, None)
 
 
 def _stub(name: str) -> Paper:

@@ -85,17 +85,17 @@ def upgrade() -> None:
     )
     op.create_table(
         "terms",
-        sa.Column("tokeniser", sa.String(), nullable=False),
         sa.Column("text_hash", sa.String(), nullable=False),
+        sa.Column("tokeniser", sa.String(), nullable=False),
         sa.Column("data", sa.LargeBinary(), nullable=False),
-        sa.PrimaryKeyConstraint("tokeniser", "text_hash"),
+        sa.PrimaryKeyConstraint("text_hash", "tokeniser"),
     )
     op.create_table(
         "vector",
-        sa.Column("model", sa.String(), nullable=False),
         sa.Column("text_hash", sa.String(), nullable=False),
+        sa.Column("model", sa.String(), nullable=False),
         sa.Column("data", sa.LargeBinary(), nullable=False),
-        sa.PrimaryKeyConstraint("model", "text_hash"),
+        sa.PrimaryKeyConstraint("text_hash", "model"),
     )
     op.create_table(
         "listing",
