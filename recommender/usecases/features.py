@@ -1,6 +1,9 @@
-"""Term counts, vectors and the background: computed once, and kept in the store."""
+"""Term counts, vectors and the background: computed once, and kept in the store.
 
-from collections.abc import Sequence
+A read-only workspace keeps them in its memory.
+"""
+
+from collections.abc import Mapping, Sequence
 from datetime import timedelta
 from weakref import WeakKeyDictionary
 
@@ -12,7 +15,7 @@ from recommender.ranking.arrays import Floats
 from recommender.ranking.background import Background
 from recommender.ranking.documents import Documents
 from recommender.store import caches
-from recommender.store.caches import TERMS, VECTORS, Snapshot
+from recommender.store.caches import TERMS, VECTORS, Snapshot, TextCache
 from recommender.store.database import chunks
 from recommender.store.rows import text_hash
 from recommender.store.tables import PUBLIC
@@ -26,13 +29,11 @@ _shared: WeakKeyDictionary[Workspace, tuple[Snapshot, Background]] = WeakKeyDict
 
 def term_counts(workspace: Workspace, papers: Sequence[Paper]) -> list[bytes]:
     hashes = [text_hash(paper) for paper in papers]
-    with workspace.store.read() as db:
-        counts = TERMS.get(db, terms.TOKENISER, set(hashes))
+    counts = _recall(workspace, TERMS, terms.TOKENISER, set(hashes))
     missing = {key: paper for key, paper in zip(hashes, papers, strict=True) if key not in counts}
     if missing:
         fresh = dict(zip(missing, terms.count([p.text for p in missing.values()]), strict=True))
-        with workspace.store.write() as db:
-            TERMS.put(db, terms.TOKENISER, fresh)
+        _keep(workspace, TERMS, terms.TOKENISER, fresh)
         counts |= fresh
     return [counts[key] for key in hashes]
 
@@ -57,8 +58,7 @@ def vectors(workspace: Workspace, papers: Sequence[Paper]) -> Floats:
     """Embed what is not stored yet. Raises `ModelError` if that needs a model it cannot load."""
     model = workspace.model or ""
     hashes = [text_hash(paper) for paper in papers]
-    with workspace.store.read() as db:
-        found = VECTORS.get(db, model, set(hashes))
+    found = _recall(workspace, VECTORS, model, set(hashes))
     missing = {key: p.text for key, p in zip(hashes, papers, strict=True) if key not in found}
     if missing:
         with workspace.progress("Embedding", len(missing)) as advance:
@@ -68,8 +68,7 @@ def vectors(workspace: Workspace, papers: Sequence[Paper]) -> Floats:
                 fresh = dict(
                     zip(keys, (r.tobytes() for r in rows.astype(STORED_TYPE)), strict=True)
                 )
-                with workspace.store.write() as db:
-                    VECTORS.put(db, model, fresh)
+                _keep(workspace, VECTORS, model, fresh)
                 found |= fresh
     return unpack(b"".join(found[key] for key in hashes), len(hashes))
 
@@ -91,6 +90,22 @@ def latest_background(workspace: Workspace, reader: int, papers: Sequence[Paper]
         if (made := caches.snapshot(db, reader)) and made.version.startswith(Background.VERSION):
             return Background.from_bytes(caches.background(db, reader))
     return _own_background(workspace, reader, papers)
+
+
+def _recall(
+    workspace: Workspace, cache: TextCache, maker: str, hashes: set[str]
+) -> dict[str, bytes]:
+    found = workspace.memory.get(maker, hashes) if workspace.memory else {}
+    with workspace.store.read() as db:
+        return found | cache.get(db, maker, hashes - found.keys())
+
+
+def _keep(workspace: Workspace, cache: TextCache, maker: str, items: Mapping[str, bytes]) -> None:
+    if workspace.memory:
+        workspace.memory.put(maker, items)
+        return
+    with workspace.store.write() as db:
+        cache.put(db, maker, items)
 
 
 def _shared_background(workspace: Workspace) -> Background | None:
@@ -128,6 +143,13 @@ def _own_background(workspace: Workspace, reader: int, pool: Sequence[Paper]) ->
 
 
 def _fit(workspace: Workspace, owner: int, version: str, sample: Sequence[Paper]) -> Background:
+    if memory := workspace.memory:
+        key = short_hash(*map(text_hash, sample))
+        if known := memory.get("background", [key]):
+            return Background.from_bytes(known[key])
+        background = Background.fit(term_counts(workspace, sample))
+        memory.put("background", {key: background.to_bytes()})
+        return background
     background = Background.fit(term_counts(workspace, sample))
     made = Snapshot(version, len(sample), workspace.clock())
     with workspace.store.write() as db:

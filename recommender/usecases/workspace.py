@@ -1,5 +1,6 @@
 """The parts that every use case works with."""
 
+import copy
 import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager
@@ -9,6 +10,7 @@ from typing import TYPE_CHECKING, Protocol, Self
 from recommender.clock import Clock, system_clock
 from recommender.settings import Settings
 from recommender.store.database import Store
+from recommender.usecases.memory import Memory
 
 if TYPE_CHECKING:
     from recommender.ranking.arrays import Floats
@@ -47,6 +49,13 @@ class Workspace:
         self.settings, self.clock, self.progress = settings, clock, progress
         self._sleep, self._patient, self._encoder = sleep, patient, encoder
         self.store = Store.open(settings)
+        self.memory: Memory | None = None
+
+    def read_only(self) -> Self:
+        """A view of the same store that ranks without filling its caches. It needs no closing."""
+        view = copy.copy(self)
+        view.memory = Memory()
+        return view
 
     @cached_property
     def http(self) -> "Http":
