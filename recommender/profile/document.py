@@ -7,6 +7,7 @@ from a tag, and a limit stops the reading at the moment it is passed.
 
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
@@ -15,7 +16,15 @@ import yaml
 
 from recommender.errors import ProfileError
 from recommender.profile.problems import Problem, key_name
-from recommender.profile.syntax import MOST_BYTES, MOST_LEVELS, MOST_VALUES, events, explain, tidy
+from recommender.profile.syntax import (
+    MOST_BYTES,
+    MOST_LEVELS,
+    MOST_VALUES,
+    events,
+    explain,
+    tab_widths,
+    tidy,
+)
 
 _NOTHING = ("", "~", "null", "Null", "NULL")
 _ESCAPED_BY_ACCIDENT = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\x85]|\r(?!\n)|\$[\t\n][a-z]")
@@ -60,7 +69,16 @@ class Node:
 
 def read_document(text: str, file: Path) -> tuple[Node, list[Problem]]:
     """The tree, and the problems that did not stop the reading. Others raise ProfileError."""
-    text = tidy(text)
+    *likely, last = tab_widths(text)
+    for width in likely:
+        with suppress(ProfileError):
+            root, problems = _read(tidy(text, width), file)
+            if not problems:
+                return root, problems
+    return _read(tidy(text, last), file)
+
+
+def _read(text: str, file: Path) -> tuple[Node, list[Problem]]:
     reader = _Reader(text, file)
     try:
         return reader.document(), reader.problems

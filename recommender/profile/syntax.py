@@ -25,6 +25,7 @@ _ODD_SPACE = re.compile(
 )
 _TABBED_MARGIN = re.compile(r"^ *-?\t[ \t]*(?:-\t+)?", re.MULTILINE)
 _BULLET = re.compile(r"^( *)[–—•] ", re.MULTILINE)
+_FENCE = re.compile(r"^```\w* *$", re.MULTILINE)
 _CURLY = re.compile(r'[“„”][^“„”"\n]*[”“"]|"[^“„”"\n]*”|‘[^‘\n]*’')
 
 # By the first pattern that the line, or else the parser's complaint, matches.
@@ -54,16 +55,26 @@ _BY_COMPLAINT = {
 
 
 def events(text: str) -> Iterator[Any]:
-    found: Iterator[Any] = yaml.parse(text, Loader=_PARSER)
-    return found
+    mark = None
+    try:
+        for event in yaml.parse(text, Loader=_PARSER):
+            mark = event.end_mark
+            yield event
+    except (ValueError, OverflowError):  # a tag or an escape that stands for no character
+        raise yaml.MarkedYAMLError(problem_mark=mark) from None
 
 
-def tidy(text: str) -> str:
-    """Undo tabs, curly quotes, bullets and odd spaces. Every line keeps its number."""
+def tab_widths(text: str) -> tuple[int, ...]:
+    """How wide the author's editor may have shown a tab, in the order to try."""
+    return (4, 8, 2) if "\t" in text else (4,)
+
+
+def tidy(text: str, tab_width: int) -> str:
+    """Undo tabs, curly quotes, bullets, code fences and odd spaces. Every line keeps its number."""
     text = text.replace("\r\n", "\n").replace("\r", "\n")
     text = _ODD_SPACE.sub(" ", _INVISIBLE.sub("", text))
-    text = _TABBED_MARGIN.sub(lambda margin: margin[0].expandtabs(2), text)
-    text = _BULLET.sub(r"\1- ", text)
+    text = _TABBED_MARGIN.sub(lambda margin: margin[0].expandtabs(tab_width), text)
+    text = _FENCE.sub("", _BULLET.sub(r"\1- ", text))
     return _straightened(text) if _CURLY.search(text) else text
 
 

@@ -83,6 +83,7 @@ def test_every_problem_is_reported_at_once_with_its_line_and_a_remedy(problems):
         ('about: "the $\\alpha$ level"', "single quotes"),
         ('about: "the $\\theta$ band"', "single quotes"),
         ('liked: "C:\\Users\\a.bib"', "single quotes"),
+        ("about: !%c0%80 x", "in quotes"),
         ("about:words", "space after each colon"),
         ("about: !!python/object/apply:os.getcwd x", "YAML tag"),
     ],

@@ -35,6 +35,8 @@ _KINDS = {
     "chapter": ("incollection", "inbook", "booksection", "bookchapter"),
     "thesis": ("phdthesis", "mastersthesis", "dissertation", "theses"),
     "report": ("techreport",),
+    "webpage": ("online", "website"),
+    "other": ("misc",),
     "book": (),
     "preprint": (),
 }
@@ -72,6 +74,10 @@ def entry(value: object) -> dict[str, object]:
 def identifier(value: object) -> str:
     written = words(value)
     if found := identifiers.parse(written):
+        # `parse` takes an arXiv id on trust; `find` checks its month and its count of digits.
+        number = found.removeprefix("arxiv:")
+        if number != found and not identifiers.find(number):
+            raise ValueError(_not_an_identifier(number))
         return found
     if not re.fullmatch("[0-9]+", written):
         raise ValueError(_not_an_identifier(written))
