@@ -43,9 +43,7 @@ class Store:
 
     @classmethod
     def open(cls, settings: Settings) -> "Store":
-        if settings.database_url:
-            return cls(parse_url(settings.database_url.get_secret_value()))
-        return cls(URL.create("sqlite", database=str(settings.data_dir / FILE_NAME)))
+        return cls(store_url(settings))
 
     def read(self) -> AbstractContextManager[Session]:
         return self._transaction("BEGIN" if self.file else "")
@@ -84,6 +82,12 @@ class Store:
         if self.file:
             return "Make it and its folder writable, or set RECOMMEND_DATA_DIR to another folder"
         return "Check that the server runs, and RECOMMEND_DATABASE_URL"
+
+
+def store_url(settings: Settings) -> URL:
+    if settings.database_url:
+        return parse_url(settings.database_url.get_secret_value())
+    return URL.create("sqlite", database=str(settings.data_dir / FILE_NAME))
 
 
 def parse_url(address: str) -> URL:

@@ -60,10 +60,11 @@ def refresh(
     if not workspace.settings.offline and _is_due(row, source, now, insist, force):
         failure = None
         try:
-            with workspace.progress(f"Fetching {source.label}", 0):
+            with workspace.progress(f"Fetching {source.label}", 0) as advance:
                 for batch in source.fetch(workspace.http, row.position, now):
                     _store(workspace, row, batch)
                     warnings += batch.warnings
+                    advance(len(batch.papers))
         except SourceError as error:
             failure = error
         with workspace.store.write() as db:
