@@ -55,7 +55,7 @@ _BY_COMPLAINT = {
 
 
 def events(text: str) -> Iterator[Any]:
-    mark = None
+    mark: Any = None
     try:
         for event in yaml.parse(text, Loader=_PARSER):
             mark = event.end_mark
