@@ -3,13 +3,14 @@
 Use cases are imported inside the commands, so that `--help` and votes start quickly.
 """
 
-from recommender.cli import exchange, looking, ranking, voting
+from recommender.cli import exchange, looking, ranking, starting, voting
 from recommender.cli.running import application, run
 
 app = application()
 app.callback(invoke_without_command=True)(ranking.recommend)
 for command in (
     ranking.demo,
+    starting.init,
     looking.inspect,
     *voting.COMMANDS,
     *(looking.search, looking.similar, looking.why, looking.interests, looking.evaluate),

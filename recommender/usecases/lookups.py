@@ -22,7 +22,12 @@ class Completion:
 
 def complete(workspace: Workspace, papers: Iterable[Paper]) -> Completion:
     """Look up those without an abstract. A reader's copy then takes it from the public one."""
-    wanted = {name for paper in papers if not paper.abstract for name in paper.identifiers}
+    names = {name for paper in papers if not paper.abstract for name in paper.identifiers}
+    return look_up_once(workspace, names)
+
+
+def look_up_once(workspace: Workspace, identifiers: Iterable[str]) -> Completion:
+    wanted = set(identifiers)
     if wanted:
         with workspace.store.read() as db:
             wanted -= stored_papers.looked_up(db, wanted, workspace.clock() - ASK_AGAIN)
