@@ -35,6 +35,7 @@ _MENTION = re.compile(
     )""",
     re.IGNORECASE | re.VERBOSE | re.ASCII,
 )
+_CANONICAL = re.compile(r"arxiv:[0-9]{4}\.[0-9]{4,5}")
 _URL = re.compile(r"(?:[a-z]+://|(?:[\w-]+\.)+[a-z]{2,}/)\S+", re.IGNORECASE)
 _RXIV_DOI = re.compile(r"10\.(?:1101|64898)/(?:\d{4}\.\d\d\.\d\d\.)?\d{6,8}(?=v\d|\.[a-z]|$)")
 _PAGE_OF_DOI = re.compile(
@@ -53,6 +54,8 @@ class Mention(NamedTuple):
 
 def parse(text: str) -> str | None:
     """The identifier that the whole text is, or that it holds as a link. A bare integer is none."""
+    if _CANONICAL.fullmatch(text):
+        return text
     text = unicodedata.normalize("NFKC", text).replace("\u200b", "").replace("\\_", "_")
     text = _SUBJECT.sub("", text.strip()).lstrip("<{\"'").rstrip("}\"'")
     text = re.sub(r"^doi:? *(?=http)", "", text, flags=re.IGNORECASE)

@@ -82,7 +82,7 @@ def _split_at_commas(part: str, whole: str) -> list[str]:
             pieces[-1] += f" {piece}"
         else:
             pieces.append(piece)
-    if len(pieces) == 2 and _is_inverted(*pieces, whole=whole):
+    if len(pieces) == 2 and _is_inverted(pieces[0], pieces[1], whole):
         return [part]
     families, givens = pieces[::2], pieces[1::2]
     if len(families) == len(givens) and all(map(_is_inverted, families, givens)):

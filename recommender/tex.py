@@ -31,7 +31,7 @@ _SWITCHES = (
 _BASE = r"\\[ij](?![A-Za-z]) ?|[^\W\d_]"
 _ACCENT = re.compile(
     rf"""(?P<open>\{{)?
-    \\(?:(?P<sign>[`'^~=."])|(?P<name>[urHvdckb])(?:\ |(?=[{{\\])))
+    \\(?:(?P<sign>[`'^~=."])(?:\ (?=[aeiouyn]))?|(?P<name>[urHvdckb])(?:\ |(?=[{{\\])))
     (?:\{{(?P<braced>(?-x:{_BASE}))\}}|(?P<bare>(?-x:{_BASE})))(?(open)\}})""",
     re.VERBOSE,
 )
@@ -39,15 +39,36 @@ _LETTER = re.compile(rf"(\{{)?\\({'|'.join(_LETTERS)})(?![A-Za-z])(?(1)\}}|(?:\{
 _UNSEEN = re.compile(
     r"\\(?:begin|end|label|[vh]space\*?|(?:text)?color|noopsort|vphantom)\{[^{}]*\}"
 )
-_LINK = re.compile(r"\\href\{([^{}]*)\}\s*\{([^{}]*)\}")
+_LINK = re.compile(r"\\href\{([^{}]*)\}\s*\{((?:[^{}]|\{[^{}]*\})*+)\}")
 _GROUP = re.compile(rf"\{{\\(?:{_SWITCHES})(?![A-Za-z]) ?([^{{}}]*)\}}")
-_COMMAND = re.compile(r"\\([A-Za-z]+)\*?\{([^{}]*)\}(?:\{([^{}]+)\})?")
+_COMMAND = re.compile(r"\\([A-Za-z]+)\*?\{((?:[^{}]|\{[^{}]*\})*+)\}(?:\{([^{}]+)\})?")
 _MACRO = re.compile(r"(\{)?\\([A-Za-z]+)(?![A-Za-z]|\*?\{[^}])(?(1)\}|(?:\{\})?)")
 _ESCAPE = re.compile(r"\{\\([%&_#])\}|\\([%&_#])")
-_SPACE = re.compile(r"\\\\(?![A-Za-z])|\\[ ,;:](?!$)|(?<=[A-Za-z.,\x01])~(?=[\w\\(\[\x00])")
-_EM_DASH = re.compile(r"(?<!-)---(?!-)")
-_EN_DASH = re.compile(r"(?<=[\w%)}\x01])--(?=[\w({\x00])|(?<= )--(?= )")
+_SPACE = re.compile(r"\\\\(?![A-Za-z])|\\[ ,;:](?!$)|~(?<=[A-Za-z.,\x01]~)(?=[\w\\(\[\x00])")
+_EM_DASH = re.compile(r"---(?<!----)(?!-)")
+_EN_DASH = re.compile(r"--(?:(?<=[\w%)}\x01]--)(?=[\w({\x00])|(?<= --)(?= ))")
 _QUOTED = re.compile(r"(?<!`)``(?!`)([^`]{1,500}?)(?:''|\"|”)")
+_GLUED_DASH = re.compile(r"\\texte[mn]dash(?=[A-Za-z])")
+_BACKSLASH = r"\$\\backslash\$|\{\\textbackslash\}|\\textbackslash(?:\{\}| )?"
+_ESCAPED_LINE_BREAK = re.compile(r"\$\\backslash\$[nr](?!abla|u\b|eq?\b|ho\b|ight)")
+_ESCAPED_FORMULA = re.compile(r"(?:\{\\\$\}|\\\$)(?! )(.{1,300}?)(?<![ (])(?:\{\\\$\}|\\\$)(?!\d)")
+_ESCAPED_SIGN = re.compile(
+    rf"(?P<backslash>{_BACKSLASH})|\{{\\(?P<braced>[_{{}}%])\}}|\\(?P<bare>[_{{}}])"
+    r"|(?P<caret>\{?(?:\\\^\{\}|\\textasciicircum(?:\{\})?)\}?)"
+)
+
+
+def unescape_formulas(text: str) -> str:
+    """Zotero and Mendeley export a formula with each of its signs escaped."""
+    if "\\" not in text:
+        return text
+    text = _ESCAPED_LINE_BREAK.sub(" ", text)
+    return _ESCAPED_FORMULA.sub(lambda match: f"${_ESCAPED_SIGN.sub(_sign, match[1])}$", text)
+
+
+def _sign(match: re.Match[str]) -> str:
+    sign = match["braced"] or match["bare"] or ("^" if match["caret"] else "\\")
+    return "\\%" if sign == "%" else sign
 
 
 def to_plain(text: str) -> str:
@@ -55,6 +76,7 @@ def to_plain(text: str) -> str:
     if "--" in text:
         text = _EN_DASH.sub("–", _EM_DASH.sub("—", text))
     if "\\" in text:
+        text = _GLUED_DASH.sub(r"\g<0>{}", text).replace("{,}", ",")
         text = _ACCENT.sub(_accented, text)
         text = _LETTER.sub(lambda match: _in_place(match, _LETTERS[match[2]]), text)
         text = _UNSEEN.sub(_unseen, text)
@@ -63,7 +85,7 @@ def to_plain(text: str) -> str:
         text = _MACRO.sub(_macro, text)
         text = _COMMAND.sub(_command, text)
         text = _ESCAPE.sub(lambda match: match[1] or match[2], text)
-        text = re.sub(r"\\[-/!@]", "", text)
+        text = re.sub(r"\\(?:[-/!@]|(?=~\d))", "", text)
     if "\\" in text or "~" in text:
         text = _SPACE.sub(" ", text)
     if "``" in text:
@@ -92,8 +114,6 @@ def _unseen(match: re.Match[str]) -> str:
 def _command(match: re.Match[str]) -> str:
     name, argument, second = match.groups()
     rest = f"{{{second}}}" if second else ""
-    if name == "href":
-        return match[0]
     if name == "frac" and second:
         return f"{argument}/{second}"
     if name.startswith("cite"):

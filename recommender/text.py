@@ -9,7 +9,7 @@ from recommender import tex
 FORMULA = re.compile(
     r"\$\$[^$]+\$\$"
     # "$5 and $10" are prices.
-    r"|(?<!\\)\$(?!\d[^$\\^_=]*\$\d|\d[\d.,]*[kKMB]?[,.]? [a-z][^$\\]*[ (]\$)(?:\\.|[^$\\])+\$"
+    r"|\$(?<!\\\$)(?!\d[^$\\^_=]*\$\d|\d[\d.,]*[kKMB]?[,.]? [a-z][^$\\]*[ (]\$)(?:\\.|[^$\\])+\$"
 )
 _VERBATIM = re.compile(
     rf"{FORMULA.pattern}"
@@ -17,16 +17,17 @@ _VERBATIM = re.compile(
     r"|(?P<url>https?://(?:\\[_%&#~]|[^\s{}\\*`$\])])+)"
 )
 _PLACEHOLDER = re.compile("\0(\\d+)\1")
-_MARKS = ("\\", "*", "`", "~", "--", "](", "_")
+# Each rule starts with its mark, and looks behind afterwards: that is several times faster.
 _MARKDOWN = (
-    (re.compile(r"!?\[([^\[\]]+)\]\((\x00\d+\x01)\)"), r"\1 (\2)"),
-    (re.compile(r"(?<![\d*])\*\*(?=[^\s*])([^*]+?)(?<=\S)\*\*"), r"\1"),
-    (re.compile(r"(?<!\w)\*\*\*(?=[^\s*])([^*]+?)(?<=\S)\*\*\*"), r"\1"),
-    (re.compile(r"(?:(?<![A-Za-z0-9])(?<!\w\*))\*(?=[^\s*.,)])([^*]+?)(?<=\S)\*(?!\d)"), r"\1"),
-    (re.compile(r"(?<![\w\\])_(?=[^\W_])([^_]+?)(?<=[^\s\\])_(?!\w)"), r"\1"),
-    (re.compile(r"(?<!\w)__([^\W_][^_ ]* [^_]+?)__(?!\w)"), r"\1"),
-    (re.compile(r"(?<!`)`([^`']+)`(?!`)"), r"\1"),
+    ("](", re.compile(r"\[([^\[\]]+)\]\((\x00\d+\x01)\)"), r"\1 (\2)"),
+    ("**", re.compile(r"\*\*\*(?<!\w\*\*\*)(?=[^\s*])([^*]+)(?<=\S)\*\*\*"), r"\1"),
+    ("**", re.compile(r"\*\*(?<![\d*]\*\*)(?=[^\s*])([^*]+)(?<=\S)\*\*(?!\d)"), r"\1"),
+    ("*", re.compile(r"\*(?<![^\W_]\*)(?<!\w\*\*)(?=[^\s*.,)])([^*]+)(?<=\S)\*(?!\d)"), r"\1"),
+    ("_", re.compile(r"_(?<![\w\\]_)(?=[^\W_])([^_]+)(?<=[^\s\\])_(?!\w)"), r"\1"),
+    ("__", re.compile(r"__(?<!\w__)([^\W_][^_ ]* [^_]+)__(?!\w)"), r"\1"),
+    ("`", re.compile(r"`(?<!``)([^`']+)`(?!`)"), r"\1"),
 )
+_TEX_BRACE = re.compile(rf"({FORMULA.pattern})|\\([{{}}])|[{{}}]")
 _TERMINAL_CODE = re.compile(r"\x1b\[[0-9;?]*[A-Za-z]")
 _INVISIBLE = re.compile(
     "[\0-\b\x0e-\x1b\x7f-\x84\x86-\x9f\xad\u200b\u200e\u200f\u202a-\u202e\u2060-\u2069"
@@ -66,12 +67,18 @@ def clean(text: str) -> str:
     text = tidy(text)
     # Removing one layer of markup can bare another.
     for _ in range(_DEEPEST_MARKUP):
-        if not any(mark in text for mark in _MARKS):
+        if not _has_marks(text):
             break
         before, text = text, tidy(_without_markup(text))
         if text == before:
             break
     return text
+
+
+def _has_marks(text: str) -> bool:
+    # Far faster than a regular expression, and nearly all text ends here.
+    has_tex = "\\" in text or "--" in text or "~" in text
+    return has_tex or "*" in text or "_" in text or "`" in text or "](" in text
 
 
 def tidy(text: str) -> str:
@@ -88,11 +95,10 @@ def tidy(text: str) -> str:
 
 def from_tex(text: str) -> str:
     """Like `clean`, for text that is all TeX: there, braces only group."""
-    text = clean(text)
+    text = clean(tex.unescape_formulas(text))
     if "{" not in text and "}" not in text:
         return text
-    braces = re.compile(rf"({FORMULA.pattern})|\\([{{}}])|[{{}}]")
-    return clean(braces.sub(lambda match: match[1] or match[2] or "", text))
+    return clean(_TEX_BRACE.sub(lambda match: match[1] or match[2] or "", text))
 
 
 def from_html(text: str) -> str:
@@ -117,8 +123,11 @@ def _without_markup(text: str) -> str:
         return f"\0{len(kept) - 1}\1"
 
     text = tex.to_plain(_VERBATIM.sub(set_aside, text))
-    if any(mark in text for mark in ("*", "_", "`", "](")):
-        for pattern, replacement in _MARKDOWN:
+    if "\\$" in text and not any("$" in part for part in kept):
+        # Beside a formula, a price keeps its backslash: it would pair with the wrong dollar.
+        text = text.replace("\\$", "$")
+    for mark, pattern, replacement in _MARKDOWN:
+        if mark in text:
             text = pattern.sub(replacement, text)
     return _PLACEHOLDER.sub(lambda match: kept[int(match[1])], text)
 

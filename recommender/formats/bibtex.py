@@ -13,7 +13,7 @@ from recommender.names import first_last, split_authors
 from recommender.text import from_tex
 
 MARK = re.compile(
-    r"^[ \t]*@(?:(?:string|comment|preamble)[ \t]*[{(]|\w+\s*[{(]\s*(?:[^\s,=]*\s*,|\w+\s*=))",
+    r"^[ \t]*@(?:(?:string|comment|preamble)[ \t]*[{(]|\w+\s*[{(]\s*(?:[^\n,={}]*\s*,|\w+\s*=))",
     re.MULTILINE | re.IGNORECASE,
 )
 
@@ -34,7 +34,11 @@ _NAMES = Vocabulary(
     categories="primaryclass, eprintclass",
 )
 _INHERITED = ("author", "year", "date", "booktitle", "journal", "journaltitle", "issn")
-_START = re.compile(r"^[ \t]*@(\w+)\s*(?=[{(])", re.MULTILINE)
+_START = re.compile(
+    # IEEE starts an entry on the line where the last one ends.
+    r"(?:^|(?<=\})(?= ?@\w+\{[^\s,{}]*,))[ \t]*@(\w+)\s*(?=\{|\(\s*[^\s,=()]*\s*[,=])",
+    re.MULTILINE,
+)
 _COMMENTED_FIELD = re.compile(r"^[ \t]*%+[ \t]*(?:[\w-]+[ \t]*=.*|@.*|\}[ \t]*)$", re.MULTILINE)
 _REMARK = re.compile(r"(?<=,)[ \t]*(?:\n[ \t]*)?%.*(?=\n\s*(?:[\w-]+\s*=|\}|%))")
 _MISSING_COMMA = re.compile(r'(?<=[}"\d])[ \t]*(?=\n[ \t]*[A-Za-z][\w-]*[ \t]*=[ \t]*[{"])')
@@ -203,6 +207,7 @@ def _date(year: str, month: str, day: str) -> str:
 
 
 def _people(written: str) -> list[str]:
+    written = re.sub(r"\$\^[^$]*\$", "", written)
     parts = _split(written, "and")
     if len(parts) == 1 and (written.count(",") > 2 or ";" in written) and written[0] != "{":
         return list(split_authors(from_tex(written)))

@@ -2,6 +2,7 @@
 
 import datetime as dt
 import re
+from functools import lru_cache
 
 from recommender.text import fold
 
@@ -18,6 +19,7 @@ _SPREADSHEET_DAY = re.compile(r"[2-6]\d{4}(?:[.,]\d+)?")
 _UNIX_TIME = re.compile(r"(1\d{9})(?:\d{3}|\.\d+)?")
 
 
+@lru_cache(maxsize=1024)
 def year_in(text: str) -> int | None:
     # A spreadsheet may have given the year a thousands separator.
     match = _YEAR.search(re.sub(r"^([12])[,.'’\s](\d{3})(?:[.,]0+)?$", r"\1\2", text))

@@ -9,14 +9,15 @@ from recommender.encoding import decode
 from recommender.errors import FormatError
 from recommender.formats import (
     bibtex,
+    delimited,
     endnote,
     json_files,
     limits,
     nbib,
+    ovid,
     pasted,
     pubmed_text,
     ris,
-    sheets,
     web_of_science,
     xlsx,
     xml_files,
@@ -41,15 +42,16 @@ FORMATS = (
     Format(_marked_by(bibtex.MARK), bibtex.read),
     Format(_marked_by(ris.MARK), ris.read),
     Format(_marked_by(nbib.MARK), nbib.read),
+    Format(_marked_by(ovid.MARK), ovid.read),
     Format(_marked_by(web_of_science.MARK), web_of_science.read),
     Format(_marked_by(endnote.MARK), endnote.read),
     Format(_marked_by(pubmed_text.MARK), pubmed_text.read),
-    Format(sheets.find, sheets.read),
+    Format(delimited.find, delimited.read),
 )
 
 _EXPORT = "Export the list as BibTeX, RIS or CSV."
 _REFUSED = (
-    (rb"\s*%PDF-", "a PDF. Give the paper's arXiv id or DOI, or paste its abstract in a text file."),
+    (rb"\s*%PDF-", "a PDF. Give the paper's arXiv id or DOI, or its abstract in a text file."),
     (rb"\xd0\xcf\x11\xe0", "an old or encrypted Office file. Save it as .xlsx, CSV or plain text."),
     (rb"\{\\rtf", "a rich text document. Save it as plain text."),
     (rb"SQLite format 3", f"a database. {_EXPORT}"),
@@ -69,8 +71,8 @@ def read_any(data: bytes, name: str) -> Reading:
     reading.truncated |= not whole
     if not reading.papers:
         raise _no_papers(reading, name)
-    if reading.truncated:
-        reading.warnings.append(f"{name} stops in the middle, as a half-written file does.")
+    if not whole:
+        reading.warnings.append(f"{name} is a gzip file that breaks off. Download it again.")
     return reading
 
 
@@ -87,7 +89,7 @@ def _read_bytes(data: bytes, name: str) -> Reading:
     found = [(at, known) for known in FORMATS if (at := known.find(opening, name)) is not None]
     if found:
         return min(found, key=lambda pair: pair[0])[1].read(text, name)
-    sheets.refuse_without_header(opening, name)
+    delimited.refuse_without_header(opening, name)
     return pasted.read(text, name)
 
 

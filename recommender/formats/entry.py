@@ -33,7 +33,9 @@ def to_paper(fields: Fields, plain: Callable[[str], str] = clean) -> Paper:
     """Everything but the dates, which take the whole file to read. `plain` removes its markup."""
 
     def text(field: str) -> str:
-        written = " ".join(dict.fromkeys(fields.get(field, ())))
+        if field not in fields:
+            return ""
+        written = " ".join(dict.fromkeys(fields[field]))
         return plain(without_tags(written) if _has_formatting(written) else written)
 
     title, abstract, venue = text("title"), text("abstract"), text("venue")
@@ -125,7 +127,7 @@ def _url(fields: Fields) -> str:
 
 
 def _issn(fields: Fields) -> str:
-    match = _ISSN.search(" ".join(fields.get("issn", [])))
+    match = _ISSN.search(" ".join(fields["issn"])) if "issn" in fields else None
     return f"{match[1]}-{match[2].upper()}" if match else ""
 
 

@@ -26,6 +26,8 @@ class Vocabulary:
             for field, spellings in names.items()
             for rank, name in enumerate(spellings.split(","))
         }
+        # The entries of a file mostly have the same names.
+        self._plan = lru_cache(maxsize=256)(self._places)
 
     def field(self, name: str) -> str:
         """The field that goes by this name, or nothing."""
@@ -33,15 +35,22 @@ class Vocabulary:
 
     def gather(self, pairs: Iterable[tuple[str, Sequence[str]]]) -> Fields:
         """Of several names for one field, the most trusted that has a value gives it."""
-        known = [
-            (found, values) for name, values in pairs if (found := self._fields.get(_key(name)))
-        ]
+        named = list(pairs)
         fields: Fields = {}
-        for (_, field), values in sorted(known, key=lambda pair: pair[0]):
-            present = [value for value in map(str.strip, values) if not _is_blank(value, field)]
-            if present and (field in _CUMULATIVE or field not in fields):
-                fields.setdefault(field, []).extend(present)
+        for index, field in self._plan(tuple(name for name, _ in named)):
+            values = map(str.strip, named[index][1])
+            present = [one for one in values if len(one) > 30 or not _is_blank(one, field)]
+            if present and field not in fields:
+                fields[field] = present
+            elif present and field in _CUMULATIVE:
+                fields[field] += present
         return fields
+
+    def _places(self, names: tuple[str, ...]) -> list[tuple[int, str]]:
+        """The place and field of each known name, the most trusted first."""
+        keys = enumerate(map(_key, names))
+        known = sorted((*self._fields[key], index) for index, key in keys if key in self._fields)
+        return [(index, field) for _, field, index in known]
 
 
 @lru_cache(maxsize=4096)
@@ -57,7 +66,7 @@ _BLANKS = frozenset(
 
 
 def _is_blank(value: str, field: str) -> bool:
-    return not value or (field != "id" and len(value) < 30 and value.lower() in _BLANKS)
+    return not value or (field != "id" and value.lower() in _BLANKS)
 
 
 # The keys of JSON files and the columns of sheets.

@@ -19,8 +19,8 @@ def fields(item: dict[str, Any] | str) -> Fields:
         return _from_text(item)
     if isinstance(item.get("paper"), dict):
         item = item | item["paper"]
-    pairs = [(key, value) for key, value in item.items() if COLUMNS.field(key)]
-    for key, value in list(pairs):
+    pairs = list(item.items())
+    for key, value in item.items():
         if isinstance(value, dict) and COLUMNS.field(key) == "identifiers":
             pairs += [pair for pair in value.items() if COLUMNS.field(pair[0]) in _SCHEMES]
     found = COLUMNS.gather((key, _texts(value)) for key, value in pairs)

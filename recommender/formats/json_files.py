@@ -2,12 +2,12 @@
 
 import json
 import re
-from collections.abc import Iterator
 from typing import Any
 
 from recommender.errors import FormatError
 from recommender.formats import json_entry, limits
 from recommender.formats.fields import COLUMNS
+from recommender.formats.json_scan import DECODER, items, skip_gap, value_at
 from recommender.formats.ledger import Ledger
 from recommender.formats.reading import Reading
 
@@ -16,10 +16,7 @@ MARK = re.compile(
     r"|\[\s*(?:[{\[]|(?:null|[\d.]+|\"[^\"\n]*\")\s*,|(?:[\d.]+|\"[^\"\n]*\")?\s*(?:\]\s*)?\Z))"
 )
 
-# Numbers stay text, so that the id 2404.10010 keeps its zero.
-_DECODER = json.JSONDecoder(parse_float=str, parse_int=str, parse_constant=str, strict=False)
 _LIST_KEYS = ("papers", "items", "entries", "records", "results", "articles", "references", "data")
-_GAP = re.compile(r"(?:[\s,\x1e]+|(?://|#).*)*+")
 _TRAILING_COMMA = re.compile(r'("(?:[^"\\\n]|\\.)*+")|,(?=\s*[}\]])')
 _LIST_OPENING = re.compile(rf'"(?:{"|".join(_LIST_KEYS)})"\s*:\s*\[')
 
@@ -32,18 +29,18 @@ def read(text: str, name: str) -> Reading:
 
 
 def _read(text: str, name: str) -> Reading:
-    start = _skip_gap(text, 0)
-    document, end = _value_at(text, start)
+    start = skip_gap(text, 0)
+    document, end = value_at(text, start)
     if end is None:
         text = _TRAILING_COMMA.sub(lambda match: match[1] or " ", text)
-        document, end = _value_at(text, start)
-    is_alone = end is not None and _skip_gap(text, end) == len(text)
+        document, end = value_at(text, start)
+    is_alone = end is not None and skip_gap(text, end) == len(text)
     if _depth(document) > limits.NESTING:
         raise limits.too_deep(name)
     if is_alone and (reply := _as_reply(text[start:end])):
         return reply
     if is_alone and (records := _by_key(document)):
-        return _read_records(records, text, name)
+        return _read_records(records, name)
     if text.startswith("[", start):
         return _read_list(text, start + 1, name, "JSON")
     if (is_alone or end is None) and (opening := _list_within(text, document)):
@@ -51,19 +48,6 @@ def _read(text: str, name: str) -> Reading:
     if end is None and not re.search(r"\n[ \t]?\{", text):
         raise _broken(text, start, name)
     return _read_list(text, start, name, "JSON Lines")
-
-
-def _value_at(text: str, start: int) -> tuple[Any, int | None]:
-    try:
-        value, end = _DECODER.scan_once(text, start)  # type: ignore[attr-defined]
-    except (ValueError, StopIteration):
-        return None, None
-    return value, end
-
-
-def _skip_gap(text: str, position: int) -> int:
-    gap = _GAP.match(text, position)
-    return gap.end() if gap else position
 
 
 def _depth(document: Any) -> int:
@@ -105,11 +89,10 @@ def _by_key(document: Any) -> list[dict[str, Any]]:
     return []
 
 
-def _read_records(records: list[dict[str, Any]], text: str, name: str) -> Reading:
+def _read_records(records: list[dict[str, Any]], name: str) -> Reading:
     ledger = Ledger(name, "JSON")
     for record in records:
-        key = text.find(json.dumps(record.get("id"))) if not record.get("title") else 0
-        ledger.add(text.count("\n", 0, max(key, 0)) + 1, json_entry.fields(record))
+        ledger.add(1, json_entry.fields(record))
     return ledger.close()
 
 
@@ -128,14 +111,14 @@ def _list_within(text: str, document: Any) -> int | None:
     for key in keys[:1]:
         written = re.escape(json.dumps(key, ensure_ascii=False))
         for opening in re.finditer(rf"{written}\s*:\s*\[", text):
-            if _value_at(text, opening.end() - 1)[0] == document[key]:
+            if value_at(text, opening.end() - 1)[0] == document[key]:
                 return opening.end()
     return None
 
 
 def _read_list(text: str, start: int, name: str, format: str) -> Reading:
     ledger = Ledger(name, format)
-    for line, item in _items(text, start, ledger, bracketed=format == "JSON"):
+    for line, item in items(text, start, ledger, bracketed=format == "JSON"):
         if isinstance(item, dict | str):
             ledger.add(line, json_entry.fields(item))
         else:
@@ -143,60 +126,9 @@ def _read_list(text: str, start: int, name: str, format: str) -> Reading:
     return ledger.close()
 
 
-def _items(text: str, position: int, ledger: Ledger, bracketed: bool) -> Iterator[tuple[int, Any]]:
-    """The values of a list one by one, so that a broken one costs only itself."""
-    line, counted = 1, 0
-    while (position := _skip_gap(text, position)) < len(text):
-        if text[position] == "]" and bracketed:
-            # Files that were joined hold one list after another.
-            position = _skip_gap(text, position + 1)
-            if not text.startswith("[", position):
-                return
-            position += 1
-            continue
-        line += text.count("\n", counted, position)
-        counted = position
-        item, end = _value_at(text, position) if bracketed else _line_at(text, position)
-        if end is not None:
-            yield line, item
-        elif (end := _next_item(text, position, bracketed)) is not None:
-            reason = "broken JSON (check its quotes, commas and brackets)"
-            ledger.skip(line, reason, text[position : min(end, position + 300)])
-        else:
-            return ledger.cut_off(line)
-        position = end
-    if bracketed:
-        ledger.cut_off()
-
-
-def _line_at(text: str, start: int) -> tuple[Any, int | None]:
-    """The value that starts here, and ends before the next line that opens an object."""
-    stop = text.find("\n{", start)
-    value, end = _value_at(text[start : stop if stop > 0 else None], 0)
-    return value, None if end is None else start + end
-
-
-def _next_item(text: str, broken: int, bracketed: bool) -> int | None:
-    """The next line that opens an object as deep as the broken one, or else the list's end."""
-    before = text[max(broken - 40, 0) : broken].rpartition("\n")[2]
-    first_key = re.compile(r'\{\s*"\w+"').match(text, broken)
-    if not before.strip():
-        following = rf"\n{before}(?=\{{)"
-    else:
-        following = rf"\}}\s*,\s*(?={re.escape(first_key[0] if first_key else '{')})"
-    if match := re.compile(following).search(text, broken):
-        return match.end()
-    if bracketed:
-        closing = re.compile(r"\}\s*,?\s*(\])\s*(?:,\s*\"\w+\"\s*:[^{}]*)?\}?\s*\Z").search(
-            text, broken
-        )
-        return closing.start(1) if closing else None
-    return len(text) if text.endswith("\n") or text.rstrip().endswith("}") else None
-
-
 def _broken(text: str, start: int, name: str) -> FormatError:
     try:
-        _DECODER.raw_decode(text, start)
+        DECODER.raw_decode(text, start)
     except json.JSONDecodeError as error:
         return FormatError(
             f"{name}:{error.lineno}: broken JSON ({error.msg}). Mend it, or export it again."

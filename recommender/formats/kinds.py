@@ -64,7 +64,7 @@ def kind_of(written: list[str], venue: str, identifiers: tuple[str, ...]) -> str
 def why_no_paper(paper: Paper) -> str:
     """The reason to set an entry aside, if there is one."""
     if not (paper.title or paper.abstract or paper.identifiers):
-        return "no title, abstract or identifier"
+        return "a link with no arXiv id or DOI" if paper.url else "no title, abstract or identifier"
     if paper.identifiers or (paper.authors and paper.abstract):
         return ""
     if not paper.authors and is_barrier(paper.title):

@@ -4,6 +4,7 @@ import textwrap
 from collections import Counter, defaultdict
 from collections.abc import Callable
 from dataclasses import replace
+from itertools import chain
 from typing import Any, NamedTuple
 
 from recommender.formats import dates, limits
@@ -31,7 +32,7 @@ class Ledger:
         self._dates: dict[str, list[_WrittenDate]] = defaultdict(list)
 
     def add(self, line: int, fields: Fields) -> None:
-        if sum(sum(map(len, values)) for values in fields.values()) > limits.ENTRY_CHARACTERS:
+        if sum(map(len, chain.from_iterable(fields.values()))) > limits.ENTRY_CHARACTERS:
             return self.skip(line, TOO_LONG)
         texts = (*fields.get("title", ()), *fields.get("abstract", ()))
         if sum(map(len, texts)) > limits.TEXT_CHARACTERS:
@@ -57,6 +58,7 @@ class Ledger:
     def cut_off(self, line: int | None = None) -> None:
         """The file is half-written; `line` is where its unfinished entry starts, if it has one."""
         self._reading.truncated = True
+        self._reading.warnings.append(f"{self._name} breaks off, as a half-written file does.")
         if line is not None:
             self.skip(line, CUT_OFF)
 

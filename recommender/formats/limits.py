@@ -14,7 +14,7 @@ COLUMNS = 500
 
 def too_large(name: str) -> FormatError:
     return FormatError(
-        f"{name} holds more than the limit of {FILE_BYTES // 2**20} MB. Split it into smaller files."
+        f"{name} holds more than the limit of {FILE_BYTES // 2**20} MB. Split it into parts."
     )
 
 

@@ -23,12 +23,7 @@ _TAGS = Vocabulary(
 
 
 def read(text: str, name: str) -> Reading:
-    reading = tagged.read(text, name, _NBIB)
-    # Nothing closes a record, but PubMed ends each one with its citation.
-    last = text[text.rfind("\nPMID") :]
-    if "\nSO  - " in text and not re.search("\n(?:SO |BTI) - ", last):
-        reading.truncated = True
-    return reading
+    return tagged.read(text, name, _NBIB)
 
 
 def _fields(tags: tagged.Tags) -> Fields:
@@ -45,5 +40,7 @@ _NBIB = tagged.Dialect(
     format="PubMed",
     line=re.compile(r"([A-Z]{2,4}(?= +-)|[A-Z]{4}) *-(?: |$|(?<=PMID-))(.*)"),
     first_tag="PMID",
+    # Nothing closes a record, but an article ends with its citation, and a book has none.
+    whole_with=frozenset({"SO", "BTI"}),
     fields=_fields,
 )

@@ -21,6 +21,8 @@ class Dialect:
     first_tag: str
     last_tag: str = ""
     """Empty where records simply follow each other."""
+    whole_with: frozenset[str] = frozenset()
+    """Tags that show a record to be whole, where none closes it."""
     fields: Callable[[Tags], Fields]
 
 
@@ -34,10 +36,8 @@ class _Record:
 def read(text: str, name: str, dialect: Dialect) -> Reading:
     ledger = Ledger(name, dialect.format)
     records = _records(text, dialect)
-    # Where no record is ever closed, the file was merely typed that way.
-    closes = bool(dialect.last_tag) and (len(records) == 1 or any(one.ended for one in records))
     for record in records:
-        if closes and record is records[-1] and not record.ended:
+        if record is records[-1] and _is_cut_off(records, dialect):
             ledger.cut_off(record.line)
         elif sum(len(value) for _, value in record.lines) > limits.ENTRY_CHARACTERS:
             ledger.skip(record.line, TOO_LONG)
@@ -46,8 +46,17 @@ def read(text: str, name: str, dialect: Dialect) -> Reading:
     return ledger.close()
 
 
+def _is_cut_off(records: list[_Record], dialect: Dialect) -> bool:
+    """Where no record is ever closed, the file was merely typed that way."""
+
+    def is_whole(record: _Record) -> bool:
+        return record.ended or any(tag in dialect.whole_with for tag, _ in record.lines)
+
+    return not is_whole(records[-1]) and any(map(is_whole, records))
+
+
 def _records(text: str, dialect: Dialect) -> list[_Record]:
-    """rispy knows no line numbers, and drops or joins records that lack a first or last tag."""
+    """A record that lacks its first or last tag is still found; rispy would drop or merge it."""
     records: list[_Record] = []
     for number, line in enumerate(text.split("\n"), 1):
         match = dialect.line.match(line)

@@ -66,11 +66,11 @@ def _read_workbook(data: bytes, name: str) -> Reading:
             # A note beside the table is no surplus cell, as it would be in CSV.
             width = len(top[header].cells)
             table = (sheets.Row(line, cells[:width]) for line, cells in chain(top[header:], rows))
-            sheets.read_rows(table, ledger)
+            sheets.read_rows(next(table), table, ledger)
         elif top:
             ledger.skip(top[0].line, "a sheet without a header row", sheet.title)
     if not any_header:
-        raise FormatError(f"{name} {sheets.NO_HEADER}. Add one, or rename the columns.")
+        raise sheets.no_header(name)
     return ledger.close()
 
 

@@ -1,4 +1,4 @@
-"""XML: saved feeds, saved replies and EndNote libraries. Pages and OPML are told apart from them."""
+"""XML: saved feeds, saved replies and EndNote libraries, but neither pages nor OPML."""
 
 import re
 
@@ -40,9 +40,7 @@ def read_text(text: str, name: str) -> Reading:
 
     data = text.encode(errors="replace")
     if root in ("rss", "feed", "rdf"):
-        reading = feed.read(data, name)
-        reading.truncated |= not re.search(rf"</(?:\w+:)?{root}\s*>", text[-5000:], re.IGNORECASE)
-        return reading
+        return feed.read(data, name)
     if reply := replies.read_xml(data, name):
         return reply
     raise FormatError(

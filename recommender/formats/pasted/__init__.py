@@ -1,7 +1,7 @@
 """Text as people paste or type it: abstracts, titles, and lists of identifiers or links.
 
-`paragraphs` undoes line wrapping, `pieces` tells what each paragraph is, and `assembly` decides
-which pieces make one paper.
+`paragraphs` undoes line wrapping, `pieces` tells what each paragraph is, `headings` finds the
+titles that name no paper, and `assembly` decides which pieces make one paper.
 """
 
 import re

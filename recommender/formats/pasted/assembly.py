@@ -1,197 +1,115 @@
-"""Which pieces make one paper, and which are only headings."""
+"""Which pieces make one paper."""
 
 import re
 from collections import Counter
-from dataclasses import dataclass
 
 from recommender.formats.fields import Fields
 from recommender.formats.ledger import Ledger
 from recommender.formats.pasted import wording
+from recommender.formats.pasted.headings import headings
 from recommender.formats.pasted.pieces import Piece, Role
 from recommender.text import sentences
 
-_LATER_SECTION = re.compile(
-    r"[*_]*(?:(?:materials and )?methods?|results?|conclusions?|findings|interpretation|design|"
-    r"discussion|significance|setting|participants|方法|结果|结论)[\w/ ]{0,25}[*_]*[:：]",
-    re.IGNORECASE,
-)
+_MEANT_AS_IDENTIFIER = re.compile(r"(?:arxiv|doi|pmid) ?:|\d{2,4}\.\d{3}", re.IGNORECASE)
 
 
-@dataclass(slots=True)
 class _Draft:
-    pieces: list[Piece]
-    fields: Fields
+    """A paper, as far as it has been read."""
+
+    def __init__(self, first: Piece, by_sentence: bool) -> None:
+        self.first = self.last = first
+        self.fields: Fields = {}
+        self._by_sentence = by_sentence
+        self.add(first)
 
     def add(self, piece: Piece) -> None:
-        self.pieces.append(piece)
+        self.last = piece
         for name, values in piece.fields.items():
             self.fields.setdefault(name, []).extend(values)
 
+    def takes(self, piece: Piece) -> bool:
+        if piece.role is Role.DETAIL:
+            return not piece.fields.keys() & self.fields.keys()
+        starts_item = piece.passage.item or piece.passage.heading
+        if piece.passage is self.last.passage or (starts_item and not self._encloses(piece)):
+            return False
+        if piece.role is Role.TITLE:
+            is_bare = not self.fields.keys() & {"title", "abstract"}
+            return is_bare and piece.touches(self.last)
+        if piece.role is Role.REFERENCE:
+            return self._takes_reference(piece)
+        return "title" not in piece.fields and self._takes_prose(piece)
+
+    def _encloses(self, piece: Piece) -> bool:
+        return (
+            piece.passage.indent > self.first.passage.indent
+            or bool(self.first.passage.heading and not piece.passage.heading)
+            or (piece.labelled and piece.role is not Role.TITLE)
+        )
+
+    def _takes_reference(self, piece: Piece) -> bool:
+        names = {*self.fields.get("identifiers", []), *piece.fields.get("identifiers", [])}
+        if len({name.partition(":")[0] for name in names}) < len(names):
+            return False
+        if self._encloses(piece):
+            return not (piece.fields.keys() & self.fields.keys() & {"title"})
+        if "title" in piece.fields or (
+            self.last is self.first and self.first.role is Role.REFERENCE
+        ):
+            return False
+        return piece.touches(self.last) or not self.fields.keys() & {"abstract", "identifiers"}
+
+    def _takes_prose(self, piece: Piece) -> bool:
+        has_title = "title" in self.fields
+        if "abstract" not in self.fields:
+            return has_title or piece.labelled or piece.touches(self.last)
+        if piece.labelled:
+            return False
+        # Where each paper has its number, heading or "Title:", only the next one ends it.
+        if wording.continues(piece.text) or (self.first.is_marked and not self._is_bare_abstract):
+            return True
+        return piece.touches(self.last) and (has_title or self._by_sentence)
+
     @property
-    def has_reference(self) -> bool:
-        return any(piece.role is Role.REFERENCE for piece in self.pieces)
+    def _is_bare_abstract(self) -> bool:
+        return self.first.labelled and "title" not in self.fields
 
 
 def assemble(pieces: list[Piece], ledger: Ledger) -> None:
-    headings = _headings(pieces)
+    no_titles = headings(pieces)
     by_sentence = _has_a_sentence_a_line(pieces)
-    drafts: list[_Draft] = []
-    is_open = False
+    draft: _Draft | None = None
     for index, piece in enumerate(pieces):
-        line, text = piece.paragraph.line, piece.paragraph.text
-        if index in headings:
-            ledger.skip(line, "a heading or comment", text)
-            is_open = False
-        elif piece.role is Role.NOISE:
-            ledger.skip(line, "a comment, or no text of a paper", text)
-        elif is_open and _belongs(piece, drafts[-1], by_sentence):
-            drafts[-1].add(piece)
+        if piece.role is Role.NOISE:
+            ledger.skip(piece.passage.line, "a comment, or no text of a paper", piece.text)
+        elif index in no_titles:
+            ledger.skip(piece.passage.line, "a heading or comment", piece.text)
+            _enter(draft, ledger)
+            draft = None
+        elif draft and draft.takes(piece):
+            draft.add(piece)
         else:
-            drafts.append(_Draft([], {}))
-            drafts[-1].add(piece)
-            is_open = True
-    for draft in drafts:
-        _enter(draft, ledger)
+            _enter(draft, ledger)
+            draft = _Draft(piece, by_sentence)
+    _enter(draft, ledger)
 
 
-def _enter(draft: _Draft, ledger: Ledger) -> None:
-    first = draft.pieces[0]
-    names = draft.fields.keys()
-    if names == {"title"} and not first.labelled and wording.length(draft.fields["title"][0]) < 2:
-        ledger.skip(first.paragraph.line, "too short for a title", first.paragraph.text)
-    elif names == {"title"} and _is_mistyped_identifier(first.paragraph.text):
-        ledger.skip(first.paragraph.line, "not a valid arXiv id or DOI", first.paragraph.text)
+def _enter(draft: _Draft | None, ledger: Ledger) -> None:
+    if draft is None:
+        return
+    line, text = draft.first.passage.line, draft.first.text
+    is_bare_title = draft.fields.keys() == {"title"} and not draft.first.labelled
+    if is_bare_title and _MEANT_AS_IDENTIFIER.match(text):
+        ledger.skip(line, "not a valid arXiv id, DOI or PMID", text)
+    elif is_bare_title and wording.length(text) < (4 if text.endswith((".", "!")) else 2):
+        ledger.skip(line, "too short for a title", text)
     else:
-        ledger.add(first.paragraph.line, draft.fields)
-
-
-def _is_mistyped_identifier(text: str) -> bool:
-    return bool(re.match(r"(?:arxiv|doi|pmid) ?:|\d{2,4}\.\d{3}", text, re.IGNORECASE))
-
-
-def _headings(pieces: list[Piece]) -> set[int]:
-    """A title has one abstract or reference under it. A heading has several, or other titles."""
-    titles = [index for index, piece in enumerate(pieces) if piece.role is Role.TITLE]
-    ends = [*titles[1:], len(pieces)][: len(titles)]
-    under = {index: pieces[index + 1 : end] for index, end in zip(titles, ends, strict=True)}
-    counts = {index: _count_papers(below) for index, below in under.items()}
-    titled = sum(count == 1 for count in counts.values())
-    is_bare_list = sum(count == 0 for count in counts.values()) > len(pieces) / 2
-    is_itemised = sum(piece.paragraph.item for piece in pieces) > len(pieces) / 2
-    deepest = max((pieces[index].paragraph.heading for index in titles), default=0)
-
-    def is_heading(index: int) -> bool:
-        piece, count = pieces[index], counts[index]
-        paragraph = piece.paragraph
-        size = wording.length(paragraph.text)
-        if piece.labelled or paragraph.item:
-            return False
-        if wording.names_a_list(paragraph.text) or (is_itemised and not count):
-            return True
-        if not count:
-            return bool(paragraph.heading) or not (is_bare_list or (index and size > 3))
-        first = under[index][0]
-        if (
-            first.paragraph.item
-            and not first.labelled
-            and first.role is not Role.DETAIL
-            or "title" in first.fields
-        ):
-            return True
-        if all(below.role is not Role.PROSE for below in under[index]):
-            return (
-                count > 1
-                or size < 3
-                or paragraph.heading == 1
-                or (
-                    not paragraph.heading
-                    and first.paragraph.block != paragraph.block
-                    and first.role is Role.REFERENCE
-                )
-            )
-        if count == 1 or first.role is not Role.PROSE or first.labelled:
-            return False
-        if len(titles) == 1:
-            return True
-        is_attached = first.paragraph.block == paragraph.block and not paragraph.heading
-        return (
-            size < 4
-            or paragraph.heading not in (0, deepest)
-            or not (titled or is_attached or paragraph.heading)
-        )
-
-    return set(filter(is_heading, titles))
-
-
-def _count_papers(pieces: list[Piece]) -> int:
-    abstracts = sum(piece.role is Role.PROSE and not _continues(piece) for piece in pieces)
-    schemes = Counter(scheme for piece in pieces for scheme in _schemes(piece.fields))
-    return abstracts or max(
-        schemes.values(), default=int(any(piece.role is not Role.NOISE for piece in pieces))
-    )
-
-
-def _schemes(fields: Fields) -> set[str]:
-    return {name.partition(":")[0] for name in fields.get("identifiers", [])}
-
-
-def _continues(piece: Piece) -> bool:
-    """Whether the prose cannot be the start of an abstract."""
-    text = piece.paragraph.text
-    return bool(
-        _LATER_SECTION.match(text) or re.match(r"[a-z]+ ", text) and not piece.paragraph.item
-    )
+        ledger.add(line, draft.fields)
 
 
 def _has_a_sentence_a_line(pieces: list[Piece]) -> bool:
     """Where blank lines part papers, lines of one sentence each are not papers of their own."""
-    prose = [
-        piece.paragraph for piece in pieces if piece.role is Role.PROSE and not piece.paragraph.item
-    ]
-    blocks = Counter(paragraph.block for paragraph in prose)
-    lines = [paragraph.text for paragraph in prose if blocks[paragraph.block] > 1]
+    prose = [one.passage for one in pieces if one.role is Role.PROSE and not one.passage.item]
+    blocks = Counter(passage.block for passage in prose)
+    lines = [passage.text for passage in prose if blocks[passage.block] > 1]
     return len(blocks) > 1 and all(len(sentences(line)) == 1 for line in lines)
-
-
-def _belongs(piece: Piece, draft: _Draft, by_sentence: bool) -> bool:
-    """Whether the piece is a further part of the paper above it."""
-    first, last, paragraph = draft.pieces[0].paragraph, draft.pieces[-1], piece.paragraph
-    adjacent = paragraph.block == last.paragraph.block
-    if piece.role is Role.DETAIL:
-        return not (piece.fields.keys() & draft.fields.keys())
-    is_nested = (
-        paragraph.indent > first.indent
-        or (bool(first.heading) and not paragraph.heading)
-        or (piece.labelled and piece.role is not Role.TITLE)
-    )
-    if paragraph is last.paragraph or ((paragraph.item or paragraph.heading) and not is_nested):
-        return False
-    if piece.role is Role.TITLE:
-        if "title" in draft.fields:
-            return False
-        return (
-            adjacent and "abstract" not in draft.fields and (piece.labelled or draft.has_reference)
-        )
-    if piece.role is Role.REFERENCE:
-        is_second = _schemes(piece.fields) & _schemes(draft.fields) and piece.fields.get(
-            "identifiers"
-        ) != draft.fields.get("identifiers")
-        if is_second or ("title" in piece.fields and not is_nested):
-            return False
-        has_text = draft.fields.keys() & {"title", "abstract"}
-        own_line = draft.pieces[0].role is Role.REFERENCE and len(draft.pieces) == 1
-        return is_nested or bool(
-            has_text and not own_line and (adjacent or "abstract" not in draft.fields)
-        )
-    if "title" in piece.fields:
-        return False
-    if "abstract" not in draft.fields:
-        return adjacent or piece.labelled or "title" in draft.fields
-    if piece.labelled:
-        return False
-    is_delimited = (
-        first.item or first.heading or draft.pieces[0].labelled and "title" in draft.fields
-    )
-    return bool(
-        _continues(piece) or is_delimited or (adjacent and (by_sentence or "title" in draft.fields))
-    )

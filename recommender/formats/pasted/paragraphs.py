@@ -2,205 +2,139 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
-from itertools import groupby, pairwise
+from dataclasses import replace
+from itertools import pairwise
 
 from recommender import identifiers
-from recommender.formats.pasted import wording
+from recommender.formats.pasted import lines, wording
+from recommender.formats.pasted.lines import Passage
 
-LABEL = re.compile(
-    r"[*_]{0,2}(?P<label>title|abstract|summary|authors?|author\(s\)|keywords|index terms|tags|url|"
-    r"link|pdf|venue|journal|year|date|published|categories|subjects|comments?|notes?|code|tl;dr|"
-    r"标题|题目|摘要|作者|关键词|链接)[*_]{0,2}(?: ?[:：—]|$|(?<=abstract)\.)[*_]{0,2}\s*",
-    re.IGNORECASE,
-)
-_HEADING = re.compile(r"(#{1,6})(?:\s+|$|(?=[^\W\d]))|(?://|%+)\s")
-_NUMBER = re.compile(
-    r"(?:\*\*)?(?:\[(\d{1,4})\]|\(?(\d{1,4})[.)](?=\s|[A-Z\u4e00-\u9fff])|(\d{1,4})[、．]"
-    r"|(?:Paper|Abstract) (\d{1,4})(?:[:.]|$))\s*"
-)
-_BULLET = re.compile(r"(?:[-*+]\s+|[•·▪◦‣]\s*)(?:\[[ xX]\]\s+)?")
-_RULE = re.compile(r"(?:[-=_*~—] ?){3,}|```\w*|\|[-:| ]+\|")
-_OPENER = re.compile(
-    r"(?:We|This|The|In|An?|Recent\w*|Despite|While|Although|Many|Most|Existing|Here|It|As|With)\b,? [a-z]"
+_OPENING_WORDS = re.compile(
+    r"(?:We|This|The|In|An?|Recent\w*|Despite|While|Although|Many|Most|Existing|Here|It|As|With),? "
+    r"[a-z]"
 )
 _WIDEST_MARGIN = 200
+_FIRST_CJK = "\u3000"
 
 
-@dataclass(slots=True)
-class Paragraph:
-    line: int
-    text: str
-    block: int
-    """Paragraphs with no blank line between them have the same one."""
-    heading: int = 0
-    """The level of a Markdown heading."""
-    item: bool = False
-    """It begins with a bullet or a number."""
-    indent: int = 0
+def paragraphs(text: str) -> Iterator[Passage]:
+    """A number or a label that stands alone is joined to the text below it."""
+    waiting: Passage | None = None
+    for paragraph in _unwrapped(lines.blocks(text)):
+        if waiting and not (waiting.text and lines.LABEL.match(paragraph.text)):
+            label = lines.LABEL.fullmatch(waiting.text)
+            paragraph.text = f"{label['label']}: {paragraph.text}" if label else paragraph.text
+            paragraph.item |= waiting.item
+        waiting = paragraph if not paragraph.text or lines.LABEL.fullmatch(paragraph.text) else None
+        if not waiting:
+            yield paragraph
 
 
-def paragraphs(text: str) -> list[Paragraph]:
-    blocks = list(_blocks(text))
-    margin = _margin(blocks)
-    found = []
+def _unwrapped(blocks: list[list[Passage]]) -> Iterator[Passage]:
+    margins = [_margin(block) for block in blocks]
+    usual = sorted(filter(None, margins))
     last_number = 0
-    for block in blocks:
-        found.append(first := block[0])
-        last_number = _take_marker(first, last_number)
-        parts = [first.text]
-        for (above, line), written in zip(
-            pairwise(block), [one.text for one in block[1:]], strict=True
-        ):
-            current = found[-1]
-            wraps = not current.heading and _wraps(above, line, parts, margin)
-            if _is_marked(line, above, current, last_number, wraps) or not wraps:
-                current.text = _joined(parts)
-                last_number = _take_marker(line, last_number)
-                found.append(line)
-                parts = [line.text]
+    for block, own_margin in zip(blocks, margins, strict=True):
+        margin = own_margin or _borrowed_margin(block, usual[len(usual) // 2] if usual else 0)
+        current = lines.take_marks(replace(block[0]))
+        parts = [current.text]
+        for above, line in pairwise(block):
+            last_number = current.number or last_number
+            wraps = not current.heading and _wraps(parts, above.text, line.text, margin)
+            if wraps and not _is_marked(line, above, current, last_number):
+                parts.append(line.text)
             else:
-                parts.append(written)
-        found[-1].text = _joined(parts)
-    return found
+                yield replace(current, text=_joined(parts))
+                current = lines.take_marks(replace(line))
+                parts = [current.text]
+        last_number = current.number or last_number
+        yield replace(current, text=_joined(parts))
 
 
-def _blocks(text: str) -> Iterator[list[Paragraph]]:
-    """Each run of lines between blank lines and rules, as one paragraph a line."""
-    lines: list[Paragraph] = []
-    block = 0
-    for number, written in enumerate(text.split("\n"), 1):
-        line = re.sub(r"^(?:> ?)+", "", written.strip().strip("\u200b")).strip()
-        if line and not _RULE.fullmatch(line):
-            lines.append(
-                Paragraph(number, line, block, indent=len(written) - len(written.lstrip()))
-            )
-            continue
-        above = lines[-1] if lines and lines[-1].block == block else None
-        if (
-            above
-            and line[:1] in ("=", "-")
-            and len(above.text) < 150
-            and not wording.ends_sentence(above.text)
-            and (len(lines) == 1 or lines[-2].block != block)
-        ):
-            above.text = f"{'#' if line[0] == '=' else '##'} {above.text}"
-        block += 1
-    for _, run in groupby(lines, key=lambda line: line.block):
-        yield list(run)
+def _margin(block: list[Passage]) -> int:
+    """The width at which the block was wrapped, or 0 if its sentences never run on."""
+    texts = [line.text for line in block]
+    widths = sorted(len(above) for above, below in pairwise(texts) if _runs_on(above, below))
+    # Titles have no stops, and one of them may begin in lower case.
+    is_wrapped = any(map(wording.ends_sentence, texts)) or len(widths) >= len(texts) / 2
+    return widths[len(widths) * 3 // 4] if widths and is_wrapped else 0
 
 
-def _margin(blocks: list[list[Paragraph]]) -> dict[int, int]:
-    """The width of each block that was wrapped: its sentences run on from line to line."""
-    margins = {}
-    for block in blocks:
-        texts = [line.text for line in block]
-        widths = [len(above) for above, below in pairwise(texts) if _runs_on(above, below)]
-        if widths and any(map(wording.ends_sentence, texts)) or len(widths) > len(texts) / 2:
-            margins[block[0].block] = sorted(widths)[len(widths) * 3 // 4]
-    return margins
+def _borrowed_margin(block: list[Passage], margin: int) -> int:
+    """In a wrapped file, a block is wrapped too if it keeps within the margin."""
+    return margin if all(len(line.text) < margin * 1.15 for line in block) else 0
 
 
 def _runs_on(above: str, below: str) -> bool:
-    if (
-        wording.ends_sentence(above)
-        or len(above) > _WIDEST_MARGIN
-        or _is_link(above)
-        or _is_link(below)
-    ):
+    if wording.ends_sentence(above) or not 20 <= len(above) <= _WIDEST_MARGIN:
         return False
-    if below[0] >= "\u3000":
-        return len(above) >= 20 and bool(re.search("[，。]", above))
-    return len(above) > 25 and below[0].islower() and not re.match(r"\w*[A-Z\d:]", below)
+    if below[0] >= _FIRST_CJK:
+        return bool(re.search("[，。]", above))
+    # Unlike "and", "wav2vec" or "mixup:" may begin a title.
+    is_plain_word = below[0].islower() and not re.match(r"\w*[A-Z\d:]", below)
+    return is_plain_word and not _is_link(above) and not _is_link(below)
 
 
 def _is_link(text: str) -> bool:
-    """Whether the line begins with an identifier or a link, and is no part of a sentence."""
-    first, _, rest = text.partition(" ")
+    """Whether the line begins with an identifier or a link that is no part of a sentence."""
+    first, _, rest = text[:300].partition(" ")
     if len(text) < 300 and identifiers.parse(text):
         return True
     return (first.startswith("http") or bool(identifiers.parse(first))) and not rest[:1].islower()
 
 
-def _wraps(above: Paragraph, line: Paragraph, parts: list[str], margins: dict[int, int]) -> bool:
-    """Whether the margin, and not the writer, ended the line above."""
-    last, text = above.text, line.text
-    if LABEL.fullmatch(last) or _is_link(parts[0]):
+def _wraps(parts: list[str], above: str, below: str, margin: int) -> bool:
+    """Whether the margin, and not the writer, ended the line above. `parts` lead up to it."""
+    if not parts[0] or lines.LABEL.fullmatch(parts[-1]) or (len(parts) == 1 and _is_link(parts[0])):
         return False
-    if _is_link(text):
-        return (
-            bool(re.search(r"\b(?:at|see|in|from|of|on|to|and):?$", last)) and line.block in margins
-        )
-    if line.block not in margins:
-        return last.endswith(",") or (
-            len(last) > _WIDEST_MARGIN and text[0].islower() and not wording.ends_sentence(last)
-        )
-    if text[0].islower() and not wording.ends_sentence(last):
+    is_unfinished = not wording.ends_sentence(above)
+    if _is_link(below):
+        return bool(margin) and is_unfinished and (len(parts) > 2 or wording.leads_in(above))
+    if not margin:
+        is_broken_off = len(above) > _WIDEST_MARGIN and is_unfinished and below[0].islower()
+        return above.endswith(",") or is_broken_off
+    if below[0].islower() and is_unfinished:
         return True
-    if (
-        len(parts) <= 3
-        and not any(". " in part or wording.ends_sentence(part) for part in parts)
-        or wording.count_names(last) > 1
-        and len(parts) == 1
-    ):
-        # What there is so far may be a title, however near the margin it comes.
-        if _OPENER.match(text) or (wording.count_names(text) > 1 and not last.endswith(",")):
-            return False
-        if (
-            wording.is_title_case(" ".join(parts))
-            and not wording.is_title_case(text)
-            and " " in text
-        ):
-            return False
-    next_word = 1 if text[0] >= "\u3000" else len(text.split()[0])
-    slack = 0.9 if wording.ends_sentence(last) else 0.75
-    return len(last) + 1 + next_word + (4 if len(parts) == 1 else 0) >= margins[line.block] * slack
+    if _ends_title(parts, below):
+        return False
+    next_word = 1 if below[0] >= _FIRST_CJK else len(below.split()[0])
+    # Text from a PDF has a ragged margin, counted in letters.
+    return len(above) + 1 + next_word >= margin * (0.75 if is_unfinished else 0.9)
 
 
-def _is_marked(
-    line: Paragraph, above: Paragraph, current: Paragraph, last_number: int, wraps: bool
-) -> bool:
-    """Whether the line begins something new. In mid-sentence, "2." or "-" is only a word."""
-    if label := LABEL.match(line.text):
-        return (
-            line.text[0].isupper()
-            or not wraps
-            or label.end() < len(line.text)
-            and wording.ends_sentence(above.text)
-        )
-    if number := _NUMBER.match(line.text):
-        is_next = int(number[number.lastindex or 0]) == last_number + 1
-        return (
-            is_next
-            and (last_number > 0 or wording.ends_sentence(above.text))
-            and line.indent <= current.indent + 1
-            and not line.text[number.end() :][:1].islower()
-        )
-    if _BULLET.match(line.text):
-        return current.item or wording.ends_sentence(above.text)
-    return bool(re.match(r"#+ ", line.text))
+def _ends_title(parts: list[str], below: str) -> bool:
+    """A title or a list of authors ends where it ends, however near the margin."""
+    if len(parts) > 3 or parts[-1].endswith(","):
+        return False
+    above = " ".join(parts)
+    if wording.count_names(above) > 1:
+        return not wording.count_names(below)
+    if ". " in above or "。" in above or above.endswith("."):
+        return False
+    if _OPENING_WORDS.match(below) or wording.count_names(below) > 1:
+        return True
+    return wording.is_title_case(above) and not wording.is_title_case(below) and len(below) > 30
 
 
-def _take_marker(line: Paragraph, last_number: int) -> int:
-    """Moves a heading's or an item's marker from the text to the flags; gives the list's number."""
-    if heading := _HEADING.match(line.text):
-        line.heading = len(heading[1] or "#")
-        line.text = line.text[heading.end() :].rstrip("# ")
-    if bullet := _BULLET.match(line.text):
-        line.item, line.text = True, line.text[bullet.end() :]
-    if number := _NUMBER.match(line.text):
-        rest = line.text[number.end() :]
-        if number[0].startswith("**"):
-            rest = rest[2:].lstrip() if rest.startswith("**") else f"**{rest}"
-        line.item, line.text = True, rest
-        return int(number[number.lastindex or 0])
-    return last_number
+def _is_marked(line: Passage, above: Passage, current: Passage, last_number: int) -> bool:
+    """Whether a mark begins something new. In mid-sentence, "2." or "-" is only a word."""
+    after_stop = wording.ends_sentence(above.text)
+    if lines.LABEL.match(line.text):
+        return not line.text[0].islower() or after_stop
+    if number := lines.NUMBER.match(line.text):
+        is_next = lines.number_of(number) == last_number + 1 and line.indent <= current.indent + 1
+        is_in_list = last_number > 0 or after_stop
+        return is_next and is_in_list and not line.text[number.end() :][:1].islower()
+    if lines.BULLET.match(line.text):
+        return current.item or after_stop
+    return bool(re.match("#+ ", line.text))
 
 
-def _joined(lines: list[str]) -> str:
+def _joined(parts: list[str]) -> str:
     """A word that the margin broke at a hyphen keeps it, and Chinese needs no space."""
-    glued = lines[:1]
-    for above, below in pairwise(lines):
-        is_tight = re.search(r"[^\W\d]-$", above) and not re.match(r"(?:and|or|to)\b", below)
-        glued.append(below if is_tight or min(above[-1:], below[:1]) >= "\u3000" else f" {below}")
+    glued = parts[:1]
+    for above, below in pairwise(parts):
+        is_broken = re.search(r"[^\W\d]-$", above[-2:]) and not re.match(r"(?:and|or) ", below)
+        is_chinese = min(above[-1:], below[:1]) >= _FIRST_CJK
+        glued.append(below if is_broken or is_chinese else f" {below}")
     return "".join(glued)

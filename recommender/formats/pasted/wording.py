@@ -9,7 +9,8 @@ _STOP = re.compile(r"[.!?。！？…][\"'”’)\]}*_]*$")
 _AUTHORS_VOICE = re.compile(r"\b(?:[Ww]e|[Oo]ur|[Tt]his (?:paper|work|study|article))\b|本文|我们")
 _LIST_WORDS = re.compile(
     r"^(?:[\w'’&-]+ ){0,4}(?:papers|abstracts|references|bibliography|readings?|favou?rites|likes|"
-    r"to.?read|to.?do|(?:reading|paper) list)(?: (?:I|to|for|from|on|of|about|that|in|\(?\d+)\b.*)?$"
+    r"to.?read|to.?do|(?:reading|paper) list)"
+    r"(?: (?:I|to|for|from|on|of|about|that|in|\(?\d+)\b.*)?$"
     r"|列表|清单|论文集|[:：]$|^[A-Z][A-Za-z]+ ?'?\d{2,4}$",
     re.IGNORECASE,
 )
@@ -17,6 +18,15 @@ _NAME_WORD = re.compile(r"[^\W\d_a-z][\w'’.-]*|v[ao]n|de[rnl]?|d[aiu]|l[ae]")
 _NO_NAME = re.compile(
     r"\b(?:The|For|With|Of|In|On|To|Via|Is|Are|Deep|Neural|Learning|Models?|Networks?|"
     r"\w{4,}(?:tion|ing|ment|ysis|ity|ics|ive|ical)s?)\b"
+)
+_LEADING_IN = re.compile(
+    r"\b(?:at|see|in|from|of|on|to|by|and|is|as|available|code|data)[:\s(<]*$", re.IGNORECASE
+)
+_SECTION = re.compile(
+    r"[*_]*(?:(?P<first>background|introduction|objectives?|purpose|aims?|importance|背景|目的)|"
+    r"(?:materials and )?methods?|methodology|results?|conclusions?|findings|interpretation|design|"
+    r"discussion|significance|setting|participants|方法|结果|结论)[\w/ ]{0,25}[*_]*[:：]",
+    re.IGNORECASE,
 )
 
 
@@ -52,14 +62,36 @@ def is_prose(text: str) -> bool:
     return size > 3
 
 
+def leads_in(text: str) -> bool:
+    """Whether the text ends as it would before a link that it mentions: "available at"."""
+    return bool(_LEADING_IN.search(text[-30:]))
+
+
+def is_section(text: str) -> bool:
+    """Whether the text is one part of a structured abstract."""
+    return bool(_SECTION.match(text))
+
+
+def continues(text: str) -> bool:
+    """Whether the prose cannot be the start of an abstract."""
+    section = _SECTION.match(text)
+    return bool((section and not section["first"]) or re.match(r"[a-z]+ ", text))
+
+
+def without_footnotes(names: str) -> str:
+    return re.sub(r"[\d*†‡¹²³⁴]|^_|_$|^[Bb]y |\([^()]*\)|(?<=[a-z]{2})\.$", "", names)
+
+
 def names_a_list(text: str) -> bool:
     """Whether the text is a heading such as "Papers to read" or "ICML 2025"."""
-    return length(text) < 12 and bool(_LIST_WORDS.search(text))
+    return length(text) < 12 and bool(_LIST_WORDS.search(text.strip("*_ ")[:200]))
 
 
 def count_names(text: str) -> int:
     """How many people the text lists, or 0 if it is anything else."""
-    text = re.sub(r"[\d*†‡¹²³⁴]|,? et al\.?|^[Bb]y |\([^()]*\)", "", text)
+    if len(text) > 3000:
+        return 0
+    text = re.sub(r",? et al\.?", "", without_footnotes(text))
     parts = [part.strip() for part in re.split(r"[,;·，、]| and | & ", text) if part.strip()]
     if _NO_NAME.search(text) or any(len(part) > 40 for part in parts):
         return 0
