@@ -50,9 +50,9 @@ def _wide_encoding(data: bytes) -> str:
         if data.startswith(mark):
             return encoding
     even, odd = data[:_SAMPLE:2], data[1:_SAMPLE:2]
-    if odd.count(0) > len(odd) / 4 + 4 * even.count(0):
+    if odd.count(0) > 1 + len(odd) / 20 + 4 * even.count(0):
         return "utf-16-le"
-    if even.count(0) > len(even) / 4 + 4 * odd.count(0):
+    if even.count(0) > 1 + len(even) / 20 + 4 * odd.count(0):
         return "utf-16-be"
     return ""
 

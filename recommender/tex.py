@@ -22,7 +22,7 @@ _SYMBOLS = {
     "dots": "…", "times": "×", "sim": "~", "textless": "<", "textgreater": ">", "textbar": "|",
     "textquotesingle": "'", "textquotedbl": '"', "textunderscore": "_", "textasciitilde": "~",
     "textendash": "–", "textemdash": "—", "textbackslash": "\\", "par": " ", "item": " ",
-    "newline": " ", "textbraceleft": "{", "textbraceright": "}",
+    "newline": " ", "textbraceleft": "\\{", "textbraceright": "\\}",
 }  # fmt: skip
 _SWITCHES = (
     "em|it|bf|sc|tt|rm|sf|sl|cal|itshape|bfseries|scshape|ttfamily|normalfont|small|large|"

@@ -9,7 +9,7 @@ from recommender import tex
 FORMULA = re.compile(
     r"\$\$[^$]+\$\$"
     # "$5 and $10" are prices.
-    r"|\$(?<!\\\$)(?!\d[^$\\^_=]*\$\d|\d[\d.,]*[kKMB]?[,.]? [a-z][^$\\]*[ (]\$)(?:\\.|[^$\\])+\$"
+    r"|\$(?<!\\\$)(?!\d[^$^_=]*[ –-]\$\d|\d[\d.,]*[kKMB]?[,.]? [a-z][^$\\]*[ (]\$)(?:\\.|[^$\\])+\$"
 )
 _VERBATIM = re.compile(
     rf"{FORMULA.pattern}"

@@ -41,8 +41,10 @@ _START = re.compile(
 )
 _COMMENTED_FIELD = re.compile(r"^[ \t]*%+[ \t]*(?:[\w-]+[ \t]*=.*|@.*|\}[ \t]*)$", re.MULTILINE)
 _REMARK = re.compile(r"(?<=,)[ \t]*(?:\n[ \t]*)?%.*(?=\n\s*(?:[\w-]+\s*=|\}|%))")
-_MISSING_COMMA = re.compile(r'(?<=[}"\d])[ \t]*(?=\n[ \t]*[A-Za-z][\w-]*[ \t]*=[ \t]*[{"])')
-_NO_KEY = re.compile(r"^(@\w+[{(])\s*(?=[\w-]+\s*=)")
+_MISSING_COMMA = re.compile(
+    r'(?<=[}"])[ \t]*(?=\n[ \t]*[A-Za-z][\w-]*[ \t]*=[ \t]*(?:[{"]|\w+,?\n))'
+)
+_NO_KEY = re.compile(r"^@(?!string)\w+[{(]\s*(?=[\w-]+\s*=)", re.IGNORECASE)
 _TOKEN = re.compile(r'\\.|[{}"#]|\s+and\s+', re.IGNORECASE | re.DOTALL)
 
 # The parser logs each broken entry, which the ledger reports better.

@@ -53,9 +53,8 @@ class _Draft:
             return False
         if self._encloses(piece):
             return not (piece.fields.keys() & self.fields.keys() & {"title"})
-        if "title" in piece.fields or (
-            self.last is self.first and self.first.role is Role.REFERENCE
-        ):
+        is_in_list = self.last is self.first and self.first.role is Role.REFERENCE
+        if "title" in piece.fields or is_in_list:
             return False
         return piece.touches(self.last) or not self.fields.keys() & {"abstract", "identifiers"}
 

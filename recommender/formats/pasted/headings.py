@@ -33,6 +33,8 @@ class _Outline:
             return False
         if wording.names_a_list(piece.text):
             return True
+        if at and self._is_opening_reference(at - 1) and piece.touches(self.pieces[at - 1]):
+            return bool(piece.passage.heading)
         if not self.counts[at]:
             may_be_title = self.is_list_of_titles or (at > 0 and wording.length(piece.text) > 3)
             return bool(piece.passage.heading) or self.is_itemised or not may_be_title
@@ -40,8 +42,16 @@ class _Outline:
         if "title" in first.fields or (first.passage.item and not _is_part(first)):
             return True
         if any(one.role is Role.PROSE for one in below):
-            return self.counts[at] > 1 and not _is_part(first) and self._heads_abstracts(at)
+            return (
+                self.counts[at] > 1 and first.role is not Role.DETAIL and self._heads_abstracts(at)
+            )
         return self._heads_references(at)
+
+    def _is_opening_reference(self, at: int) -> bool:
+        """Whether a bare identifier stands here, first in its block: its title may follow."""
+        piece = self.pieces[at]
+        is_first = at == 0 or not piece.touches(self.pieces[at - 1])
+        return is_first and piece.role is Role.REFERENCE and "title" not in piece.fields
 
     def _heads_abstracts(self, at: int) -> bool:
         """Several paragraphs under it may also be one abstract, if the other papers have titles."""

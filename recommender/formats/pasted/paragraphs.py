@@ -33,7 +33,7 @@ def paragraphs(text: str) -> Iterator[Passage]:
 def _unwrapped(blocks: list[list[Passage]]) -> Iterator[Passage]:
     margins = [_margin(block) for block in blocks]
     usual = sorted(filter(None, margins))
-    last_number = 0
+    last_number, has_titles = 0, False
     for block, own_margin in zip(blocks, margins, strict=True):
         margin = own_margin or _borrowed_margin(block, usual[len(usual) // 2] if usual else 0)
         current = lines.take_marks(replace(block[0]))
@@ -41,9 +41,12 @@ def _unwrapped(blocks: list[list[Passage]]) -> Iterator[Passage]:
         for above, line in pairwise(block):
             last_number = current.number or last_number
             wraps = not current.heading and _wraps(parts, above.text, line.text, margin)
-            if wraps and not _is_marked(line, above, current, last_number):
+            # An abstract may open with a question too, so it takes other titles to tell.
+            is_title = has_titles and len(parts) == 1 and re.fullmatch(r"[^.]+\?", parts[0])
+            if wraps and not is_title and not _is_marked(line, above, current, last_number):
                 parts.append(line.text)
             else:
+                has_titles |= len(parts) == 1 and not wording.ends_sentence(parts[0])
                 yield replace(current, text=_joined(parts))
                 current = lines.take_marks(replace(line))
                 parts = [current.text]

@@ -1,0 +1,69 @@
+import gzip
+import io
+import zipfile
+
+import pytest
+
+from recommender.errors import FormatError
+from recommender.formats import limits, read, read_file
+
+
+def zipped(member, content=b""):
+    with zipfile.ZipFile(file := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:
+        archive.writestr(member, content)
+    return file.getvalue()
+
+
+REFUSED = {
+    "is empty": b" \n",
+    "PDF": b"%PDF-1.7\nsome text",
+    "Word": zipped("word/document.xml"),
+    "zip archive": zipped("library.bib"),
+    "damaged or half-written workbook": zipped("xl/workbook.xml")[:40],
+    "damaged gzip": b"\x1f\x8bnot really",
+    "web page": b"<!DOCTYPE html><title>Sign in</title>",
+    "feed: URL": b'<?xml version="1.0"?><opml><body/></opml>',
+    "entities": b'<!DOCTYPE rss [<!ENTITY a "b">]><rss>&a;</rss>',
+    "nested deeper": b"[" * 100_000,
+    "100 levels": b"<rss>" + b"<a>" * 200,
+    "broken JSON": b'{"title" "A"}',
+    "holds no papers": b'{"papers": []}',
+}
+
+
+@pytest.mark.parametrize("cause", REFUSED)
+def test_a_refusal_names_the_file_and_the_cause(cause):
+    with pytest.raises(FormatError, match=rf"^likes\.bib.*{cause}"):
+        read(REFUSED[cause], "likes.bib")
+
+
+def test_a_missing_file_and_a_folder_are_told_apart(tmp_path):
+    with pytest.raises(FormatError, match=r"gone\.bib does not exist"):
+        read_file(tmp_path / "gone.bib")
+    with pytest.raises(FormatError, match="is a folder"):
+        read_file(tmp_path)
+
+
+def test_an_unreadable_file_gives_the_systems_reason(tmp_path):
+    (loop := tmp_path / "loop").symlink_to(loop)
+    with pytest.raises(FormatError, match="cannot be read: Too many levels"):
+        read_file(loop)
+
+
+@pytest.mark.parametrize("pack", [bytes, gzip.compress, lambda data: zipped("xl/a.xml", data)])
+def test_the_size_limit_holds_for_what_a_file_unpacks_to(pack, monkeypatch):
+    monkeypatch.setattr(limits, "FILE_BYTES", 2**20)
+    with pytest.raises(FormatError, match="limit of 1 MB"):
+        read(pack(b"a" * 2**21), "bomb")
+
+
+def test_an_oversized_entry_costs_only_itself():
+    reading = read(b"title,abstract\nA," + b"a " * limits.ENTRY_CHARACTERS + b"\nB,b\n", "f.csv")
+    assert [paper.title for paper in reading.papers] == ["B"]
+    assert "limit" in reading.skipped[0].reason
+
+
+def test_joined_gzip_files_are_read_and_a_cut_one_is_truncated():
+    member = gzip.compress(b'{"title": "A"}\n')
+    assert len(read(member * 3, "f.gz").papers) == 3
+    assert read(member + member[:-9], "f.gz").truncated
