@@ -52,22 +52,19 @@ def parse(data: bytes, name: str) -> Feed:
     channel, entries = _entries(document)
     _refuse_errors(channel, entries, name)
     announced: dict[str, str] = {}
+    entry_of = dict(zip((record.text for record in document.records), entries, strict=True))
 
-    def to_paper(pair: tuple[str, Any]) -> Paper:
-        text, entry = pair
+    def to_paper(text: str) -> Paper:
+        entry = entry_of[text]
         if not arxiv.is_entry(entry):
             return _paper(entry, text, channel)
         paper = arxiv.from_entry(entry, _listed(entry))
         announced[paper.id] = arxiv.announce_type(entry)
         return paper
 
-    pairs = zip(document.records, entries, strict=True)
-    reading = fields.collect(((line, (text, e)) for (line, text), e in pairs), to_paper, "feed")
+    reading = fields.collect_xml(document, to_paper, "feed")
     if not announced:
         reading.papers = _without_repeated_keys(boilerplate.without_repeats(reading.papers))
-    reading.truncated = document.truncated
-    if document.truncated:
-        reading.warnings.append(f"{name} breaks off; only its whole entries were read.")
     total = str(channel.get("opensearch_totalresults", ""))
     return Feed(reading, announced, int(total) if total.isdecimal() else None)
 

@@ -22,7 +22,13 @@ class Filled(NamedTuple):
     """All that were given, in order."""
     pending: set[int]
     """Which of them are worth another try."""
-    warnings: list[str]
+    causes: list[str]
+
+    def warnings(self, label: str) -> list[str]:
+        if not self.pending:
+            return []
+        count = f"{len(self.pending)} abstract{'s' if len(self.pending) > 1 else ''}"
+        return [" ".join([f"{label}: the lookup of {count} is put off.", *self.causes[:1]])]
 
 
 def with_abstracts(papers: Sequence[Paper], http: Http, skip: Collection[Service] = ()) -> Filled:
@@ -38,8 +44,7 @@ def with_abstracts(papers: Sequence[Paper], http: Http, skip: Collection[Service
         if name in answer.found:
             named.papers[index] = _completed(named.papers[index], answer.found[name])
     pending = {index for index, name in wanted.items() if name in answer.pending}
-    warnings = fields.distinct(*named.warnings, *answer.warnings)
-    return Filled(named.papers, named.pending | pending, list(warnings))
+    return Filled(named.papers, named.pending | pending, [*named.causes, *answer.warnings])
 
 
 def _lacks_abstract(paper: Paper) -> bool:

@@ -14,7 +14,9 @@ from recommender.sources.http import BadReply, Http
 from recommender.sources.source import Batch, Position, Source, broke_off, losses, with_secrets
 
 _CREDENTIALS = re.compile(
-    r"\$\{|://[^/]*@|[?&;][\w-]*(?:key|token|secret|pass|password|auth|sig|signature)=", re.I
+    r"\$\{|://[^/]*@|://[^/]*:(?!\d+/).*@"
+    r"|[?&;][\w-]*(?:key|token|secret|pass|password|auth|sig|signature)=",
+    re.IGNORECASE,
 )
 _LONG_ABSENCE = timedelta(days=3)
 
@@ -47,7 +49,7 @@ class Feed:
         unseen = [mark for mark in marks if mark not in seen]
         filled = with_abstracts([marks[mark] for mark in unseen], http)
         pending = {unseen[index] for index in filled.pending}
-        warnings = [*losses(self.label, listing.reading), *filled.warnings]
+        warnings = [*losses(self.label, listing.reading), *filled.warnings(self.label)]
         if last and today - last >= _LONG_ABSENCE and seen and marks and seen.isdisjoint(marks):
             warnings.append(
                 f"{self.label} was last read on {last}, and a feed keeps no history, so entries "
@@ -97,8 +99,10 @@ def fetch_feed(
 
 def _private_label(url: str) -> str:
     """The host alone, since a path can be a secret too; the hash tells two feeds apart."""
-    host = re.split("[/?#]", url.split("://", 1)[-1].rpartition("@")[2])[0]
-    return f"{host} (private feed {short_hash(url, length=4)})"
+    host = re.split("[/?#]", url.split("://", 1)[-1])[0].rpartition("@")[2]
+    # What is no host is part of a password with a slash in it.
+    shown = host if re.fullmatch(r"[\w.${}-]+(?::\d+)?", host) else "A server"
+    return f"{shown} (private feed {short_hash(url, length=4)})"
 
 
 def _mark(paper: Paper) -> str:

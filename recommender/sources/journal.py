@@ -45,7 +45,8 @@ class Journal:
             pending = {unseen[index].id for index in filled.pending}
             settled = {paper.id for paper in listing.papers} - pending
             place = {**window.position(done=not failure), "seen": sorted(settled)}
-            yield Batch(filled.papers, place, [*losses(self.label, listing), *filled.warnings])
+            warnings = [*losses(self.label, listing), *filled.warnings(self.label)]
+            yield Batch(filled.papers, place, warnings)
             if failure:
                 raise failure
 

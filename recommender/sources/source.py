@@ -14,6 +14,7 @@ from recommender.sources.http import Http
 
 FIRST_RUN = timedelta(days=7)
 """How far back a source starts."""
+_MOST_REASONS = 5
 
 Position = Mapping[str, Any]
 """Where a source has got to, as JSON. It is empty on a first run."""
@@ -49,10 +50,12 @@ class Source(Protocol):
 
 def losses(label: str, reading: Reading) -> list[str]:
     """A warning about the records of a reply that were left out, if any."""
-    if not reading.skipped:
+    if not reading.skipped or reading.truncated:  # a truncated reply is read again
         return []
-    more = f", as were {len(reading.skipped) - 1} more" if len(reading.skipped) > 1 else ""
-    return [f"{label}: {reading.skipped[0].reason} and was left out{more}."]
+    count = len(reading.skipped)
+    reasons = "; ".join(skipped.reason for skipped in reading.skipped[:_MOST_REASONS])
+    more = "; …" if count > _MOST_REASONS else "."
+    return [f"{label}: {count} left out: {reasons}{more}"]
 
 
 def broke_off(name: str) -> SourceError:

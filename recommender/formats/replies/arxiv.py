@@ -84,8 +84,7 @@ def oai_page(data: bytes, name: str) -> OaiPage:
         paper, histories[paper.id] = _from_record(markup.element(text))
         return paper
 
-    reading = fields.collect(document.records, to_paper, "arXiv OAI-PMH reply")
-    reading.truncated = document.truncated
+    reading = fields.collect_xml(document, to_paper, "arXiv OAI-PMH reply")
     envelope = markup.envelope(document, name)
     error = envelope.find("error")
     return OaiPage(
@@ -110,10 +109,7 @@ def _from_record(record: Element) -> tuple[Paper, History]:
     meta = record.find("metadata/*")
     if meta is None:
         raise fields.NoPaper("was deleted by arXiv")
-    people = [
-        from_tex(" ".join(words(person, part) for part in ("forenames", "keyname", "suffix")))
-        for person in meta.findall("authors/author")
-    ]
+    people = list(map(_name, meta.findall("authors/author")))
     paper = _paper(
         name=fields.named("arxiv", words(meta, "id")),
         title=words(meta, "title"),
@@ -168,6 +164,11 @@ def _paper(
         date=listed,
         kind="preprint",
     )
+
+
+def _name(person: Element) -> str:
+    parts = (part for tag in ("forenames", "keyname", "suffix") for part in person.findall(tag))
+    return from_tex(" ".join(map(words, parts)))
 
 
 def _authors(text: str) -> tuple[str, ...]:

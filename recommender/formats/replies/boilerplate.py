@@ -26,7 +26,11 @@ _NOTICE = re.compile(
     """,
     re.IGNORECASE | re.VERBOSE,
 )
-_HEADING = re.compile(r"^(?:Abstract|ABSTRACT|Summary|SUMMARY)(?:[:.] ?| ?(?=[A-Z][a-z ]))")
+# A capital alone marks no heading: "Abstract Meaning Representation is ...".
+_HEADING = re.compile(
+    r"^(?:ABSTRACT|SUMMARY)\b[:.]? ?|^(?:Abstract|Summary)(?:[:.—] ?|(?=[A-Z])"
+    r"| (?=(?:We|The|This|These|In|An?|Here|Background|Objectives?|Purpose|Introduction)\b))"
+)
 _SHORTEST_ABSTRACT = 60  # words; a teaser is a sentence or two
 
 

@@ -3,6 +3,7 @@
 import re
 from typing import Any
 
+from recommender.formats.kinds import kind_of
 from recommender.formats.reading import Reading
 from recommender.formats.replies import fields
 from recommender.formats.replies.boilerplate import without_heading
@@ -53,7 +54,7 @@ def _paper(work: Any) -> Paper:
         ),
         # Unlike the date of publication, this one is never in the future.
         date=fields.day((work.get("created") or {}).get("date-time")),
-        kind=fields.kind(work.get("type")),
+        kind=kind_of([fields.string(work.get("type"))], "", names),
     )
 
 

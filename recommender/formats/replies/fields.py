@@ -8,6 +8,7 @@ from typing import Any, TypeVar
 from recommender import identifiers
 from recommender.errors import FormatError
 from recommender.formats.reading import Reading, Skipped
+from recommender.formats.replies.markup import Document
 from recommender.paper import Paper
 from recommender.secrets import redact
 from recommender.text import tidy
@@ -15,25 +16,13 @@ from recommender.text import tidy
 T = TypeVar("T")
 
 _DAY = re.compile(r"\s*(\d{4})[-/.](\d\d?)[-/.](\d\d?)(?!\d)")
-_KINDS = {
-    "journalarticle": "article",
-    "review": "article",
-    "postedcontent": "preprint",
-    "proceedingsarticle": "conference",
-    "conferencepaper": "conference",
-    "bookchapter": "chapter",
-    "booksection": "chapter",
-    "monograph": "book",
-    "editedbook": "book",
-    "dissertation": "thesis",
-}
 
 
 class NoPaper(Exception):
     """A record that is sound, but something else. The message says what."""
 
 
-def collect(
+def _collect(
     records: Iterable[tuple[int, T]], to_paper: Callable[[T], Paper], format: str
 ) -> Reading:
     """A paper for each record, given with its line, or the reason why it is none."""
@@ -51,11 +40,19 @@ def collect(
     return reading
 
 
+def collect_xml(document: Document, to_paper: Callable[[str], Paper], format: str) -> Reading:
+    reading = _collect(document.records, to_paper, format)
+    reading.truncated = document.truncated
+    if document.cut_at:
+        reading.skipped.append(Skipped(document.cut_at, "the last record is cut off"))
+    return reading
+
+
 def collect_json(records: object, to_paper: Callable[[Any], Paper], format: str) -> Reading:
     if not isinstance(records, list):
         raise FormatError(f"The {format} holds no list of records. Fetch it again.")
     # Parsed JSON has lost its lines; the reason gives the record's number.
-    return collect(((1, record) for record in records), to_paper, format)
+    return _collect(((1, record) for record in records), to_paper, format)
 
 
 def service_error(service: str, said: object) -> FormatError:
@@ -111,9 +108,3 @@ def page_of(names: tuple[str, ...]) -> str:
 def web_link(value: object) -> str:
     url = string(value).strip()
     return url if url.lower().startswith(("http://", "https://")) else ""
-
-
-def kind(value: object) -> str:
-    """A service's name for a type of work, in the words of `Paper.kind`."""
-    word = re.sub("[^a-z]", "", string(value).lower())
-    return _KINDS.get(word, word)

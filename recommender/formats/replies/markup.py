@@ -37,6 +37,8 @@ class Document(NamedTuple):
     """What follows the last whole record."""
     root: str
     truncated: bool
+    cut_at: int
+    """The line of a last record that never ends, or 0."""
 
 
 def root_name(data: bytes) -> str:
@@ -62,9 +64,13 @@ def split(data: bytes, name: str, record: str) -> Document:
         line, counted = line + text.count("\n", counted, begin), begin
         records.append(Record(line, _mend(text[begin:end])))
     first, last = (spans[0][0], spans[-1][1]) if spans else (len(text), len(text))
-    is_closed = re.search(rf"</{re.escape(root)}\s*>", text[last if spans else start :])
+    after = last if spans else start
+    is_closed = re.search(rf"</{re.escape(root)}\s*>", text[after:])
     is_closed = is_closed or re.fullmatch(r"<[^<>]*/>\s*", text[start:first])
-    return Document(_mend(text[start:first]), records, _mend(text[last:]), root, not is_closed)
+    cut = None if is_closed else re.compile(rf"<(?:{record})[\s>]").search(text, after)
+    cut_at = text.count("\n", 0, cut.start()) + 1 if cut else 0
+    head, tail = _mend(text[start:first]), _mend(text[last:])
+    return Document(head, records, tail, root, not is_closed, cut_at)
 
 
 def element(text: str) -> Element:

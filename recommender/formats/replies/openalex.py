@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from recommender.formats.kinds import kind_of
 from recommender.formats.reading import Reading
 from recommender.formats.replies import fields
 from recommender.formats.replies.boilerplate import without_heading
@@ -54,7 +55,7 @@ def _paper(work: Any) -> Paper:
         year=fields.year(work.get("publication_year")),
         withdrawn=work.get("is_retracted") is True,
         date=fields.day(work.get("publication_date")),
-        kind=fields.kind(work.get("type")),
+        kind=kind_of([fields.string(work.get("type"))], "", names),
     )
 
 

@@ -33,11 +33,10 @@ def read_search_xml(data: bytes, name: str) -> Reading:
     envelope = markup.envelope(document, name)
     if error := words(envelope, "ERROR"):
         raise fields.service_error(f"{name}: PubMed", error)
-    reading = fields.collect(
-        document.records, lambda text: _identified(words(markup.element(text))), "PubMed search"
+    reading = fields.collect_xml(
+        document, lambda text: _identified(words(markup.element(text))), "PubMed search"
     )
     reading.warnings += _unknown_terms([words(term) for term in envelope.findall("ErrorList/*")])
-    reading.truncated = document.truncated
     return reading
 
 
@@ -47,9 +46,7 @@ def read_articles(data: bytes, name: str) -> Reading:
         raise fields.service_error(f"{name}: PubMed", words(markup.envelope(document, name)))
     if document.root != "PubmedArticleSet":
         raise FormatError(f"{name} sent something other than articles. Try again later.")
-    reading = fields.collect(document.records, _article, "PubMed XML")
-    reading.truncated = document.truncated
-    return reading
+    return fields.collect_xml(document, _article, "PubMed XML")
 
 
 def _unknown_terms(terms: list[str]) -> list[str]:

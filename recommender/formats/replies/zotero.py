@@ -4,6 +4,7 @@ from typing import Any
 
 from recommender import identifiers
 from recommender.errors import FormatError
+from recommender.formats.kinds import kind_of, why_no_paper
 from recommender.formats.reading import Reading
 from recommender.formats.replies import fields
 from recommender.formats.replies.boilerplate import without_heading
@@ -45,20 +46,24 @@ def _paper(item: Any) -> Paper:
         raise fields.NoPaper("is in the trash")
     names = _identifiers(data)
     titles = (data.get(key) for key in ("title", "caseName", "nameOfAct", "subject"))
-    return Paper(
+    venue = tidy(next(filter(None, map(data.get, _VENUES)), ""))
+    paper = Paper(
         title=from_html(fields.string(next(filter(None, titles), ""))),
         abstract=without_heading(from_html(fields.string(data.get("abstractNote")))),
         authors=_authors(data.get("creators") or []),
         url=fields.web_link(data.get("url")) or fields.page_of(names),
         identifiers=names,
-        venue=tidy(next(filter(None, map(data.get, _VENUES)), "")),
+        venue=venue,
         issn=fields.string(data.get("ISSN")).partition(",")[0].strip(),
         year=fields.year(data.get("date")),
         entry_key=item["key"],
         added=fields.day(data.get("dateAdded")),
-        kind=fields.kind(data["itemType"]),
+        kind=kind_of([data["itemType"]], venue, names),
         tags=fields.distinct(*(tidy(tag["tag"]) for tag in data.get("tags") or [])),
     )
+    if reason := why_no_paper(paper):
+        raise fields.NoPaper(f"(“{paper.title[:60]}”) is no paper: {reason}")
+    return paper
 
 
 def _identifiers(data: Any) -> tuple[str, ...]:

@@ -60,7 +60,8 @@ class Zotero:
         items = library.all("items/top", since=since, includeTrashed=1)
         deleted = library.get("deleted", since=since).read_json(lambda gone: [*gone["items"]])
         reading = zotero.read([item for item in items if _counts(item, place["collections"])])
-        left = [item["key"] for item in items if not _counts(item, place["collections"])]
+        kept = {paper.entry_key for paper in reading.papers}
+        left = [item["key"] for item in items if item["key"] not in kept]
         return Batch(reading.papers, place, losses(self.label, reading), [*left, *deleted])
 
     def _collections(self, library: Library) -> list[str]:
