@@ -55,6 +55,11 @@ class Paper:
         return short_hash(self.title, *rest, length=12)
 
     @property
+    def has_abstract(self) -> bool:
+        """The sample's summaries are labelled, and never stand in for the real thing."""
+        return bool(self.abstract) and not self.abstract.startswith("[Summary]")
+
+    @property
     def text(self) -> str:
         """What the ranker reads."""
         return ". ".join(part for part in (self.title, self.abstract) if part)

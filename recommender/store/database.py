@@ -128,8 +128,11 @@ def _sqlite(url: URL, file: Path) -> Engine:
             # Two first runs that switch at once are refused without waiting.
             from filelock import FileLock
 
-            with FileLock(f"{file}.setup"):
-                connection.execute(text("PRAGMA journal_mode = WAL"))
+            try:
+                with FileLock(f"{file}.setup"):
+                    connection.execute(text("PRAGMA journal_mode = WAL"))
+            except OSError as error:
+                raise sqlite3.OperationalError(error.strerror) from error
     return engine
 
 

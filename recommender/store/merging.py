@@ -15,6 +15,10 @@ def merged(old: Paper, new: Paper, revise: bool) -> Paper:
     fields: dict[str, Any] = {
         name: getattr(first, name) or getattr(second, name) for name in FIELDS
     }
+    if second.has_abstract and not first.has_abstract:
+        fields["abstract"] = second.abstract
+    if not revise and _is_teaser(old, new):
+        fields["abstract"] = new.abstract
     # The first identifier stays first, so that the printed id does not change.
     fields["identifiers"] = tuple(dict.fromkeys(old.identifiers + new.identifiers))
     if not fields["published_as"] and is_preprint(old) and _is_journal_version(new, old):
@@ -36,6 +40,13 @@ def is_preprint(paper: Paper) -> bool:
     return own_id.startswith(("arxiv:", "doi:10.64898/")) or paper.venue.lower().startswith(
         PREPRINT_SERVERS
     )
+
+
+def _is_teaser(old: Paper, new: Paper) -> bool:
+    """A journal's feed may give a line or two before the real abstract can be had."""
+    is_short = len(old.abstract.split()) < 60 or old.abstract.endswith(("…", "..."))
+    is_fuller = new.has_abstract and len(new.abstract) > 1.5 * len(old.abstract)
+    return is_short and is_fuller and not is_preprint(old)
 
 
 def _is_journal_version(paper: Paper, preprint: Paper) -> bool:

@@ -36,7 +36,7 @@ def one_per_work(papers: Iterable[StoredPaper]) -> list[StoredPaper]:
     best: dict[int, StoredPaper] = {}
     for found in papers:
         first = best.setdefault(found.work, found)
-        if found.paper.abstract and not first.paper.abstract:
+        if found.paper.has_abstract and not first.paper.has_abstract:
             best[found.work] = found
     return list(best.values())
 

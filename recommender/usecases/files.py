@@ -1,5 +1,6 @@
 """From a reader's files into the store. A file is parsed again only when it has changed."""
 
+import zlib
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -43,7 +44,9 @@ def store_data(workspace: Workspace, reader: int, key: str, name: str, data: byt
     from recommender import formats
 
     reading = formats.read(data, name)
-    return _store(workspace, source_row(workspace, reader, key, name), reading, None, name)
+    return _store(
+        workspace, source_row(workspace, reader, key, name), reading, zlib.crc32(data), name
+    )
 
 
 def last_good_warnings(checked: Checked) -> list[str]:

@@ -106,7 +106,7 @@ def _check(
 
 
 def _version(source: SourceRow) -> str:
-    return f"{source.id} {source.succeeded_at}"
+    return f"{source.id} {source.succeeded_at} {source.position}"
 
 
 def _restate(

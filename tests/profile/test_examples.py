@@ -71,7 +71,7 @@ def test_the_sample_is_sixty_papers_whose_texts_are_labelled_as_summaries():
     assert len({paper["id"] for paper in papers}) == len(papers) == 60
     for paper in papers:
         assert identifiers.parse(paper["url"]) == paper["id"]
-        assert paper["abstract"].startswith("Summary: ")
+        assert paper["abstract"].startswith("[Summary] ")
 
 
 def test_the_demo_needs_no_network_and_likes_other_papers_than_it_ranks():

@@ -1,0 +1,92 @@
+import stat
+from datetime import date
+
+import pytest
+
+from benchmarks.arxiv_stand_in import ArxivStandIn
+from recommender.profile import load_profile
+from tests.support.chat import ChatServer
+from tests.support.http import Server
+from tests.support.mail import MailServer
+from tests.support.shelf import paper, write_papers
+
+LIKES = [paper("robot", n, categories=("cs.RO",), date=date(2025, 1, 6)) for n in range(3)]
+
+
+@pytest.fixture(autouse=True)
+def arxiv(monkeypatch):
+    new = [paper("robot", n, categories=("cs.RO",), date=None) for n in range(10, 14)]
+    with ArxivStandIn(LIKES + new) as stand_in:
+        for name, value in stand_in.environment.items():
+            monkeypatch.setenv(name, value)
+        yield stand_in
+
+
+@pytest.fixture
+def written(tmp_path):
+    return tmp_path / "config/profiles/me.yaml"
+
+
+def test_one_command_leads_from_a_library_to_a_first_list(cli, tmp_path, written):
+    write_papers(tmp_path / 'my "library": #1.jsonl', LIKES)
+    assert len(cli("init", 'my "library": #1.jsonl', "--format", "json").ids) == 4
+    assert load_profile(written).sources[0].arxiv == ("cs.RO",)
+    assert "# 3 of your likes" in written.read_text()
+    assert len(cli("--format", "json").ids) == 4
+
+
+def test_journals_are_proposed_from_the_library(cli, tmp_path, written):
+    (tmp_path / "mine.ris").write_text(
+        "TY  - JOUR\nTI  - On enzymes\nAB  - Text.\nJO  - Nature\nSN  - 1476-4687\nER  - \n"
+    )
+    assert cli("init", "mine.ris", "--offline").status == 0
+    assert load_profile(written).sources[0].journal == ("1476-4687",)
+
+
+def test_a_sentence_is_placed_by_asking_arxiv(cli, written, monkeypatch):
+    entry = "<id>http://arxiv.org/abs/2501.00001v1</id><title>T</title><category term='cs.RO'/>"
+    with Server() as api:
+        api.on("/", f"<feed xmlns='http://www.w3.org/2005/Atom'><entry>{entry}</entry></feed>")
+        monkeypatch.setenv("RECOMMEND_ARXIV_API_URL", api.url)
+        assert len(cli("init", "--about", "the grasping robot", "--format", "json").ids) == 4
+    assert api.requests[0].query["search_query"] == "abs:grasping OR abs:robot"
+
+
+def test_an_existing_file_is_never_overwritten(cli, written):
+    cli("init", "--about", "robots: \"and\" 'more'\n# too", "--source", "cs.RO")
+    before = written.read_text()
+    assert "# too" in load_profile(written).about
+    assert cli("init", LIKES[0].id).status == 2
+    assert written.read_text() == before
+
+
+@pytest.mark.parametrize("arguments", [(), ("typo.bib",), ("--about", "x", "--source", "cs.XX")])
+def test_wrong_input_writes_nothing(cli, written, arguments):
+    assert cli("init", *arguments).status == 2
+    assert not written.exists()
+
+
+def test_mail_is_set_up_by_answering_questions(cli, tmp_path, written):
+    password = "p@ss: w/ord#$1"
+    with MailServer(login=("me@example.org", password)) as server:
+        account = f"mail\nme@example.org\n127.0.0.1\n{server.port}\n\n"
+        answers = f"{LIKES[0].url}\n\n{account}wrong-one\n{account}{password}\nn\n"
+        outcome = cli("init", "--interactive", stdin=answers)
+    assert outcome.status == 0
+    assert [mail.recipients for mail in server.messages] == [["me@example.org"]]
+    assert load_profile(written).channels["mail"].url == "${MAIL_URL}"
+    secrets = tmp_path / "config/secrets.env"
+    assert stat.S_IMODE(secrets.stat().st_mode) == 0o600
+    assert "wrong-one" not in secrets.read_text()
+
+
+def test_slack_and_the_service_are_set_up_by_flags(cli, tmp_path, written, monkeypatch):
+    monkeypatch.setenv("XDG_CONFIG_HOME", str(tmp_path / "xdg"))
+    with ChatServer() as chat:
+        for name, value in chat.environment.items():
+            monkeypatch.setenv(name, value)
+        outcome = cli("init", LIKES[0].id, "--channel", chat.slack_url, "--service")
+    assert (outcome.status, len(chat.posts)) == (0, 1)
+    assert chat.slack_url not in written.read_text() + outcome.err
+    [unit] = (tmp_path / "xdg/systemd/user").glob("*.service")
+    assert str(written) in unit.read_text()
