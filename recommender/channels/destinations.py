@@ -56,9 +56,14 @@ class Destination:
         """What went wrong, if anything did."""
         if self._is_mail:
             self._service.text = part.text
+        title, body = part.title, part.body
+        if title and self._service.title_maxlen <= 0:
+            # Apprise would join the two in markup of its own, such as a <br> that Telegram refuses.
+            markup = self._style.markup
+            title, body = "", markup.bold(title) + markup.GAP + body
         with overheard() as evidence:
             try:
-                if self._service.notify(part.body, part.title, body_format=self._format):
+                if self._service.notify(body, title, body_format=self._format):
                     return ""
             except Exception as error:  # a traceback could show the URL
                 evidence.errors.insert(0, error)

@@ -10,7 +10,7 @@ from apprise.plugins.email.base import PGPMode
 from apprise.plugins.email.smtp import AppriseSMTPController
 
 
-class Mailer(NotifyEmail):
+class Mailer(NotifyEmail):  # type: ignore[no-untyped-call]
     text = ""
     """The plain alternative of the next message."""
 
@@ -19,7 +19,7 @@ class Mailer(NotifyEmail):
             # What Apprise signs or encrypts cannot be changed afterwards.
             kwargs["body_format"] = NotifyFormat.TEXT
             self._format_override = None
-            return bool(super().send(self.text, title, *args, **kwargs))
+            return bool(super().send(self.text, title, *args, **kwargs))  # type: ignore[no-untyped-call]
         letters = self.prepare_emails(
             subject=title,
             body="",
@@ -35,15 +35,16 @@ class Mailer(NotifyEmail):
         )
         with AppriseSMTPController(
             host=self.smtp_host,
-            port=self.port,
-            secure_mode=self.secure_mode,
+            port=self.port or 0,
+            secure_mode=str(self.secure_mode),
             user=self.user,
             password=self.password,
             verify_certificate=self.verify_certificate,
             socket_connect_timeout=int(self.socket_connect_timeout) or 1,
         ) as smtp:
+            sender = str(self.from_addr[1])
             accepted = [
-                smtp.sendmail(self.from_addr[1], letter.to_addrs, self._filled(letter.body, body))
+                smtp.sendmail(sender, letter.to_addrs, self._filled(letter.body, body))
                 for letter in letters
             ]
         return all(accepted)

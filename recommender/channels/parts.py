@@ -58,8 +58,8 @@ def chat_parts(message: Message, style: Style) -> list[Part]:
     markup = style.markup
     roomy = style.most >= _ROOM_FOR_TITLE and not style.most_lines
     title = f"{message.headline} · {message.day.day} {message.day:%b}" if roomy else ""
-    # Some services put the title in the body, with markup around it.
-    reserved = f"<b>{title}{_WIDEST_COUNTER}</b><br />\r\n" if title else ""
+    # Some services put the title in the body.
+    reserved = markup.bold(title + _WIDEST_COUNTER) + markup.GAP if title else ""
     label = chat.write_label(message, markup) if roomy else ""
     footer = chat.write_footer(message, markup) if roomy else ""
     if style.measure(label + footer) > style.most // 3:
@@ -67,7 +67,8 @@ def chat_parts(message: Message, style: Style) -> list[Part]:
 
     def compose(rows: Sequence[Row], notes: Sequence[str]) -> Part:
         entries = chat.write_entries([entry for _, entry in rows], markup)
-        blocks = (label, *map(markup.text, notes), *entries, footer)
+        written = (chat.write_note(note, markup) for note in notes)
+        blocks = (label, *written, *entries, footer)
         return Part(_ids(rows), title, markup.GAP.join(filter(None, blocks)) or message.headline)
 
     def fits(part: Part) -> bool:

@@ -57,10 +57,10 @@ def _parse(url: str) -> tuple[Any, dict[str, Any]]:
     from apprise import NotificationManager, plugins
 
     try:
-        options = plugins.url_to_dict(url)
+        options = plugins.url_to_dict(url)  # type: ignore[no-untyped-call]
     except Exception:
         options = None
-    known = NotificationManager()
+    known = NotificationManager()  # type: ignore[no-untyped-call]
     scheme = options["schema"] if options else url.partition("://")[0].lower()
     if not re.fullmatch(r"[a-z0-9]+", scheme) or scheme not in known:
         raise DeliveryError(

@@ -21,7 +21,7 @@ _TYPES = {
 _ESCAPES = str.maketrans(
     {sign: f"\\{sign}" for sign in "%&#_$"}
     | {"{": r"\textbraceleft{}", "}": r"\textbraceright{}", "\\": r"\textbackslash{}"}
-    | {"~": r"\textasciitilde{}", "^": r"\textasciicircum{}"}
+    | {"~": r"\textasciitilde{}", "^": r"\detokenize{^}"}
 )
 _SMALL_WORDS = frozenset({"a", "an", "the", "on", "of", "in", "to", "for"})
 

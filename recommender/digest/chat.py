@@ -1,10 +1,14 @@
 """Entries and messages as lines of text, in any markup."""
 
+import re
 from collections.abc import Iterator, Sequence
 
 from recommender.digest.entry import Entry, line
 from recommender.digest.markup import Verbatim
 from recommender.digest.message import Message
+from recommender.digest.wording import web_link
+
+_ADDRESS = re.compile(r"""(https?://[^\s<>"]*[^\s<>".,;:!?)])""")
 
 
 def write_entry(entry: Entry, markup: Verbatim) -> str:
@@ -19,6 +23,18 @@ def write_entries(entries: Sequence[Entry], markup: Verbatim) -> Iterator[str]:
             yield markup.bold(markup.text(f"▍{entry.section}"))
         section = entry.section
         yield write_entry(entry, markup)
+
+
+def write_note(note: str, markup: Verbatim) -> str:
+    """An address in a note, such as a sign-in link, is a link that shows where it leads."""
+
+    def address(url: str) -> str:
+        if not (link := web_link(url)):
+            return markup.text(url)
+        return markup.link(url, link) if markup.HAS_LINKS else markup.url(link)
+
+    pieces = enumerate(_ADDRESS.split(note))
+    return "".join(address(piece) if place % 2 else markup.text(piece) for place, piece in pieces)
 
 
 def write_label(message: Message, markup: Verbatim) -> str:

@@ -110,7 +110,11 @@ def _unicode(node: _Node) -> str:
         case "msub" | "munder", [base, lower]:
             return base.rstrip() + _script(lower, _LOWERED, "_")
         case "msubsup" | "munderover", [base, lower, upper]:
-            return base.rstrip() + _script(lower, _LOWERED, "_") + _script(upper, _RAISED, "^")
+            return (
+                base.rstrip()
+                + _script(lower, _LOWERED, "_").rstrip()
+                + _script(upper, _RAISED, "^")
+            )
         case "mfrac", [upper, lower] if node.attributes.get("linethickness") == "0":
             return f"{upper} choose {lower}"
         case "mfrac", [upper, lower]:
@@ -122,7 +126,7 @@ def _unicode(node: _Node) -> str:
         case "mtable" | "mtr", _:
             return ("; " if node.tag == "mtable" else " ").join(parts)
     text = "".join(map(_ordinary, node.text)) + "".join(parts)
-    return re.sub(r"(?<=[(/]) | (?=[()])", "", text)
+    return re.sub(r"(?<=[(/]) +| +(?=[(),/=<>≤≥+−∈])", "", text)
 
 
 def _ordinary(letter: str) -> str:
@@ -134,7 +138,8 @@ def _script(text: str, letters: dict[str, str], sign: str) -> str:
     text = text.strip()
     if all(letter in letters for letter in text):
         return "".join(letters[letter] for letter in text)
-    return sign + (text if text.isalpha() else _grouped(text))
+    # The space keeps what follows out of the script.
+    return f"{sign}{text if text.isalpha() else _grouped(text)} "
 
 
 def _grouped(text: str) -> str:

@@ -33,7 +33,9 @@ def print_results(results: Results, console: Console) -> None:
                 (f" {paper.score:>3}%", "yellow" if paper.weak else "bold green"),
                 "  ",
             )
-            _print_entry(recommendation_entry(paper), margin, console, with_interest)
+            _print_entry(
+                recommendation_entry(paper), margin, console, with_interest and not paper.extra
+            )
 
 
 def print_papers(papers: Sequence[Paper], console: Console) -> None:
