@@ -35,6 +35,8 @@ _MENTION = re.compile(
     )""",
     re.IGNORECASE | re.VERBOSE | re.ASCII,
 )
+_HINT = re.compile(r"\d(?:\.\d|\d{4})|(?i:pmid|pubmed|/med/|nature\.com)")
+"""Far cheaper to rule out than a mention, which most links are not."""
 _CANONICAL = re.compile(r"arxiv:[0-9]{4}\.[0-9]{4,5}")
 _URL = re.compile(r"(?:[a-z]+://|(?:[\w-]+\.)+[a-z]{2,}/)\S+", re.IGNORECASE)
 _RXIV_DOI = re.compile(r"10\.(?:1101|64898)/(?:\d{4}\.\d\d\.\d\d\.)?\d{6,8}(?=v\d|\.[a-z]|$)")
@@ -56,6 +58,8 @@ def parse(text: str) -> str | None:
     """The identifier that the whole text is, or that it holds as a link. A bare integer is none."""
     if _CANONICAL.fullmatch(text):
         return text
+    if text.isascii() and not _HINT.search(text):
+        return None
     text = unicodedata.normalize("NFKC", text).replace("\u200b", "").replace("\\_", "_")
     text = _SUBJECT.sub("", text.strip()).lstrip("<{\"'").rstrip("}\"'")
     text = re.sub(r"^doi:? *(?=http)", "", text, flags=re.IGNORECASE)
@@ -74,6 +78,8 @@ def find(text: str) -> list[str]:
 
 def mentions(text: str) -> Iterator[Mention]:
     """Every identifier in free text, with its place."""
+    if not _HINT.search(text):
+        return
     position = 0
     while match := _MENTION.search(text, position):
         position = match.end()

@@ -28,6 +28,8 @@ class _Name(NamedTuple):
 def split_authors(text: str) -> tuple[str, ...]:
     """The names in one string, however it separates them, each as "First Last"."""
     text = _OTHERS.sub("", tidy(text.strip().replace("\n", "; ")))
+    # The stop that ends PubMed's list is no initial's.
+    text = re.sub(r"^([^.]*\w [A-Z]{1,3})\.$", r"\1", text)
     if re.search("[;；|]", text):
         names = [re.sub("^(?:and|&) ", "", part.strip()) for part in re.split("[;；|]", text)]
     else:

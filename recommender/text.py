@@ -28,7 +28,7 @@ _MARKDOWN = (
     ("`", re.compile(r"`(?<!``)([^`']+)`(?!`)"), r"\1"),
 )
 _TEX_BRACE = re.compile(rf"({FORMULA.pattern})|\\([{{}}])|[{{}}]")
-_TERMINAL_CODE = re.compile(r"\x1b\[[0-9;?]*[A-Za-z]")
+TERMINAL_CODE = re.compile(r"\x1b\[[0-9;?]*[A-Za-z]")
 _INVISIBLE = re.compile(
     "[\0-\b\x0e-\x1b\x7f-\x84\x86-\x9f\xad\u200b\u200e\u200f\u202a-\u202e\u2060-\u2069"
     "\ud800-\udfff\ufeff\ufffe\uffff]"
@@ -84,7 +84,7 @@ def _has_marks(text: str) -> bool:
 def tidy(text: str) -> str:
     """One line, with single spaces, composed accents and no control characters."""
     if not text.isprintable():
-        text = " ".join(_INVISIBLE.sub("", _TERMINAL_CODE.sub("", text)).split())
+        text = " ".join(_INVISIBLE.sub("", TERMINAL_CODE.sub("", text)).split())
     elif "  " in text:
         text = " ".join(text.split())
     if not text.isascii():

@@ -20,6 +20,10 @@ def test_windows_1252_is_not_taken_for_chinese(text):
     assert decode(text.encode("cp1252"), "f") == text
 
 
+def test_an_old_macs_file_is_read():
+    assert decode("Müller and Pérez\r".encode("mac_roman"), "f") == "Müller and Pérez\n"
+
+
 def test_a_utf8_file_that_another_program_added_to_is_read_whole():
     assert (
         decode("Müller ".encode() + "café au lait".encode("cp1252"), "f") == "Müller café au lait"

@@ -14,7 +14,7 @@ from recommender.names import same_person, split_authors, surname
         ("Doe, J.; Roe, J. A.", ["J. Doe", "J. A. Roe"]),
         ("Doe, J., Roe, J.-A., & Poe, A.", ["J. Doe", "J.-A. Roe", "A. Poe"]),
         ("Doe J, Roe JA, et al.", ["J Doe", "JA Roe"]),
-        ("Doe J, Roe JA.", ["J Doe", "JA. Roe"]),
+        ("Doe J, Roe JA.", ["J Doe", "JA Roe"]),
         ("Doe, Jr., John; Example Study Group", ["John Doe Jr.", "Example Study Group"]),
         ("Doe Roe, Jane", ["Jane Doe Roe"]),
         ("张三，李四、王五", ["张三", "李四", "王五"]),

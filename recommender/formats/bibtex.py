@@ -45,7 +45,7 @@ _MISSING_COMMA = re.compile(
     r'(?<=[}"])[ \t]*(?=\n[ \t]*[A-Za-z][\w-]*[ \t]*=[ \t]*(?:[{"]|\w+,?\n))'
 )
 _NO_KEY = re.compile(r"^@(?!string)\w+[{(]\s*(?=[\w-]+\s*=)", re.IGNORECASE)
-_TOKEN = re.compile(r'\\.|[{}"#]|\s+and\s+', re.IGNORECASE | re.DOTALL)
+_TOKEN = re.compile(r'\\.|[{}"#]|\sand\s', re.IGNORECASE | re.DOTALL)
 
 # The parser logs each broken entry, which the ledger reports better.
 logging.getLogger("bibtexparser").setLevel(logging.CRITICAL)
@@ -102,7 +102,7 @@ def _entries(text: str, ledger: Ledger) -> Iterator[_Entry]:
                 strings[block.key.lower()] = _value(block.value, strings)
             elif isinstance(block, model.Entry):
                 values = {
-                    field.key.lower(): value
+                    _field_name(field.key): value
                     for field in reversed(block.fields)
                     if (value := _value(field.value, strings))
                 }
@@ -112,6 +112,11 @@ def _entries(text: str, ledger: Ledger) -> Iterator[_Entry]:
                 _report_broken(ledger, line, block.raw or "", is_last)
             elif isinstance(block, model.ImplicitComment) and not broken:
                 _report_stray(ledger, line, block.comment, is_last)
+
+
+def _field_name(written: str) -> str:
+    """The parser counts stray words after the last comma as part of the next name."""
+    return "".join(written.lower().split()[-1:])
 
 
 def _mended(chunk: str) -> str:

@@ -23,6 +23,7 @@ from recommender.formats import (
     xml_files,
 )
 from recommender.formats.reading import Reading
+from recommender.text import TERMINAL_CODE
 
 
 class Format(NamedTuple):
@@ -60,6 +61,7 @@ _REFUSED = (
      "an archive. Unpack it first."),
 )  # fmt: skip
 _OPENING = 1_000_000
+_CODE_FENCE = re.compile(r"\s*```\w*(\n.*\n)```\s*", re.DOTALL)
 _GZIP = b"\x1f\x8b"
 
 
@@ -83,14 +85,27 @@ def _read_bytes(data: bytes, name: str) -> Reading:
     if data.startswith((b"PK\3\4", b"PK\5\6")):
         return xlsx.read(data, name)
     text = xml_files.decode_declared(data) or decode(data, name)
+    if text.count("\n") > limits.LINES:
+        raise limits.too_many(name)
+    if "\x1b" in text or "\0" in text:
+        text = TERMINAL_CODE.sub("", text).replace("\0", "")
+    if fenced := _CODE_FENCE.fullmatch(text):
+        text = fenced[1]
     if not text or text.isspace():
         raise FormatError(f"{name} is empty. Add papers to it, or export it again.")
     opening = text[:_OPENING]
-    found = [(at, known) for known in FORMATS if (at := known.find(opening, name)) is not None]
-    if found:
-        return min(found, key=lambda pair: pair[0])[1].read(text, name)
+    if known := _first_to_show(opening, name):
+        return known.read(text, name)
     delimited.refuse_without_header(opening, name)
     return pasted.read(text, name)
+
+
+def _first_to_show(opening: str, name: str) -> Format | None:
+    first, place = None, len(opening)
+    for known in FORMATS:
+        if place and (found := known.find(opening, name)) is not None and found < place:
+            first, place = known, found
+    return first
 
 
 def _unpacked(data: bytes, name: str) -> tuple[bytes, bool]:

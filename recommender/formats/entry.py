@@ -103,7 +103,7 @@ def _other_identifiers(fields: Fields) -> Iterator[str]:
         yield from identifiers.find("pmid:" + re.sub(r"\.0+$|(?<=\d)[,.'\s](?=\d{3})", "", value))
     for value in (*fields.get("url", []), *fields.get("venue", [])):
         yield from identifiers.find(value)
-    for line in "\n".join(fields.get("note", [])).split("\n"):
+    for line in "\n".join(fields.get("note", [])).splitlines():
         for found in identifiers.mentions(line):
             if not _ABOUT_ANOTHER.search(line, max(found.start - 80, 0), found.start):
                 yield found.identifier
@@ -138,5 +138,7 @@ def _tags(fields: Fields, plain: Callable[[str], str]) -> tuple[str, ...]:
 
 
 def _items(values: list[str], separator: str, plain: Callable[[str], str]) -> tuple[str, ...]:
+    if not values:
+        return ()
     items = (plain(item) for value in values for item in re.split(separator, value))
     return tuple(dict.fromkeys(filter(None, items)))

@@ -1,5 +1,6 @@
 """The fields of an entry, and the many names that exports give them."""
 
+import unicodedata
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
 
@@ -11,6 +12,7 @@ Fields = dict[str, list[str]]
 A format whose syntax has already parted names or tags gives them as `people` and `tag`.
 """
 
+_NUMERIC = frozenset({"doi", "arxiv", "pmid", "issn", "year", "date", "added"})
 _CUMULATIVE = frozenset(
     {"identifiers", "doi", "arxiv", "pmid", "url", "note", "issn", "categories", "kind"}
     | {"tag", "tags"}
@@ -38,8 +40,12 @@ class Vocabulary:
         named = list(pairs)
         fields: Fields = {}
         for index, field in self._plan(tuple(name for name, _ in named)):
+            blanks = ("",) if field == "id" else _BLANKS
             values = map(str.strip, named[index][1])
-            present = [one for one in values if len(one) > 30 or not _is_blank(one, field)]
+            present = [one for one in values if len(one) > 30 or one.lower() not in blanks]
+            if field in _NUMERIC:
+                # Chinese and Japanese keyboards type full-width digits.
+                present = [unicodedata.normalize("NFKC", one) for one in present]
             if present and field not in fields:
                 fields[field] = present
             elif present and field in _CUMULATIVE:
@@ -63,10 +69,6 @@ _BLANKS = frozenset(
     | {"[no abstract available]", "no abstract available", "no abstract available.", "no abstract"}
     | {"[no author name available]", "[anonymous]", "[no title available]"}
 )
-
-
-def _is_blank(value: str, field: str) -> bool:
-    return not value or (field != "id" and value.lower() in _BLANKS)
 
 
 # The keys of JSON files and the columns of sheets.

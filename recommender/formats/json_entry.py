@@ -23,7 +23,7 @@ def fields(item: dict[str, Any] | str) -> Fields:
     for key, value in item.items():
         if isinstance(value, dict) and COLUMNS.field(key) == "identifiers":
             pairs += [pair for pair in value.items() if COLUMNS.field(pair[0]) in _SCHEMES]
-    found = COLUMNS.gather((key, _texts(value)) for key, value in pairs)
+    found = COLUMNS.gather([(key, _texts(value)) for key, value in pairs])
     # In CSL, a bare "article" is what Zotero calls a preprint.
     if item.get("type") == "article" and "issued" in item and "venue" not in found:
         found["kind"] = ["preprint"]

@@ -7,7 +7,13 @@ from typing import Any
 from recommender.errors import FormatError
 from recommender.formats import json_entry, limits
 from recommender.formats.fields import COLUMNS
-from recommender.formats.json_scan import DECODER, items, skip_gap, value_at
+from recommender.formats.json_scan import (
+    DECODER,
+    items,
+    skip_gap,
+    value_at,
+    without_trailing_commas,
+)
 from recommender.formats.ledger import Ledger
 from recommender.formats.reading import Reading
 
@@ -17,7 +23,6 @@ MARK = re.compile(
 )
 
 _LIST_KEYS = ("papers", "items", "entries", "records", "results", "articles", "references", "data")
-_TRAILING_COMMA = re.compile(r'("(?:[^"\\\n]|\\.)*+")|,(?=\s*[}\]])')
 _LIST_OPENING = re.compile(rf'"(?:{"|".join(_LIST_KEYS)})"\s*:\s*\[')
 
 
@@ -32,7 +37,7 @@ def _read(text: str, name: str) -> Reading:
     start = skip_gap(text, 0)
     document, end = value_at(text, start)
     if end is None:
-        text = _TRAILING_COMMA.sub(lambda match: match[1] or " ", text)
+        text = without_trailing_commas(text)
         document, end = value_at(text, start)
     is_alone = end is not None and skip_gap(text, end) == len(text)
     if _depth(document) > limits.NESTING:

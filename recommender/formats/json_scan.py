@@ -11,6 +11,7 @@ from recommender.formats.ledger import Ledger
 DECODER = json.JSONDecoder(parse_float=str, parse_int=str, parse_constant=str, strict=False)
 
 _GAP = re.compile(r"(?:[\s,\x1e]+|(?://|#).*)*+")
+_TRAILING_COMMA = re.compile(r'("(?:[^"\\\n]|\\.)*+"?)|,(?=\s*[}\]])')
 _FIRST_KEY = re.compile(r'\{\s*"\w+"')
 _LIST_END = re.compile(r'\}[\s,]*(\])\s*(?:,\s*"\w+"\s*:[^{}]*)?\}?\s*\Z')
 
@@ -21,6 +22,11 @@ def value_at(text: str, start: int) -> tuple[Any, int | None]:
         return DECODER.raw_decode(text, start)
     except ValueError:
         return None, None
+
+
+def without_trailing_commas(text: str) -> str:
+    """Everything else keeps its place."""
+    return _TRAILING_COMMA.sub(lambda match: match[1] or " ", text)
 
 
 def skip_gap(text: str, position: int) -> int:
@@ -66,7 +72,8 @@ def _item_at(text: str, start: int) -> tuple[Any, int | None]:
         except json.JSONDecodeError as error:
             lacks_end = error.msg.startswith("Unterminated") or error.pos > size - 20
             if len(window) < size or not lacks_end:
-                return None, None
+                value, length = value_at(without_trailing_commas(window), 0)
+                return value, length and start + length
         else:
             return value, start + end
         size *= 4

@@ -67,7 +67,7 @@ def why_no_paper(paper: Paper) -> str:
         return "a link with no arXiv id or DOI" if paper.url else "no title, abstract or identifier"
     if paper.identifiers or (paper.authors and paper.abstract):
         return ""
-    if not paper.authors and is_barrier(paper.title):
+    if not paper.authors and len(paper.abstract) < 300 and _is_barrier(paper.title):
         return "a sign-in, error or download page"
     if paper.kind == "attachment":
         return "an attachment"
@@ -79,7 +79,7 @@ def why_no_paper(paper: Paper) -> str:
     return ""
 
 
-def is_barrier(title: str) -> bool:
+def _is_barrier(title: str) -> bool:
     """Whether this is the title of a page that a browser saved in place of the paper."""
     parts = re.split(r" [-|–—·:] ", title)
     return any(_BARRIER.fullmatch(part) for part in (parts[0], parts[-1]))

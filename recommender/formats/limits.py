@@ -8,6 +8,7 @@ ENTRY_CHARACTERS = 1_000_000
 TEXT_CHARACTERS = 100_000
 """Of one title or abstract."""
 ENTRIES = 1_000_000
+LINES = 5_000_000
 NESTING = 100
 COLUMNS = 500
 
@@ -19,9 +20,8 @@ def too_large(name: str) -> FormatError:
 
 
 def too_many(name: str) -> FormatError:
-    return FormatError(
-        f"{name} holds more than the limit of {ENTRIES:,} entries. Split it into smaller files."
-    )
+    limit = f"{ENTRIES:,} entries or {LINES:,} lines"
+    return FormatError(f"{name} holds more than the limit of {limit}. Split it into parts.")
 
 
 def too_deep(name: str) -> FormatError:

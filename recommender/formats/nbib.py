@@ -38,7 +38,7 @@ def _fields(tags: tagged.Tags) -> Fields:
 
 _NBIB = tagged.Dialect(
     format="PubMed",
-    line=re.compile(r"([A-Z]{2,4}(?= +-)|[A-Z]{4}) *-(?: |$|(?<=PMID-))(.*)"),
+    line=re.compile(r"([A-Z]{2,4}(?= +[-–])|[A-Z]{4}) *[-–](?: |$|(?<=PMID-))(.*)"),
     first_tag="PMID",
     # Nothing closes a record, but an article ends with its citation, and a book has none.
     whole_with=frozenset({"SO", "BTI"}),

@@ -47,7 +47,7 @@ def _fields(tags: tagged.Tags) -> Fields:
 
 _RIS = tagged.Dialect(
     format="RIS",
-    line=re.compile(r"[ \t]*([A-Z][A-Z0-9]|DOI|PMID|[a-z][a-z0-9](?=  -))[ \t\xa0]{1,3}-(.*)"),
+    line=re.compile(r"[ \t]*([A-Z][A-Z0-9]|DOI|PMID|[a-z][a-z0-9](?=  -))[ \t]{1,3}[-–](.*)"),
     first_tag="TY",
     last_tag="ER",
     fields=_fields,

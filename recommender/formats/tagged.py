@@ -58,7 +58,7 @@ def _is_cut_off(records: list[_Record], dialect: Dialect) -> bool:
 def _records(text: str, dialect: Dialect) -> list[_Record]:
     """A record that lacks its first or last tag is still found; rispy would drop or merge it."""
     records: list[_Record] = []
-    for number, line in enumerate(text.split("\n"), 1):
+    for number, line in enumerate(text.replace("\xa0", " ").split("\n"), 1):
         match = dialect.line.match(line)
         tag, value = (match[1].upper(), match[2].strip()) if match else (None, line.strip())
         is_open = bool(records) and not records[-1].ended

@@ -67,6 +67,7 @@ def test_identifiers_are_found_wherever_an_entry_holds_its_own(fields, names):
     [
         "@article{good, title = {Snails}, title = {Slugs}}",
         "@article(key, title = {Snails})",
+        "@article{key, year = 2020, check this\n title = {Snails}}",
         "@article\n{a key, title = {Snails},,\n}",
         "@article{title = {Snails}}",
         "@article{key,\n title = {Snails}\n year = 2020\n}",

@@ -139,6 +139,13 @@ def test_a_half_written_file_says_so_and_gives_no_half_paper(format):
     assert "ends in the middle" in reading.skipped[-1].reason
 
 
+@pytest.mark.parametrize("format", ["ris", "web of science"])
+def test_tags_survive_a_word_processor_or_a_terminal(format):
+    text = FILES[format]
+    mangled = text.replace("- We", "– We").replace(" We", "\xa0We").replace("\nD", "\n\x1b[0mD")
+    assert read(mangled.encode(), "f").papers == read(text.encode(), "f").papers
+
+
 @st.composite
 def damaged_files(draw):
     data = bytearray(draw(st.sampled_from(list(FILES.values()))).encode())

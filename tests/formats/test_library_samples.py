@@ -64,6 +64,7 @@ NO_PAPERS = {"dblp.bib": 78, "mendeley-2.bib": 3, "zotero-2.bib": 7}
 
 def is_within(written, read):
     """Whether every plain word that was written is in what was read."""
+    written = written if "\\" in written else re.sub("[{}]", "", written)
     words = re.findall(r"(?<![\w\\{}<&/$])[A-Za-z]{3,}(?![\w\\{}=>])", written)
     return bool(written) == bool(read) and all(fold(word) in fold(read) for word in words)
 

@@ -1,5 +1,6 @@
 import re
 import textwrap
+from pathlib import Path
 
 import pytest
 
@@ -112,6 +113,21 @@ def test_the_sections_of_a_structured_abstract_are_one_paper():
     assert [paper.abstract for paper in papers] == [" ".join(sections)] * 2
 
 
+def test_abstracts_in_lower_case_stay_apart():
+    lower = [abstract.lower() for abstract in ABSTRACTS]
+    assert [paper.abstract for paper in papers_in("\n\n".join(lower))] == lower
+
+
+def test_a_title_about_papers_is_no_heading_among_titled_papers():
+    text = f"Ranking Papers for Readers\n{ABSTRACTS[0]}\n\n{TITLES[1]}\n{ABSTRACTS[1]}"
+    assert [paper.title for paper in papers_in(text)] == ["Ranking Papers for Readers", TITLES[1]]
+
+
+def test_among_references_a_remark_around_an_identifier_is_one_too():
+    text = "- 2401.00001\n- 2401.00002\n- I loved arXiv:2401.00003, and we should all read it soon."
+    assert [paper.id for paper in papers_in(text)] == [f"arxiv:2401.0000{n}" for n in (1, 2, 3)]
+
+
 def test_chinese_is_joined_without_spaces():
     abstract = "蜗牛在夜间很难计数，因此我们在十二个花园中放置了小型相机。" * 3
     wrapped = "\n".join(textwrap.wrap(abstract, 25))
@@ -162,6 +178,17 @@ def test_titles_and_identifiers_pair_up_in_either_order(template, between):
 def test_bare_titles_are_papers(template, between):
     papers = papers_in("Papers I liked:\n" + layout(template, between))
     assert [(paper.title, paper.abstract) for paper in papers] == [(one, "") for one in TITLES]
+
+
+def test_the_manuals_example_reads_as_it_says():
+    manual = (Path(__file__).parents[2] / "docs" / "files.md").read_text()
+    papers = papers_in(manual.split("```text\n")[1].split("```")[0])
+    assert [(paper.title, bool(paper.abstract), len(paper.identifiers)) for paper in papers] == [
+        ("", True, 0),
+        ("A Title Above Its Abstract", True, 0),
+        ("", False, 1),
+        ("A title with its link", False, 1),
+    ]
 
 
 def test_a_file_of_numbers_is_taken_as_pmids_and_says_so():

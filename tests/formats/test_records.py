@@ -33,6 +33,8 @@ def test_a_repeated_id_is_pointed_out():
     "text",
     [
         '["Snails", "Slugs"]',
+        '{"title": "Snails"}\n{"title": "Slugs",}\n',
+        '```json\n["Snails", "Slugs"]\n```\n',
         '{"a": {"title": "Snails"}, "b": {"title": "Slugs"}}',
         '{"title": {"0": "Snails", "1": "Slugs"}}',
         '{"count": 2, "liked": [{"Title": "Snails"}, {"Title": ["Slugs"]}]}',
@@ -64,7 +66,15 @@ def test_a_broken_record_is_skipped_with_its_line(text, name):
 
 @pytest.mark.parametrize(
     "written",
-    ["2024-03-05T10:00Z", "2024/3/5", "5.3.2024", "5 Mar 2024", "March 5th, 2024", "45356"],
+    [
+        "2024-03-05T10:00Z",
+        "2024/3/5",
+        "5.3.2024",
+        "5 Mar 2024",
+        "March 5th, 2024",
+        "45356",
+        "２０２４-03-05",
+    ],
 )
 def test_a_full_date_is_read_however_it_is_spelled(written):
     (paper,) = sheet(f'title,date\nA,"{written}"\n').papers

@@ -26,6 +26,7 @@ REFUSED = {
     "entities": b'<!DOCTYPE rss [<!ENTITY a "b">]><rss>&a;</rss>',
     "nested deeper": b"[" * 100_000,
     "100 levels": b"<rss>" + b"<a>" * 200,
+    "5,000,000 lines": b"title,doi" + b"\n" * 5_000_001,
     "broken JSON": b'{"title" "A"}',
     "holds no papers": b'{"papers": []}',
 }

@@ -6,7 +6,6 @@ titles that name no paper, and `assembly` decides which pieces make one paper.
 
 import re
 
-from recommender.formats import limits
 from recommender.formats.ledger import Ledger
 from recommender.formats.pasted.assembly import assemble
 from recommender.formats.pasted.paragraphs import paragraphs
@@ -17,8 +16,6 @@ _ONLY_PMIDS = re.compile(r"[\s,;]*(?:\d{5,8}(?:[\s,;]+|\Z))++")
 
 
 def read(text: str, name: str) -> Reading:
-    if text.count("\n") > 2 * limits.ENTRIES:
-        raise limits.too_many(name)
     ledger = Ledger(name, "text")
     if _ONLY_PMIDS.fullmatch(text):
         ledger.warn(1, "the file holds only numbers, which are taken as PubMed ids.")

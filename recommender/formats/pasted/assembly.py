@@ -65,7 +65,8 @@ class _Draft:
         if piece.labelled:
             return False
         # Where each paper has its number, heading or "Title:", only the next one ends it.
-        if wording.continues(piece.text) or (self.first.is_marked and not self._is_bare_abstract):
+        is_delimited = self.first.is_marked and not self._is_bare_abstract
+        if is_delimited or wording.continues(self.last.text, piece.text):
             return True
         return piece.touches(self.last) and (has_title or self._by_sentence)
 

@@ -1,7 +1,7 @@
 """A title has one abstract or reference under it. A heading has several, or other titles."""
 
 from collections import Counter
-from itertools import pairwise
+from itertools import pairwise, starmap
 
 from recommender.formats.pasted import wording
 from recommender.formats.pasted.pieces import Piece, Role
@@ -22,7 +22,7 @@ class _Outline:
         self.under = {at: pieces[at + 1 : end] for at, end in pairwise([*titles, len(pieces)])}
         self.counts = {at: _count_papers(below) for at, below in self.under.items()}
         tally = Counter(self.counts.values())
-        self.has_titled_papers = tally[1] > 0
+        self.titled_papers = tally[1]
         self.is_list_of_titles = tally[0] > len(pieces) / 2
         self.is_itemised = sum(piece.passage.item for piece in pieces) > len(pieces) / 2
         self.deepest = max((pieces[at].passage.heading for at in titles), default=0)
@@ -31,7 +31,9 @@ class _Outline:
         piece, below = self.pieces[at], self.under[at]
         if piece.labelled or piece.passage.item:
             return False
-        if wording.names_a_list(piece.text):
+        has_abstract = any(one.role is Role.PROSE for one in below)
+        is_like_the_others = has_abstract and self.counts[at] == 1 and self.titled_papers > 1
+        if wording.names_a_list(piece.text) and not is_like_the_others:
             return True
         if at and self._is_opening_reference(at - 1) and piece.touches(self.pieces[at - 1]):
             return bool(piece.passage.heading)
@@ -41,7 +43,7 @@ class _Outline:
         first = below[0]
         if "title" in first.fields or (first.passage.item and not _is_part(first)):
             return True
-        if any(one.role is Role.PROSE for one in below):
+        if has_abstract:
             return (
                 self.counts[at] > 1 and first.role is not Role.DETAIL and self._heads_abstracts(at)
             )
@@ -56,11 +58,14 @@ class _Outline:
     def _heads_abstracts(self, at: int) -> bool:
         """Several paragraphs under it may also be one abstract, if the other papers have titles."""
         piece = self.pieces[at]
-        if len(self.under) == 1 or wording.length(piece.text) < 4:
+        is_short = wording.length(piece.text) < 4
+        if len(self.under) == 1 or (
+            is_short and not (piece.passage.heading and self.titled_papers)
+        ):
             return True
         if piece.passage.heading:
             return piece.passage.heading < self.deepest
-        return not (self.has_titled_papers or piece.touches(self.under[at][0]))
+        return not (self.titled_papers or piece.touches(self.under[at][0]))
 
     def _heads_references(self, at: int) -> bool:
         piece, first = self.pieces[at], self.under[at][0]
@@ -77,7 +82,8 @@ def _is_part(piece: Piece) -> bool:
 
 
 def _count_papers(pieces: list[Piece]) -> int:
-    abstracts = sum(one.role is Role.PROSE and not wording.continues(one.text) for one in pieces)
+    prose = [piece.text for piece in pieces if piece.role is Role.PROSE]
+    abstracts = len(prose) - sum(starmap(wording.continues, pairwise(prose)))
     names = {name for piece in pieces for name in piece.fields.get("identifiers", [])}
     of_one_scheme = Counter(name.partition(":")[0] for name in names).values()
     anything = any(piece.role is not Role.NOISE for piece in pieces)

@@ -52,6 +52,8 @@ class Piece:
 
 def pieces(paragraphs: Iterable[Passage]) -> list[Piece]:
     found = [piece for paragraph in paragraphs for piece in _pieces_of(paragraph)]
+    if sum(piece.role is Role.REFERENCE for piece in found) > len(found) / 2:
+        found = [piece for one in found for piece in _as_item_of_a_list(one)]
     for piece, below in pairwise(found):
         if _is_title_with_stop(piece, below):
             piece.role, piece.fields = Role.TITLE, {"title": [piece.text]}
@@ -90,6 +92,15 @@ def _labelled(paragraph: Passage, label: str, value: str) -> Piece:
         return Piece(Role.REFERENCE, paragraph, fields, labelled=True)
     role = Role.PROSE if name == "abstract" else Role.DETAIL
     return Piece(role, paragraph, {name: [value]}, labelled=True)
+
+
+def _as_item_of_a_list(piece: Piece) -> list[Piece]:
+    """Among references, an item such as "We should all read 2107.07511" is one too."""
+    is_remark = piece.role is Role.PROSE and piece.passage.item and wording.length(piece.text) < 40
+    names = identifiers.find(piece.text) if is_remark else []
+    return [Piece(Role.REFERENCE, piece.passage, {"identifiers": [one]}) for one in names] or [
+        piece
+    ]
 
 
 def _is_title_with_stop(piece: Piece, below: Piece) -> bool:

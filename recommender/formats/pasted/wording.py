@@ -9,7 +9,7 @@ _STOP = re.compile(r"[.!?。！？…][\"'”’)\]}*_]*$")
 _AUTHORS_VOICE = re.compile(r"\b(?:[Ww]e|[Oo]ur|[Tt]his (?:paper|work|study|article))\b|本文|我们")
 _LIST_WORDS = re.compile(
     r"^(?:[\w'’&-]+ ){0,4}(?:papers|abstracts|references|bibliography|readings?|favou?rites|likes|"
-    r"to.?read|to.?do|(?:reading|paper) list)"
+    r"^to.?read|^to.?do|(?:reading|paper) list)"
     r"(?: (?:I|to|for|from|on|of|about|that|in|\(?\d+)\b.*)?$"
     r"|列表|清单|论文集|[:：]$|^[A-Z][A-Za-z]+ ?'?\d{2,4}$",
     re.IGNORECASE,
@@ -57,7 +57,7 @@ def is_prose(text: str) -> bool:
         return False
     if not ends_sentence(text):
         return size > 11 and (has_authors_voice(text) or text.count(". ") > 1)
-    if text.endswith(("?", "？")):
+    if text.rstrip("*_").endswith(("?", "？")):
         return size > 20 and len(sentences(text)) > 1
     return size > 3
 
@@ -72,10 +72,11 @@ def is_section(text: str) -> bool:
     return bool(_SECTION.match(text))
 
 
-def continues(text: str) -> bool:
-    """Whether the prose cannot be the start of an abstract."""
+def continues(above: str, text: str) -> bool:
+    """Whether the prose goes on from what stands above it, and cannot start an abstract."""
     section = _SECTION.match(text)
-    return bool((section and not section["first"]) or re.match(r"[a-z]+ ", text))
+    in_mid_sentence = text[0].islower() and is_prose(above) and not ends_sentence(above)
+    return bool(section and not section["first"]) or in_mid_sentence
 
 
 def without_footnotes(names: str) -> str:
