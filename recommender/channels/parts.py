@@ -12,7 +12,7 @@ from recommender.digest.wording import plain, shorten
 
 # Gmail clips at 102 KB. Base64 adds 37% to this, and headers a little more.
 _MAIL_BYTES = 71_000
-_MAIL_NOTES_BYTES = 12_000
+_MAIL_NOTES_BYTES = 25_000
 _ROOM_FOR_TITLE = 500  # a text message has none to spare
 _WIDEST_COUNTER = " (999/999)"
 _LONGEST_NOTE = 2000
@@ -35,7 +35,11 @@ def mail_parts(message: Message) -> list[Part]:
     """One e-mail in full if that fits; otherwise with briefer entries, in as many as it takes."""
     from recommender.digest import mail
 
-    notes = _fitting_notes(message, lambda notes: len(ascii(notes)) <= _MAIL_NOTES_BYTES)
+    def leave_room(notes: list[str]) -> bool:
+        alone = mail.html(message, [], notes) + mail.text(message, [], notes)
+        return len(alone.encode()) <= _MAIL_NOTES_BYTES
+
+    notes = _fitting_notes(message, leave_room)
     # Mail programs decode "=?...?=" in a subject, and it may hide a line break.
     subject = message.subject.replace("=?", "= ?")
 
@@ -137,7 +141,9 @@ def _fitting_notes(message: Message, fit: Callable[[list[str]], bool]) -> list[s
         rest = [f"And {len(notes) - number} more."] if number < len(notes) else []
         return [*(shorten(note, most) for note in notes[:number]), *rest]
 
-    number = _largest(len(notes), lambda number: fit(cut(number, 120))) or min(len(notes), 1)
+    if not notes or fit(cut(len(notes), _LONGEST_NOTE)):
+        return cut(len(notes), _LONGEST_NOTE)
+    number = _largest(len(notes), lambda number: fit(cut(number, 120))) or 1
     return cut(number, _largest(_LONGEST_NOTE, lambda most: fit(cut(number, most))))
 
 
