@@ -118,7 +118,9 @@ def _plausibility(data: bytes, encoding: str) -> float:
 def _plausible_western(run: str, before: str, after: str) -> int:
     if len(run.replace("\xa0", "")) > 3:
         return 0
-    if before.islower() and (run.isupper() or (after.islower() and run in "„…•°§«»")):
+    # No capital or sign stands within a word in lower case.
+    is_inside = before.isalpha() and after.islower()
+    if (run.isupper() and (before.islower() or is_inside)) or (is_inside and run in "„…•°§«»"):
         return 0
     return sum(sign in _USUAL_SIGNS or _is_latin(sign) for sign in run)
 

@@ -78,6 +78,9 @@ def _authors(fields: Fields, plain: Callable[[str], str]) -> tuple[str, ...]:
         listed = re.sub(r" \(\d+\)", "", written[0])
         listed = re.sub(r"(?<![,;])(?<! and)\n(?!and )", "; ", listed)
         return split_authors(plain(without_tags(listed) if "&" in listed else listed))
+    together = ";".join(written)
+    if written and "," not in together and plain(together) == together:
+        return tuple(written)
     names = (first_last(name) if "," in name else name for name in map(plain, written))
     return tuple(filter(None, (*fields.get("people", []), *names)))
 

@@ -23,6 +23,7 @@ class _Outline:
         self.counts = {at: _count_papers(below) for at, below in self.under.items()}
         tally = Counter(self.counts.values())
         self.titled_papers = tally[1]
+        self.styles = Counter(self._style(at) for at in titles if self.counts[at] == 1)
         self.is_list_of_titles = tally[0] > len(pieces) / 2
         self.is_itemised = sum(piece.passage.item for piece in pieces) > len(pieces) / 2
         self.deepest = max((pieces[at].passage.heading for at in titles), default=0)
@@ -32,8 +33,8 @@ class _Outline:
         if piece.labelled or piece.passage.item:
             return False
         has_abstract = any(one.role is Role.PROSE for one in below)
-        is_like_the_others = has_abstract and self.counts[at] == 1 and self.titled_papers > 1
-        if wording.names_a_list(piece.text) and not is_like_the_others:
+        is_like_the_others = self.counts[at] == 1 and self.styles[self._style(at)] > 1
+        if wording.names_a_list(piece.text) and not (has_abstract and is_like_the_others):
             return True
         if at and self._is_opening_reference(at - 1) and piece.touches(self.pieces[at - 1]):
             return bool(piece.passage.heading)
@@ -48,6 +49,10 @@ class _Outline:
                 self.counts[at] > 1 and first.role is not Role.DETAIL and self._heads_abstracts(at)
             )
         return self._heads_references(at)
+
+    def _style(self, at: int) -> tuple[int, bool]:
+        """A title's level, and whether it touches what is under it."""
+        return self.pieces[at].passage.heading, self.pieces[at].touches(self.under[at][0])
 
     def _is_opening_reference(self, at: int) -> bool:
         """Whether a bare identifier stands here, first in its block: its title may follow."""
