@@ -11,6 +11,7 @@ The names in `__all__` are the public interface; the modules behind them are not
 from importlib import import_module
 from typing import TYPE_CHECKING
 
+from recommender import sample
 from recommender.errors import ProfileError, RecommenderError
 
 if TYPE_CHECKING:
@@ -34,6 +35,7 @@ __all__ = [
     "Skipped",
     "load_profile",
     "read_file",
+    "sample",
 ]
 
 _HOMES = ("paper", "recommendation", "profile", "formats", "usecases.api")  # the lightest first

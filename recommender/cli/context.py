@@ -20,9 +20,8 @@ def opened(profile: Path | None, offline: bool = False) -> Iterator[tuple["Works
     from recommender.usecases.workspace import Workspace
 
     settings = load_settings(offline=offline or None)
-    loaded = find_profile(settings, profile)
     with Workspace(settings, progress=progress_bar) as workspace:
-        yield workspace, open_reader(workspace, loaded)
+        yield workspace, open_reader(workspace, find_profile(workspace, profile))
 
 
 @contextmanager

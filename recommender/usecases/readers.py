@@ -58,13 +58,17 @@ def change_settings(workspace: Workspace, reader: Reader, changes: dict[str, obj
     return open_reader(workspace, reader.written)
 
 
-def find_profile(settings: Settings, named: Path | None) -> Profile:
-    """Load a file, or the profile of that name in the folder of profiles, or the default one."""
+def find_profile(workspace: Workspace, named: Path | None) -> Profile:
+    """Load a file, or the profile of that name, or the default one."""
+    settings = workspace.settings
     path = (named or settings.profile or _only_profile(settings)).expanduser()
-    if not path.exists() and path.name == str(path) and settings.profiles_path.exists():
-        files = profile_files(settings.profiles_path)
-        for file in sorted(files, key=lambda file: file.stem != path.name):
-            if file.stem == path.name or _name_in(file) == path.name:
+    if not path.is_file() and path.name == str(path):
+        with workspace.store.read() as db:
+            known = readers.find(db, path.name)
+        folder = settings.profiles_path
+        files = [Path(known.path)] if known else []
+        for file in [*files, *(profile_files(folder) if folder.exists() else [])]:
+            if file.is_file() and path.name in (file.stem, _name_in(file)):
                 return load_profile(file)
     return load_profile(path)
 

@@ -115,6 +115,8 @@ def test_options_may_stand_before_the_command_and_a_profile_may_go_by_name(cli, 
         tmp_path / "config/profiles/x.yaml", name="other", liked=inline(paper("robot", 1))
     )
     assert len(cli("--profile", "other", *JSON, "list", "liked").ids) == 1
+    cli("list", "--profile", write_profile(tmp_path / "lab/third.yaml", about="robots"))
+    assert cli("list", "--profile", "third", *JSON).ids == []
 
 
 @pytest.mark.parametrize(
