@@ -1,0 +1,84 @@
+"""The Flask application: its views, and how it answers when something is wrong."""
+
+from datetime import timedelta
+from urllib.parse import unquote, urlsplit
+
+from flask import Flask, current_app, render_template, request
+from flask.typing import ResponseReturnValue
+from werkzeug.exceptions import HTTPException
+
+from daemon.roster import Roster
+from daemon.web import display, guard
+from daemon.web.sign_in_mail import SignInMail
+from daemon.web.site import Site
+from daemon.web.tokens import Tokens
+from daemon.web.views import (
+    entry,
+    feed,
+    health,
+    inbox,
+    interests,
+    lists,
+    settings,
+    teach,
+    vote_link,
+    voting,
+)
+from recommender.errors import RecommenderError, StoreError
+from recommender.secrets import redact
+from recommender.usecases.workspace import Workspace
+
+VIEWS = (entry, feed, health, inbox, interests, lists, settings, teach, vote_link, voting)
+EXPLANATIONS = {
+    404: "There is no such page or paper here.",
+    413: f"That is too large. A library may have {guard.LARGEST_UPLOAD // 2**20} MB: "
+    "split a larger one into several files.",
+    500: "That is a fault in the program. The server's log has the details.",
+}
+
+
+def create_app(workspace: Workspace, roster: Roster) -> Flask:
+    app = Flask("daemon.web")
+    tokens, mail = Tokens(workspace), SignInMail(workspace, roster)
+    app.extensions["site"] = Site(workspace, workspace.read_only(), roster, tokens, mail)
+    public = urlsplit(workspace.settings.public_url)
+    app.config.update(
+        MAX_CONTENT_LENGTH=guard.LARGEST_FORM,
+        SEND_FILE_MAX_AGE_DEFAULT=timedelta(),
+        # Flask's own session only carries a notice across a redirect.
+        SECRET_KEY=tokens.derive("notices"),
+        SESSION_COOKIE_NAME="notices",
+        SESSION_COOKIE_PATH=public.path or "/",
+        SESSION_COOKIE_SECURE=public.scheme == "https",
+        SESSION_COOKIE_SAMESITE="Lax",
+    )
+    display.equip(app.jinja_env)
+    app.before_request(guard.check_request)
+    app.after_request(guard.add_headers)
+    app.register_error_handler(HTTPException, _refuse)
+    app.register_error_handler(RecommenderError, _explain)
+    for module in VIEWS:
+        app.register_blueprint(module.pages)
+    return app
+
+
+def path_prefix(workspace: Workspace) -> str:
+    return unquote(urlsplit(workspace.settings.public_url).path)
+
+
+def _refuse(error: HTTPException) -> ResponseReturnValue:
+    status = error.code or 500
+    return _problem(error.name, EXPLANATIONS.get(status, error.description or ""), status)
+
+
+def _explain(error: RecommenderError) -> ResponseReturnValue:
+    if isinstance(error, StoreError):
+        current_app.logger.error("%s", error)  # it names paths, and the visitor may be anyone
+        return _problem("Not available", "The store cannot be used just now. Try again soon.", 503)
+    return _problem("That did not work", redact(str(error)), 400)
+
+
+def _problem(title: str, text: str, status: int) -> ResponseReturnValue:
+    if request.accept_mimetypes.best == "application/json":
+        return {"error": text}, status
+    return render_template("problem.html", title=title, text=text), status

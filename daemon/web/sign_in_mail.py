@@ -1,0 +1,86 @@
+"""Mailing a sign-in link to the address that a profile already has."""
+
+import logging
+import threading
+from collections import defaultdict
+from contextlib import suppress
+from datetime import datetime, timedelta
+
+from daemon.roster import Roster
+from daemon.web.links import sign_in_link
+from recommender import secrets
+from recommender.channels import destination
+from recommender.digest.message import Message
+from recommender.errors import RecommenderError, UsageError
+from recommender.profile import Profile, parse_profile
+from recommender.settings import Settings
+from recommender.usecases.readers import open_reader
+from recommender.usecases.workspace import Workspace
+
+log = logging.getLogger(__name__)
+
+LIFE = timedelta(hours=1)
+PAUSE = timedelta(minutes=5)
+MOST_A_DAY = 5
+
+
+class SignInMail:
+    def __init__(self, workspace: Workspace, roster: Roster) -> None:
+        self._workspace, self._roster = workspace, roster
+        self._asked: defaultdict[str, list[datetime]] = defaultdict(list)
+        self._turn = threading.Lock()
+        self._senders: list[threading.Thread] = []
+
+    def ask(self, who: str) -> None:
+        """`who` is a profile's name or `email:`. Not even the time taken tells if there is one."""
+        self._roster.reload()
+        wanted = who.strip().casefold()
+        for profile in self._roster.profiles:
+            if wanted and wanted in (profile.name.casefold(), profile.email.casefold()):
+                self._start(profile)
+
+    def finish(self, seconds: float) -> None:
+        """Give mail that is under way some time to leave."""
+        for sender in self._senders:
+            sender.join(seconds)
+
+    def _start(self, profile: Profile) -> None:
+        now = self._workspace.clock()
+        with self._turn:
+            times = [when for when in self._asked[profile.name] if now - when < timedelta(days=1)]
+            if len(times) >= MOST_A_DAY or (times and now - times[-1] < PAUSE):
+                return
+            self._asked[profile.name] = [*times, now]
+            sender = threading.Thread(target=self._send, args=[profile], daemon=True)
+            sender.start()
+            self._senders = [*filter(threading.Thread.is_alive, self._senders), sender]
+
+    def _send(self, profile: Profile) -> None:
+        try:
+            if not (name := own_mail_channel(profile, self._workspace.settings)):
+                return
+            link = sign_in_link(self._workspace, open_reader(self._workspace, profile), LIFE)
+            notes = [
+                "Open this link within an hour to sign in. If you did not ask for it, ignore it.",
+                link,
+            ]
+            day = self._workspace.clock().date()
+            message = Message("notice", profile.name, day, [], notes, label="Your sign-in link")
+            mailbox = destination(profile, name, self._workspace.settings)
+            for part in mailbox.parts(message):
+                mailbox.send(part)
+        except RecommenderError as error:
+            log.warning("No sign-in link was mailed to %s. %s", profile.name, error)
+
+
+def own_mail_channel(profile: Profile, settings: Settings) -> str | None:
+    """Whoever reads the link can sign in. So never a chat, nor a list that a folder shares."""
+    if profile.email:
+        return "email"
+    shared = parse_profile("", profile.path).channels if profile.path else {}
+    for name, channel in profile.channels.items():
+        with suppress(UsageError):  # its secret is missing
+            is_mail = secrets.expand(channel.url, settings).lower().startswith("mailto")
+            if is_mail and shared.get(name) != channel:
+                return name
+    return None

@@ -1,0 +1,40 @@
+"""A private Atom feed. Its token allows reading the feed and nothing else."""
+
+import re
+import uuid
+from datetime import timedelta
+
+from flask import Blueprint, Response, abort, render_template, request
+from flask.typing import ResponseReturnValue
+
+from daemon.web.links import base_url
+from daemon.web.site import site
+from daemon.web.tokens import Purpose
+from recommender.digest.wording import reasons
+from recommender.usecases.inbox import latest_picks
+
+pages = Blueprint("feed", __name__)
+
+LAST_DAYS = timedelta(days=30)
+NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
+
+
+@pages.get("/feed.atom")
+def atom() -> ResponseReturnValue:
+    if not (admitted := site.admit(Purpose.FEED, request.args.get("t", ""))):
+        abort(403, "This address has expired or was revoked. Your settings show the present one.")
+    (reader, grant), now = admitted, site.viewing.clock()
+    entries = latest_picks(site.viewing, reader)
+    name = f"{reader.name} {grant.reader.created_at.isoformat()}"
+    text = render_template(
+        "feed.xml",
+        name=reader.name,
+        entries=entries,
+        updated=max((when for when, _ in entries), default=now),
+        base=base_url(site.viewing.settings),
+        urn=lambda part: uuid.uuid5(uuid.NAMESPACE_URL, f"{name} {part}").urn,
+        reasons=reasons,
+        # Feed readers hide errors, so an expiry would pass for a quiet field.
+        expires=grant.expires if grant.expires - now < LAST_DAYS else None,
+    )
+    return Response(NOT_IN_XML.sub("", text), mimetype="application/atom+xml")

@@ -1,0 +1,22 @@
+"""For the operator's monitoring. Anyone may ask, so the answer names nothing."""
+
+from flask import Blueprint
+from flask.typing import ResponseReturnValue
+
+from daemon.health import health
+from daemon.web.site import site
+from recommender.errors import StoreError
+
+pages = Blueprint("health", __name__)
+
+
+@pages.get("/healthz")
+def healthz() -> ResponseReturnValue:
+    site.roster.reload()
+    try:
+        found = health(site.viewing, site.roster)
+    except StoreError:
+        return {"healthy": False, "problems": 1, "last_cycle": None}, 503
+    last_cycle = found.last_cycle and found.last_cycle.isoformat(timespec="seconds")
+    answer = {"healthy": found.healthy, "problems": len(found.problems), "last_cycle": last_cycle}
+    return answer, 200 if found.healthy else 503
