@@ -1,1 +1,34 @@
-"""The `recommend-daemon` command."""
+"""The `recommend-daemon` command. What a command needs is imported inside it, for a quick start."""
+
+from daemon.cli import checking, keeping, members, serving, web
+from recommender.cli.options import Version
+from recommender.cli.running import application, run
+
+app = application()
+
+
+@app.callback(no_args_is_help=True)
+def before_every_command(version: Version = False) -> None:
+    """Fetch new papers, and send each profile's digests and alerts.
+
+    \b
+    Example:
+      recommend-daemon run --profiles profiles/lab
+    """
+    from daemon import logs
+
+    logs.set_up()
+
+
+for command in (
+    *(serving.run, serving.once, serving.install),
+    *(checking.status, checking.doctor),
+    *(keeping.backup, keeping.restore, keeping.copy_store),
+    *(web.serve, web.link),
+):
+    app.command()(command)
+app.add_typer(members.app, name="member")
+
+
+def main() -> None:
+    run(app, "recommend-daemon")

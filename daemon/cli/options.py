@@ -5,6 +5,9 @@ from typing import Annotated
 
 import typer
 
+from recommender.cli.options import ReportFormat
+from recommender.cli.output import show_json, show_lines
+
 Profiles = Annotated[
     Path | None,
     typer.Option(
@@ -14,3 +17,11 @@ Profiles = Annotated[
         "configuration folder.",
     ),
 ]
+
+
+def report(format: ReportFormat, lines: list[str], **facts: object) -> None:
+    """Honour `--format`: the lines for a person, or the facts for a program."""
+    if format is ReportFormat.JSON:
+        show_json(facts)
+    else:
+        show_lines(lines)

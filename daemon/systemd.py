@@ -1,0 +1,48 @@
+"""Telling systemd how the service fares, as sd_notify(3) describes. Silent anywhere else."""
+
+import os
+import socket
+import time
+from contextlib import suppress
+
+from recommender.secrets import redact
+
+
+class Notifier:
+    def __init__(self) -> None:
+        address = os.environ.get("NOTIFY_SOCKET", "")
+        self._address = f"\0{address[1:]}" if address.startswith("@") else address
+        self._status = ""
+        self._next_ping = 0.0
+        self.ping_interval = _watchdog_seconds() / 3
+        """Seconds; 0 without a watchdog."""
+
+    def ready(self) -> None:
+        self._send("READY=1")
+
+    def stopping(self) -> None:
+        self._send("STOPPING=1")
+
+    def status(self, text: str) -> bool:
+        """Whether it is news."""
+        is_news, self._status = text != self._status, text
+        if is_news:
+            self._send(f"STATUS={' '.join(redact(text).split())[:300]}")
+        return is_news
+
+    def alive(self) -> None:
+        if self.ping_interval and time.monotonic() >= self._next_ping:
+            self._next_ping = time.monotonic() + self.ping_interval
+            self._send("WATCHDOG=1")
+
+    def _send(self, state: str) -> None:
+        if self._address:
+            with suppress(OSError), socket.socket(socket.AF_UNIX, socket.SOCK_DGRAM) as channel:
+                channel.setblocking(False)
+                channel.sendto(state.encode(errors="replace"), self._address)
+
+
+def _watchdog_seconds() -> float:
+    is_ours = os.environ.get("WATCHDOG_PID") in (None, "", str(os.getpid()))
+    microseconds = os.environ.get("WATCHDOG_USEC", "")
+    return int(microseconds) / 1e6 if is_ours and microseconds.isdecimal() else 0
