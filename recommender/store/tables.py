@@ -87,6 +87,9 @@ class SourceRow(SQLModel, table=True):
     retry_at: dt.datetime | None = moment(default=None)
     throttled: bool = False
     """The service itself chose `retry_at`, so not even a waiting reader asks sooner."""
+    loss: str = ""
+    """The last warning that papers were left out, which the next digests pass on."""
+    loss_at: dt.datetime | None = moment(default=None)
 
 
 class ListingRow(SQLModel, table=True):
@@ -181,6 +184,81 @@ class SentRow(SQLModel, table=True):
     rank: int
     given_id: str = ""
     verdict: dict[str, Any] = json(dict)
+
+
+class DeliveryRow(SQLModel, table=True):
+    """A message on its way to one channel."""
+
+    __tablename__ = "delivery"
+
+    message: int = part_of("message.id", primary_key=True)
+    channel: str = Field(primary_key=True)
+    begun: bool = False
+    """Its first part has gone, and with that its notes."""
+    papers: list[int] = json(list)
+    """The keys of the papers that have gone."""
+    done_at: dt.datetime | None = moment(default=None, index=True)
+
+
+class ChannelRow(SQLModel, table=True):
+    """How a reader's channel fares. Its URL is never stored."""
+
+    __tablename__ = "channel"
+
+    reader: int = part_of("reader.id", primary_key=True)
+    name: str = Field(primary_key=True)
+    succeeded_at: dt.datetime | None = moment(default=None)
+    error: str = ""
+    failures: int = 0
+    failing_since: dt.datetime | None = moment(default=None)
+    retry_at: dt.datetime | None = moment(default=None)
+
+
+class ProgressRow(SQLModel, table=True):
+    """How far the daemon has got with a reader; `progress.Progress` explains the fields."""
+
+    __tablename__ = "progress"
+
+    reader: int = part_of("reader.id", primary_key=True)
+    turn: int
+    state: dict[str, Any] = json(dict)
+
+
+class LastGoodRow(SQLModel, table=True):
+    """A profile as it last loaded, without its secrets."""
+
+    __tablename__ = "last_good"
+
+    reader: int = part_of("reader.id", primary_key=True)
+    profile: dict[str, Any] = json(dict)
+    saved_at: dt.datetime = moment()
+
+
+class HeartbeatRow(SQLModel, table=True):
+    """The daemon's own state, in a single row."""
+
+    __tablename__ = "heartbeat"
+
+    id: int = Field(default=1, primary_key=True, sa_column_kwargs={"autoincrement": False})
+    beat_at: dt.datetime = moment()
+    gaps: list[float] = json(list)
+    """The seconds between the last few cycles, which tell a service from a nightly cron job."""
+    pruned_at: dt.datetime | None = moment(default=None)
+    model_error: str = ""
+    model_failing_since: dt.datetime | None = moment(default=None)
+    operator_error: str = ""
+    operator_retry_at: dt.datetime | None = moment(default=None)
+
+
+class IncidentRow(SQLModel, table=True):
+    """Something that is broken, and whether the operator has been told."""
+
+    __tablename__ = "incident"
+
+    name: str = Field(primary_key=True)
+    reader: int | None = part_of("reader.id", default=None)
+    since: dt.datetime = moment()
+    reported: bool = False
 
 
 class VectorRow(SQLModel, table=True):

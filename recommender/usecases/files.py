@@ -71,6 +71,7 @@ def _store(
         keys = Intake(db, row.owner, now, row.id).add(reading.papers)
         listings.replace(db, row, reading.papers, keys, now)
         row.position = {"signature": signature, "papers": len(keys), "warnings": warnings}
+        row.position["truncated"] = reading.truncated
         record_outcome(row, now, None)
     return Checked(row, warnings)
 

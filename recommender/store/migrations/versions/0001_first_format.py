@@ -18,6 +18,18 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("owner"),
     )
     op.create_table(
+        "heartbeat",
+        sa.Column("id", sa.Integer(), autoincrement=False, nullable=False),
+        sa.Column("beat_at", sa.DateTime(), nullable=False),
+        sa.Column("gaps", sa.JSON(), nullable=False),
+        sa.Column("pruned_at", sa.DateTime(), nullable=True),
+        sa.Column("model_error", sa.String(), nullable=False),
+        sa.Column("model_failing_since", sa.DateTime(), nullable=True),
+        sa.Column("operator_error", sa.String(), nullable=False),
+        sa.Column("operator_retry_at", sa.DateTime(), nullable=True),
+        sa.PrimaryKeyConstraint("id"),
+    )
+    op.create_table(
         "lookup",
         sa.Column("identifier", sa.String(), nullable=False),
         sa.Column("asked_at", sa.DateTime(), nullable=False),
@@ -80,6 +92,8 @@ def upgrade() -> None:
         sa.Column("failing_since", sa.DateTime(), nullable=True),
         sa.Column("retry_at", sa.DateTime(), nullable=True),
         sa.Column("throttled", sa.Boolean(), nullable=False),
+        sa.Column("loss", sa.String(), nullable=False),
+        sa.Column("loss_at", sa.DateTime(), nullable=True),
         sa.PrimaryKeyConstraint("id"),
         sa.UniqueConstraint("owner", "key"),
     )
@@ -96,6 +110,35 @@ def upgrade() -> None:
         sa.Column("model", sa.String(), nullable=False),
         sa.Column("data", sa.LargeBinary(), nullable=False),
         sa.PrimaryKeyConstraint("text_hash", "model"),
+    )
+    op.create_table(
+        "channel",
+        sa.Column("reader", sa.Integer(), nullable=False),
+        sa.Column("name", sa.String(), nullable=False),
+        sa.Column("succeeded_at", sa.DateTime(), nullable=True),
+        sa.Column("error", sa.String(), nullable=False),
+        sa.Column("failures", sa.Integer(), nullable=False),
+        sa.Column("failing_since", sa.DateTime(), nullable=True),
+        sa.Column("retry_at", sa.DateTime(), nullable=True),
+        sa.ForeignKeyConstraint(["reader"], ["reader.id"], ondelete="CASCADE"),
+        sa.PrimaryKeyConstraint("reader", "name"),
+    )
+    op.create_table(
+        "incident",
+        sa.Column("name", sa.String(), nullable=False),
+        sa.Column("reader", sa.Integer(), nullable=True),
+        sa.Column("since", sa.DateTime(), nullable=False),
+        sa.Column("reported", sa.Boolean(), nullable=False),
+        sa.ForeignKeyConstraint(["reader"], ["reader.id"], ondelete="CASCADE"),
+        sa.PrimaryKeyConstraint("name"),
+    )
+    op.create_table(
+        "last_good",
+        sa.Column("reader", sa.Integer(), nullable=False),
+        sa.Column("profile", sa.JSON(), nullable=False),
+        sa.Column("saved_at", sa.DateTime(), nullable=False),
+        sa.ForeignKeyConstraint(["reader"], ["reader.id"], ondelete="CASCADE"),
+        sa.PrimaryKeyConstraint("reader"),
     )
     op.create_table(
         "listing",
@@ -140,6 +183,14 @@ def upgrade() -> None:
     )
     op.create_index(op.f("ix_paper_name_paper"), "paper_name", ["paper"], unique=False)
     op.create_table(
+        "progress",
+        sa.Column("reader", sa.Integer(), nullable=False),
+        sa.Column("turn", sa.Integer(), nullable=False),
+        sa.Column("state", sa.JSON(), nullable=False),
+        sa.ForeignKeyConstraint(["reader"], ["reader.id"], ondelete="CASCADE"),
+        sa.PrimaryKeyConstraint("reader"),
+    )
+    op.create_table(
         "saved",
         sa.Column("reader", sa.Integer(), nullable=False),
         sa.Column("paper", sa.Integer(), nullable=False),
@@ -172,6 +223,17 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("reader", "paper", "voted"),
     )
     op.create_index(op.f("ix_statement_paper"), "statement", ["paper"], unique=False)
+    op.create_table(
+        "delivery",
+        sa.Column("message", sa.Integer(), nullable=False),
+        sa.Column("channel", sa.String(), nullable=False),
+        sa.Column("begun", sa.Boolean(), nullable=False),
+        sa.Column("papers", sa.JSON(), nullable=False),
+        sa.Column("done_at", sa.DateTime(), nullable=True),
+        sa.ForeignKeyConstraint(["message"], ["message.id"], ondelete="CASCADE"),
+        sa.PrimaryKeyConstraint("message", "channel"),
+    )
+    op.create_index(op.f("ix_delivery_done_at"), "delivery", ["done_at"], unique=False)
     op.create_table(
         "sent",
         sa.Column("message", sa.Integer(), nullable=False),

@@ -1,0 +1,97 @@
+"""What the jobs of one cycle share."""
+
+import logging
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from datetime import datetime, timedelta
+
+from daemon.following import Followed
+from recommender.channels import channels_of
+from recommender.errors import RecommenderError, StoreError
+from recommender.profile import Profile
+from recommender.secrets import redact
+from recommender.sources import Source
+from recommender.store.progress import Progress
+from recommender.usecases.readers import Reader
+from recommender.usecases.workspace import Workspace
+
+log = logging.getLogger(__name__)
+
+RETRY = timedelta(minutes=30)
+
+
+@dataclass
+class Report:
+    lines: list[str] = field(default_factory=list)
+    failed: bool = False
+    """No source worked, a message could not be delivered, or something unexpected happened."""
+    wrong_profiles: bool = False
+
+
+@dataclass
+class Member:
+    """A reader during one cycle."""
+
+    reader: Reader
+    version: str
+    live: list[Source]
+    progress: Progress
+    sources: list[Followed] = field(default_factory=list)
+
+    @property
+    def name(self) -> str:
+        return self.reader.name
+
+    @property
+    def profile(self) -> Profile:
+        return self.reader.profile
+
+
+def channels_for(profile: Profile, kind: str) -> list[str]:
+    """The names of the channels that take this kind of message."""
+    wanted = "alerts" if kind == "alert" else "digests"
+    return [name for name, channel in channels_of(profile).items() if wanted in channel.send]
+
+
+@dataclass
+class Round:
+    workspace: Workspace
+    pulse: Callable[[], None]
+    send_now: bool = False
+    dry: bool = False
+    """Nothing is recorded as sent or settled."""
+    report: Report = field(default_factory=Report)
+    standing: list[str] = field(default_factory=list)
+    """Lines on what is still wrong, which a service should not log every minute."""
+    model_error: str | None = None
+    """`None` until the model has been needed."""
+
+    def say(self, line: str) -> None:
+        self.report.lines.append(redact(line))
+
+    def complain(self, line: str) -> None:
+        self.standing.append(redact(line))
+
+    def is_time(self, retry_at: datetime | None) -> bool:
+        """A wait of more than a day is the work of a wrong clock."""
+        now = self.workspace.clock()
+        return self.send_now or not retry_at or not now < retry_at < now + timedelta(days=1)
+
+    @contextmanager
+    def alone(self, name: str, record: Callable[[str], object] | None = None) -> Iterator[None]:
+        """One unit of work, whose failure stops no other. A failing store stops them all."""
+        self.pulse()
+        try:
+            yield
+        except StoreError:
+            raise
+        except Exception as error:
+            cause = str(error)
+            if not isinstance(error, RecommenderError):
+                log.exception("%s failed unexpectedly", name)
+                cause = f"Unexpected {type(error).__name__}: {error}. The log has the details."
+            self.report.failed = True
+            self.complain(f"{name}: {cause}")
+            if record:
+                record(redact(cause))

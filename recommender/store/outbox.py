@@ -1,0 +1,88 @@
+"""Messages on their way, and how each channel fares."""
+
+from collections.abc import Collection, Iterable, Sequence
+from dataclasses import dataclass
+from datetime import datetime
+
+from sqlalchemy import bindparam, update
+from sqlalchemy.orm import aliased
+from sqlmodel import col, select
+
+from recommender.store import messages
+from recommender.store.database import Session
+from recommender.store.messages import Pick
+from recommender.store.rows import insert_all
+from recommender.store.tables import ChannelRow, DeliveryRow, MessageRow, PaperRow, SentRow
+
+
+@dataclass(frozen=True, slots=True)
+class Waiting:
+    message: MessageRow
+    delivery: DeliveryRow
+
+
+_version = aliased(PaperRow)
+_ANY_SENT = (
+    select(SentRow.paper)
+    .select_from(PaperRow)
+    .join(_version, col(_version.work) == PaperRow.work)
+    .join(SentRow, col(SentRow.paper) == _version.key)
+    .join(MessageRow)
+    .where(col(MessageRow.reader) == bindparam("reader"))
+    .where(col(PaperRow.key).in_(bindparam("keys", expanding=True)))
+    .limit(1)
+)
+
+
+def any_sent(db: Session, reader: int, keys: Sequence[int]) -> bool:
+    """Whether any version of any of these papers is in a message to the reader."""
+    return bool(db.connection().execute(_ANY_SENT, {"reader": reader, "keys": keys}).first())
+
+
+def post(db: Session, message: MessageRow, picks: Sequence[Pick], channels: Iterable[str]) -> None:
+    messages.add(db, message, picks)
+    deliveries = (
+        {"message": message.id, "channel": name, "begun": False, "papers": []} for name in channels
+    )
+    insert_all(db, DeliveryRow, deliveries)
+
+
+def waiting(db: Session, reader: int | None = None) -> dict[int, dict[str, list[Waiting]]]:
+    """What has not gone in full, by reader and channel, the oldest first."""
+    query = select(MessageRow, DeliveryRow).join(DeliveryRow)
+    query = query.where(col(DeliveryRow.done_at).is_(None))
+    if reader is not None:
+        query = query.where(MessageRow.reader == reader)
+    found: dict[int, dict[str, list[Waiting]]] = {}
+    for message, delivery in sorted(db.exec(query), key=lambda pair: pair[0].id):
+        theirs = found.setdefault(message.reader, {})
+        theirs.setdefault(delivery.channel, []).append(Waiting(message, delivery))
+    return found
+
+
+def mark(db: Session, delivery: DeliveryRow, papers: Collection[int], at: datetime | None) -> None:
+    """Record that these papers have gone, all in all, and `at` when the last of them did."""
+    db.exec(
+        update(DeliveryRow)
+        .where(col(DeliveryRow.message) == delivery.message)
+        .where(col(DeliveryRow.channel) == delivery.channel)
+        .values(begun=True, papers=sorted(papers), done_at=at)
+    )
+
+
+def channels(db: Session, reader: int | None = None) -> dict[int, dict[str, ChannelRow]]:
+    query = select(ChannelRow)
+    if reader is not None:
+        query = query.where(ChannelRow.reader == reader)
+    found: dict[int, dict[str, ChannelRow]] = {}
+    for row in db.exec(query):
+        found.setdefault(row.reader, {})[row.name] = row
+    return found
+
+
+def put_channel(db: Session, channel: ChannelRow) -> None:
+    db.merge(channel)
+
+
+def retry_now(db: Session, reader: int) -> None:
+    db.exec(update(ChannelRow).where(col(ChannelRow.reader) == reader).values(retry_at=None))

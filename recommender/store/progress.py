@@ -1,0 +1,108 @@
+"""How far the daemon has got with each reader."""
+
+from datetime import date, datetime
+from typing import Any, Self
+
+from pydantic import BaseModel
+from sqlalchemy import bindparam, delete, update
+from sqlmodel import col, select
+
+from recommender.store.database import Session
+from recommender.store.rows import insert_all, table_of
+from recommender.store.tables import LastGoodRow, ProgressRow, ReaderRow
+
+Marks = dict[str, datetime]
+"""By a source's key: when the newest listing that has been dealt with was first seen."""
+
+
+class Silence(BaseModel, frozen=True):
+    """The digests that were due and had no papers, since the last one that had."""
+
+    since: datetime
+    scored: int = 0
+    failed: list[str] = []
+    """The labels of the sources that were failing at any of those times."""
+
+
+class Budget(BaseModel, frozen=True):
+    """What the alert rule remembers."""
+
+    at: datetime
+    since: datetime
+    """The start of the time that `best` covers."""
+    credit: float = 0
+    """Alerts that the budget allowed so far, less those that were sent."""
+    best: list[tuple[date, float]] = []
+    """The highest recent scores, each with its day."""
+
+
+class Progress(BaseModel, frozen=True):
+    """Kept as one document, so that a message and all that it settles are one small write."""
+
+    turn: int = 0
+    """Counts the writes, which lets one writer notice another."""
+    started_at: datetime
+    """When the daemon could first have sent this reader a digest."""
+    version: str = ""
+    """Of the profile, when its likes were last checked."""
+
+    served_day: date | None = None
+    """The last due date that has been dealt with, by a digest or by silence."""
+    served_at: datetime | None = None
+    marks: Marks = {}
+    lists: Marks = {}
+    """How far each file was dealt with by a best-of list, and so is kept out of digests."""
+    last_digest: datetime | None = None
+    silence: Silence | None = None
+    told_at: datetime | None = None
+    """When the reader last had a digest, or a notice in its place."""
+    warned: list[str] = []
+    """Hashes of the standing warnings that the reader has had."""
+
+    alert_marks: Marks = {}
+    budget: Budget | None = None
+
+    problem: str = ""
+    """What is wrong with the likes or the sources that the profile names."""
+    error: str = ""
+    """An unexpected failure."""
+    retry_at: datetime | None = None
+    """Until then no service is asked about this reader, and an `error` is not tried again."""
+
+    def but(self, **changes: Any) -> Self:
+        return self.model_copy(update=changes)
+
+
+_TABLE = table_of(ProgressRow)
+_ADVANCE = update(_TABLE).where(
+    _TABLE.c.reader == bindparam("whose"), _TABLE.c.turn == bindparam("before")
+)
+
+
+def of_readers(db: Session, only: int | None = None) -> dict[int, Progress]:
+    query = select(ProgressRow.reader, ProgressRow.state)
+    if only is not None:
+        query = query.where(ProgressRow.reader == only)
+    rows = db.connection().execute(query)
+    return {reader: Progress.model_validate(state) for reader, state in rows}
+
+
+def advance(db: Session, reader: int, progress: Progress) -> Progress | None:
+    """Store the next turn; `None` if another writer took it first."""
+    if not progress.turn:
+        insert_all(db, ProgressRow, [{"reader": reader, "turn": 0, "state": {}}])
+    after = progress.but(turn=progress.turn + 1)
+    values = {"turn": after.turn, "state": after.model_dump(mode="json", exclude_defaults=True)}
+    done = db.connection().execute(_ADVANCE, {"whose": reader, "before": progress.turn} | values)
+    return after if done.rowcount else None
+
+
+def keep_last_good(db: Session, reader: int, profile: dict[str, Any], now: datetime) -> None:
+    db.exec(delete(LastGoodRow).where(col(LastGoodRow.reader) == reader))
+    insert_all(db, LastGoodRow, [{"reader": reader, "profile": profile, "saved_at": now}])
+
+
+def last_good(db: Session, path: str) -> dict[str, Any] | None:
+    query = select(LastGoodRow).join(ReaderRow).where(ReaderRow.path == path)
+    row = db.exec(query.order_by(col(LastGoodRow.saved_at).desc())).first()
+    return row.profile if row else None
