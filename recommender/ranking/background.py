@@ -1,4 +1,4 @@
-"""What papers in general look like: how common each term is, and which terms go together."""
+"""What papers in general look like: how common each term is, and which themes many share."""
 
 import io
 from collections.abc import Sequence
@@ -11,22 +11,44 @@ from recommender.ranking.arrays import Floats, Integers
 from recommender.ranking.table import TermTable, look_up
 from recommender.ranking.terms import TOKENISER
 
+THEMES = 64
+HALF_DISCOUNT = 15.0
+"""A theme that is as strong as this many identical papers counts half."""
+
 
 @dataclass(frozen=True)
 class Background:
     MOST: ClassVar[int] = 3000
     ENOUGH: ClassVar[int] = 500
-    VERSION: ClassVar[str] = f"1/{TOKENISER}"
+    VERSION: ClassVar[str] = f"2/{TOKENISER}"
 
     keys: Integers
+    """The terms of two papers or more, ascending."""
     idf: Floats
-    """One for each key, and a last one for every other term."""
+    """One for each key, and a last one for every rarer term, seen or not."""
+    themes: Floats
+    """Terms by themes: the main directions of the papers' TF-IDF rows."""
+    discounts: Floats
+    """How much of each theme to take out of a similarity, from 0 to 1."""
 
     @classmethod
     def fit(cls, counts: Sequence[bytes]) -> "Background":
+        from sklearn.feature_extraction.text import TfidfTransformer
+        from sklearn.utils.extmath import randomized_svd
+
         table = TermTable.from_counts(counts)
-        papers = np.append(np.bincount(table.rows.indices, minlength=len(table.keys)), 1)
-        return cls(table.keys, (np.log((len(counts) + 1) / (papers + 1)) + 1).astype(np.float32))
+        common = np.bincount(table.rows.indices, minlength=len(table.keys)) >= 2
+        keys, nothing = table.keys[common], np.zeros(0, np.float32)
+        if not len(keys):
+            return cls(keys, np.ones(1, np.float32), nothing.reshape(0, 0), nothing)
+        rarest = np.log((len(counts) + 1) / 2) + 1
+        idf = np.append(TfidfTransformer().fit(table.over(keys)).idf_, rarest).astype(np.float32)
+        rows = cls(keys, idf, nothing, nothing).weigh(counts).over(keys)
+        _, strengths, themes = randomized_svd(
+            rows, min(THEMES, *rows.shape), n_iter=3, random_state=0
+        )
+        discounts = strengths**2 / (strengths**2 + HALF_DISCOUNT)
+        return cls(keys, idf, np.ascontiguousarray(themes.T), discounts)
 
     def weigh(self, counts: Sequence[bytes]) -> TermTable:
         """TF-IDF rows of length one."""
@@ -34,9 +56,21 @@ class Background:
         rows = table.rows
         places, known = look_up(table.keys, self.keys)
         rows.data = (1 + np.log(rows.data)) * self.idf[np.where(known, places, -1)][rows.indices]
-        owners = np.repeat(np.arange(len(counts)), np.diff(rows.indptr))
+        owners = np.repeat(np.arange(len(counts)), table.lengths)
         rows.data /= np.sqrt(np.bincount(owners, rows.data**2))[owners]
         return table
+
+    def themes_of(self, table: TermTable) -> Floats:
+        """How much of each theme is in each text."""
+        amounts: Floats = table.over(self.keys) @ self.themes
+        return amounts
+
+    def shared_part(self, themes: Floats, keys: Integers) -> Floats:
+        """The weights that a text with these themes would give these terms, once discounted."""
+        places, known = look_up(keys, self.keys)
+        part = np.zeros(len(keys), np.float32)
+        part[known] = self.themes[places[known]] @ (themes * self.discounts)
+        return part
 
     def to_bytes(self) -> bytes:
         buffer = io.BytesIO()

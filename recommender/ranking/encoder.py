@@ -14,6 +14,8 @@ from numpy.typing import NDArray
 from recommender.errors import ModelError
 from recommender.paper import short_hash
 from recommender.ranking import hub
+from recommender.ranking.arrays import Floats, unit_rows
+from recommender.secrets import redact
 
 MOST_TOKENS = 512
 """An abstract fits, and a model that would read 8,000 tokens stays within memory."""
@@ -22,6 +24,27 @@ CPU_BATCH = 8
 """Small batches waste less on padding, and stay in the processor's cache."""
 GPU_BATCH = 64
 BATCHES_PER_STEP = 8
+CROWDED = 0.15
+"""Some models put any two texts close together. Above this mean cosine between unrelated ones,
+what they all share is taken out, so that one scale and one floor serve every model."""
+_UNRELATED = """
+    A randomised trial of an anticoagulant in elderly patients after hip surgery.
+    We prove a lower bound on the chromatic number of sparse random graphs.
+    Interest rates and household debt in Scandinavia after the banking crisis.
+    The rotation curves of dwarf galaxies constrain the density of dark matter.
+    A compiler pass that removes bounds checks from loops is verified and measured.
+    Pollinating bees decline where hedgerows give way to fields of maize.
+    Parish registers reveal the age at marriage in seventeenth-century Flanders.
+    A palladium catalyst couples aryl halides with amines at room temperature.
+    Toddlers acquire irregular verbs faster in bilingual homes.
+    Fatigue cracks grow in the welded joints of steel railway bridges.
+    Ice cores record volcanic eruptions over the last glacial period.
+    A transcription factor controls the segmentation of the zebrafish embryo.
+    Constitutional courts shape the outcome of disputed elections.
+    A neural network segments street scenes from a single camera image.
+    Superconductivity appears in twisted layers of graphene under pressure.
+    Counterpoint and tuning in the keyboard music of the late Renaissance.
+"""
 
 
 def model_key(model: str) -> str:
@@ -47,6 +70,15 @@ class Encoder:
         """A unit row for each text. `progress` is told how many more texts are done."""
         if not texts:
             return np.zeros((0, 0), np.float32)
+        return unit_rows(self._embed(texts, progress) - self._shared).astype(np.float32)
+
+    @cached_property
+    def _shared(self) -> Floats:
+        vectors = self._embed([line.strip() for line in _UNRELATED.strip().splitlines()])
+        cosines = (vectors @ vectors.T)[np.triu_indices(len(vectors), 1)]
+        return np.asarray(vectors.mean(axis=0) * (cosines.mean() > CROWDED))
+
+    def _embed(self, texts: Sequence[str], progress: Callable[[int], None] | None = None) -> Floats:
         batch = CPU_BATCH if self._transformer.device.type == "cpu" else GPU_BATCH
         step = batch * BATCHES_PER_STEP
         by_length = np.argsort([-len(text) for text in texts], kind="stable")
@@ -95,8 +127,6 @@ def _load(name: str, download: bool) -> Any:
                 model_kwargs={"dtype": "float32"},
             )
     except Exception as error:  # Each library underneath has failures of its own.
-        from recommender.secrets import redact
-
         cause = redact(str(error)).strip().partition("\n")[0].rstrip(".") or type(error).__name__
         raise ModelError(f"The model {name} cannot be loaded: {cause}. {hub.REMEDY}") from error
     transformer.max_seq_length = min(transformer.max_seq_length or MOST_TOKENS, MOST_TOKENS)

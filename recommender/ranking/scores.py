@@ -1,50 +1,69 @@
 """The model's verdict on a set of candidates."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from functools import cached_property
 
 import numpy as np
 
-from recommender.ranking import terms
-from recommender.ranking.arrays import Floats, Integers, Mask, best_first
+from recommender.ranking import reasons
+from recommender.ranking.arrays import Floats, Integers, Mask
 from recommender.ranking.documents import Documents
-from recommender.ranking.interests import interests
-from recommender.ranking.table import look_up
-from recommender.ranking.taste import Taste
-
-
-@dataclass(frozen=True, slots=True)
-class Explanation:
-    examples: list[int]
-    words: list[str]
-    sentence: str
+from recommender.ranking.fit import Fit, Terms
+from recommender.ranking.interests import label, telling_words
+from recommender.ranking.ordering import arrange
+from recommender.ranking.reasons import Explanation
 
 
 @dataclass(frozen=True)
 class Scores:
-    taste: Taste
+    fit: Fit
     candidates: Documents
-    shares: Floats
+    terms: Terms
+    raw: Floats
     strength: Floats
+    """From 0 to 100, unrounded."""
     weak: Mask
+    """Below the floor."""
     copies: Mask
+    """Near-copies of a liked or disliked paper."""
+    _labels: dict[int, str] = field(default_factory=dict)
 
-    @property
+    @cached_property
     def percent(self) -> Integers:
         return np.rint(self.strength).astype(int)
 
+    @cached_property
+    def group_of(self) -> Integers:
+        """The interest that adds most to each candidate."""
+        groups: Integers = self.fit.groups.totals(self.terms.shares).argmax(axis=0)
+        return groups
+
     def order(self, count: int, allowed: Mask | None = None) -> list[int]:
-        return [int(i) for i in best_first(self.shares.sum(axis=0), allowed)[:count]]
+        """Candidates as the reader sees them. Weak ones come last."""
+        allowed = np.ones(len(self.raw), bool) if allowed is None else allowed
+        tiers = [allowed & ~self.weak, allowed & self.weak]
+        overlap = self.fit.groups.overlap
+        return arrange(self.raw, self.group_of, overlap, self.candidates, tiers, count)
 
     def interest(self, index: int) -> str:
-        nearest = self.explain(index).examples[:1]
-        return next((i.label for i in interests(self.taste) if set(nearest) & set(i.examples)), "")
+        """The label that `interests` gives this candidate's interest."""
+        group, likes, groups = int(self.group_of[index]), self.fit.likes, self.fit.groups
+        if group not in self._labels:
+            members = groups.members[group]
+            self._labels[group] = groups.names[group] or label(
+                likes, members, telling_words(likes.documents, members)
+            )
+        return self._labels[group]
+
+    def word_shares(self, index: int) -> dict[int, float]:
+        """What each shared term adds to a candidate's raw score, by key."""
+        per_wording = self.terms.per_wording[:, index]
+        return reasons.word_shares(self.fit.likes.documents, per_wording, self.candidates, index)
 
     def explain(self, index: int) -> Explanation:
-        shares = self.shares[:, index]
-        examples = best_first(shares, self.taste.liked & (shares > 0))[:3].tolist()
-        paper = self.candidates.papers[index]
-        keys, values = self.candidates.terms.row(index)
-        _, shared = look_up(keys, self.taste.documents.terms.keys)
-        spelt = {terms.key(word): word for word in terms.words(paper.text)}
-        words = [spelt[key] for key in keys[best_first(values, shared)[:5]].tolist()]
-        return Explanation(examples, words, paper.abstract.partition(". ")[0])
+        shares, outline = self.word_shares(index), self.candidates.outline(index)
+        return Explanation(
+            self.fit.rows[reasons.leading_likes(self.terms.shares[:, index])].tolist(),
+            reasons.leading_words(shares, outline),
+            reasons.leading_sentence(shares, outline),
+        )

@@ -43,8 +43,8 @@ class TermTable:
 
     def over(self, keys: Integers) -> csr_array:
         """The same rows with these terms as columns. Other terms are dropped."""
-        if keys is self.keys or not len(keys):
-            return self.rows[:, : len(keys)]
+        if keys is self.keys:
+            return self.rows
         places, found = look_up(self.keys, keys)
         kept = found[self.rows.indices]
         ends = np.concatenate([[0], np.cumsum(kept)])[self.rows.indptr].astype(np.int32)
@@ -55,6 +55,19 @@ class TermTable:
         """Every row here times every row there. `other` should be the one that is used again."""
         products: Floats = (self.over(other.keys) @ other.by_term).toarray()
         return products
+
+    def dot_row(self, index: int) -> Floats:
+        """Every row times one of them."""
+        cells = slice(*self.rows.indptr[index : index + 2])
+        dense = np.zeros(len(self.keys), np.float32)
+        dense[self.rows.indices[cells]] = self.rows.data[cells]
+        products: Floats = self.rows @ dense
+        return products
+
+    @cached_property
+    def lengths(self) -> Integers:
+        """How many different terms each text has."""
+        return np.diff(self.rows.indptr)
 
     @cached_property
     def by_term(self) -> csr_array:

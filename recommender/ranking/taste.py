@@ -37,3 +37,7 @@ class Taste:
     @cached_property
     def sentences(self) -> Mask:
         return np.array([example.sentence for example in self.examples], bool)
+
+    @cached_property
+    def voted(self) -> Mask:
+        return np.array([example.voted for example in self.examples], bool)

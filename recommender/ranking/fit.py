@@ -1,0 +1,83 @@
+"""Kernel ridge regression on the likes. A raw score is a sum with one term for each like."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from recommender.ranking.arrays import Floats, Integers
+from recommender.ranking.documents import Documents
+from recommender.ranking.groups import Groups, find_groups
+from recommender.ranking.kernel import Kernel, breadth, likeness
+from recommender.ranking.taste import Example, Taste
+
+RIDGE = 0.3
+AT_LEAST = 0.35
+AT_LEAST_BY_WORDS = 0.15
+"""A paper keeps this much of what its nearest like alone would give it, with embeddings and
+without. Otherwise a large library would push a small interest below the floor."""
+HALF_LIFE_DAYS = 365
+SENTENCE_BESIDE_LIKES = 0.7
+AT_LEAST_OF_A_SENTENCE = 1.3
+"""A short text has lower cosines than an abstract with the papers that match it."""
+
+
+@dataclass(frozen=True)
+class Terms:
+    """Likes by candidates."""
+
+    shares: Floats
+    """A column's sum is the candidate's raw score, before dislikes."""
+    per_wording: Floats
+    """How much of a share each unit of wording stands for."""
+
+
+@dataclass(frozen=True)
+class Fit:
+    likes: Taste
+    rows: Integers
+    """Each like's index among the reader's examples."""
+    kernel: Kernel
+    weights: Floats
+    """Scaled so that one like and a thousand give an unrelated paper the same score."""
+    lone_weights: Floats
+    """For the least that a paper keeps of each like."""
+    groups: Groups
+
+    @classmethod
+    def of(cls, taste: Taste, rows: Integers) -> "Fit":
+        likes = taste if len(rows) == len(taste.examples) else taste.take(rows)
+        kernel, wording = Kernel(likes), likes.documents.wording(likes.documents)
+        importance = np.array([_recency(example) for example in likes.examples], np.float32)
+        importance /= importance.mean()
+        targets = importance * np.where(likes.sentences, SENTENCE_BESIDE_LIKES, 1)
+        weights = np.linalg.solve(kernel.among_likes(wording) + RIDGE * np.eye(len(rows)), targets)
+        # A like that others already explain adds next to nothing, but never counts against a paper.
+        weights = np.maximum(weights, targets / 100)
+        weights /= weights @ breadth(kernel.allowances)
+        at_least = AT_LEAST_BY_WORDS if likes.documents.vectors is None else AT_LEAST
+        lone_weights = np.where(likes.sentences, AT_LEAST_OF_A_SENTENCE, at_least) * importance
+        lone_weights /= breadth(kernel.lone_allowance)
+        groups = find_groups(likes, wording)
+        return cls(
+            likes, rows, kernel, weights.astype(np.float32), lone_weights.astype(np.float32), groups
+        )
+
+    def terms(self, candidates: Documents, wording: Floats) -> Terms:
+        closeness = self.kernel.closeness(candidates)
+        shares, per_wording = likeness(wording, closeness, self.kernel.allowances[:, None])
+        shares, per_wording = self.weights[:, None] * shares, self.weights[:, None] * per_wording
+
+        alone, alone_per_wording = likeness(wording, closeness, self.kernel.lone_allowance)
+        nearest = (self.lone_weights[:, None] * alone).argmax(axis=0)
+        cells = nearest, np.arange(len(candidates))
+        lift = np.maximum(self.lone_weights[nearest] * alone[cells] - shares.sum(axis=0), 0)
+        shares[cells] += lift
+        per_wording[cells] += lift * alone_per_wording[cells] / np.maximum(alone[cells], 1e-9)
+        return Terms(shares, per_wording)
+
+
+def _recency(example: Example) -> float:
+    """From 1.2 today down to 0.8, and 1 without a date."""
+    if example.age_days is None:
+        return 1.0
+    return float(0.8 + 0.4 * 0.5 ** (max(example.age_days, 0) / HALF_LIFE_DAYS))

@@ -1,0 +1,84 @@
+"""Sorts likes into groups, one for each interest."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from recommender.ranking.arrays import Floats, Integers
+from recommender.ranking.documents import Documents
+from recommender.ranking.taste import Taste
+
+SAME_INTEREST = 0.35
+"""Groups merge while their likes are, on average, at least this akin."""
+UNRELATED = 0.1
+LONE_OVERLAP = 0.9
+"""One stray like is seldom an interest, so it claims little room of its own."""
+
+
+@dataclass(frozen=True)
+class Groups:
+    members: list[Integers]
+    """Each group's likes, the most typical first. The largest group comes first."""
+    names: list[str]
+    """The profile's name for each, if it has one."""
+    overlap: Floats
+    """How far a paper shown for the column's group also serves the row's, from 0 to 1."""
+
+    def totals(self, by_like: Floats) -> Floats:
+        """A table with a row for each like, summed to a row for each group."""
+        return np.array([by_like[members].sum(axis=0) for members in self.members])
+
+
+def kinship(these: Documents, those: Documents, wording: Floats) -> Floats:
+    """About 0.1 between fields and 0.5 within a topic, with vectors or without."""
+    meaning = these.meaning(those)
+    if meaning is None:
+        meaning = 0.1 + wording + 0.3 * these.subject(those)
+    return meaning + 0.7 * wording
+
+
+def find_groups(likes: Taste, wording: Floats) -> Groups:
+    akin = kinship(likes.documents, likes.documents, wording)
+    given = [example.interest for example in likes.examples]
+    groups = sorted(_merge(akin, given), key=lambda group: (-len(group), min(group)))
+    members = [_typical_first(np.array(group), akin) for group in groups]
+    names = [max(given[like] for like in group) for group in groups]
+
+    shares = np.zeros((len(groups), len(given)), np.float32)
+    for row, group in zip(shares, groups, strict=True):
+        row[group] = 1 / len(group)
+    overlap = np.clip((shares @ akin @ shares.T - UNRELATED) / (SAME_INTEREST - UNRELATED), 0, 1)
+    for row, group, name in zip(overlap, groups, names, strict=True):
+        if name or likes.sentences[group].any():
+            row[:] = 0  # The reader asked for this one in so many words.
+        elif len(group) == 1:
+            np.maximum(row, LONE_OVERLAP, out=row)
+    np.fill_diagonal(overlap, 1)
+    return Groups(members, names, overlap)
+
+
+def _merge(akin: Floats, names: list[str]) -> list[list[int]]:
+    """Average linkage, in which a named group stays whole and never joins another named one."""
+    links = akin.astype(np.float64)
+    np.fill_diagonal(links, -np.inf)
+    for name in sorted(set(names) - {""}):
+        inside = np.array([given == name for given in names])
+        outside = np.array([given not in ("", name) for given in names])
+        links[np.ix_(inside, inside)] += 1e6
+        links[np.ix_(inside, outside)] = -np.inf
+    groups = {like: [like] for like in range(len(names))}
+    while len(groups) > 1:
+        kept, gone = divmod(int(links.argmax()), len(links))
+        if links[kept, gone] < SAME_INTEREST:
+            break
+        share = len(groups[kept]) / (len(groups[kept]) + len(groups[gone]))
+        links[kept] = links[:, kept] = share * links[kept] + (1 - share) * links[gone]
+        links[gone] = links[:, gone] = -np.inf
+        groups[kept] += groups.pop(gone)
+    return list(groups.values())
+
+
+def _typical_first(members: Integers, akin: Floats) -> Integers:
+    if len(members) == 1:
+        return members
+    return members[np.argsort(-akin[members][:, members].sum(axis=1), kind="stable")]

@@ -1,0 +1,84 @@
+"""How much a paper resembles a like: shared words, multiplied by closeness in meaning.
+
+    likeness = ((wording + allowance) / (1 + allowance))² × closeness
+
+Words alone fall for a shared term in an unrelated paper, and embeddings alone for anything in the
+same field. Their product is high only where both agree. The constants here were tuned on the
+first, third, fifth... reader of each task of `python -m benchmarks.quality`.
+"""
+
+import numpy as np
+
+from recommender.ranking.arrays import Floats, unit_rows
+from recommender.ranking.documents import Documents
+from recommender.ranking.taste import Taste
+
+MEANING = 2.3
+SUBJECT = 0.8
+"""How fast closeness falls with the cosine of embeddings, and with that of themes."""
+ALLOWANCE = 0.1
+"""What a paper gets without sharing a word."""
+ALLOWANCE_OF_ONE = 1.2
+"""With embeddings, more is allowed the less text there is: this much more for one abstract."""
+TERMS_OF_AN_ABSTRACT = 40
+BLEND = 0.85
+BLEND_HALVED_AT = 30
+
+
+class Kernel:
+    def __init__(self, likes: Taste) -> None:
+        self._likes = likes.documents
+        self._vectors = self._likes.vectors
+        self.allowances = np.full(len(self._likes), ALLOWANCE, np.float32)
+        self.lone_allowance = ALLOWANCE
+        if self._vectors is not None:
+            self.allowances += ALLOWANCE_OF_ONE / _abstracts_known(likes)
+            self.lone_allowance += ALLOWANCE_OF_ONE
+            self._vectors = _blended(self._vectors, likes)
+
+    def among_likes(self, wording: Floats) -> Floats:
+        """Symmetric and positive semi-definite, as the regression needs it."""
+        roots, scales = np.sqrt(self.allowances), np.sqrt(1 + self.allowances)
+        words = (wording + np.outer(roots, roots)) / np.outer(scales, scales)
+        closeness = self._closeness(self._likes, self._likes.vectors)
+        np.fill_diagonal(closeness, 1)
+        return words**2 * closeness
+
+    def closeness(self, papers: Documents) -> Floats:
+        """Likes by papers, from 0 to 1."""
+        return self._closeness(papers, self._vectors)
+
+    def _closeness(self, papers: Documents, vectors: Floats | None) -> Floats:
+        distance = SUBJECT * (1 - self._likes.subject(papers))
+        if vectors is not None and papers.vectors is not None:
+            distance += MEANING * (1 - vectors @ papers.vectors.T)
+        return np.exp(-distance)
+
+
+def likeness(
+    wording: Floats, closeness: Floats, allowance: Floats | float
+) -> tuple[Floats, Floats]:
+    """The likeness, and how much of it each unit of wording stands for."""
+    words = np.maximum(wording + allowance, 0)
+    per_wording = words * closeness / (1 + allowance) ** 2
+    return words * per_wording, per_wording
+
+
+def breadth(allowance: Floats | float) -> Floats:
+    """The likeness of a paper that is as close as can be, and shares no word."""
+    return np.square(allowance / (1 + allowance))
+
+
+def _abstracts_known(likes: Taste) -> Floats:
+    abstracts = np.minimum(likes.documents.terms.lengths / TERMS_OF_AN_ABSTRACT, 1).sum()
+    # A sentence has few words however many papers stand beside it.
+    return np.where(likes.sentences, 1, max(abstracts, 1))
+
+
+def _blended(vectors: Floats, likes: Taste) -> Floats:
+    """Each like moved towards related likes: what a few papers share is the better guide."""
+    share = BLEND / (1 + len(vectors) / BLEND_HALVED_AT)
+    pull = np.exp(3 * np.minimum(vectors @ vectors.T, 0.55))
+    neighbours = pull @ vectors / pull.sum(axis=1, keepdims=True)
+    blended = unit_rows((1 - share) * vectors + share * neighbours)
+    return np.where(likes.sentences[:, None], vectors, blended)

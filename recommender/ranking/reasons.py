@@ -1,0 +1,56 @@
+"""Names the largest terms of a raw score."""
+
+from dataclasses import dataclass
+
+from recommender.ranking.arrays import Floats, best_first
+from recommender.ranking.documents import Documents
+from recommender.ranking.outline import Outline
+from recommender.ranking.table import look_up
+
+MOST_LIKES = 3
+MOST_WORDS = 5
+WORTH_NAMING = 0.3
+"""The least share of the largest like's term that another must reach. For words, its square."""
+
+
+@dataclass(frozen=True, slots=True)
+class Explanation:
+    examples: list[int]
+    words: list[str]
+    sentence: str
+
+
+def leading_likes(shares: Floats) -> list[int]:
+    worthy = (shares > 0) & (shares >= WORTH_NAMING * shares.max())
+    return [int(like) for like in best_first(shares, worthy)[:MOST_LIKES]]
+
+
+def word_shares(
+    likes: Documents, per_wording: Floats, candidates: Documents, row: int
+) -> dict[int, float]:
+    """What each term that the paper shares with a like adds to its raw score, by key."""
+    keys, weights = candidates.terms.row(row)
+    places, known = look_up(keys, likes.terms.keys)
+    if not known.any():
+        return {}
+    liked = (likes.terms.by_term @ per_wording)[places] * known
+    shares = weights * (liked - likes.background.shared_part(per_wording @ likes.themes, keys))
+    shared = liked > 0
+    return dict(zip(keys[shared].tolist(), shares[shared].tolist(), strict=True))
+
+
+def leading_words(shares: dict[int, float], outline: Outline) -> list[str]:
+    least = max(WORTH_NAMING**2 * max(shares.values(), default=0), 1e-12)
+    best = sorted(shares, key=shares.__getitem__, reverse=True)[:MOST_WORDS]
+    spelt = outline.spellings
+    return [spelt[key] for key in best if shares[key] >= least and key in spelt]
+
+
+def leading_sentence(shares: dict[int, float], outline: Outline) -> str:
+    """The one whose words add most for its length; the first if none adds anything."""
+
+    def relevance(sentence: str) -> float:
+        keys = outline.sentences[sentence]
+        return float(sum(shares[key] for key in shares.keys() & keys) / (len(keys) + 20))
+
+    return max(outline.sentences, key=relevance, default="")

@@ -1,0 +1,52 @@
+"""Chooses the papers to ask a new reader about."""
+
+import numpy as np
+
+from recommender.ranking.arrays import Floats, Mask
+from recommender.ranking.documents import Documents
+from recommender.ranking.groups import kinship
+from recommender.ranking.model import score
+from recommender.ranking.selection import MOST_EXAMPLES, essential
+from recommender.ranking.taste import Taste
+
+SETTLED = (0.45, 1.0)
+"""The kinship with an answered paper at which a question begins to lose worth, and has none."""
+SETTLED_AT_FIRST = (0.1, 0.8)
+"""The same before the first like, when a rejection stands for its whole topic."""
+
+
+def questions(
+    taste: Taste, candidates: Documents, count: int, allowed: Mask | None = None
+) -> list[int]:
+    """Papers that the reader may well like, and that no other answer settles.
+
+    Likes are rare and teach the most. Without one, the questions tour the pool's main topics.
+    """
+    waiting = np.ones(len(candidates), bool) if allowed is None else allowed.copy()
+    if taste.liked.any():
+        scores = score(taste, candidates)
+        promise, settled = scores.raw, SETTLED
+        waiting &= ~scores.copies
+    else:
+        promise, settled = _typicality(candidates), SETTLED_AT_FIRST
+    known = _nearest(taste.documents.take(essential(taste, MOST_EXAMPLES)), candidates)
+    picks: list[int] = []
+    for _ in range(min(count, int(waiting.sum()))):
+        worth = promise * np.interp(known, settled, (1, 0.01))
+        picks.append(int(np.where(waiting, worth, -1).argmax()))
+        waiting[picks[-1]] = False
+        known = np.maximum(known, _nearest(candidates.take(picks[-1:]), candidates))
+    return picks
+
+
+def _typicality(candidates: Documents) -> Floats:
+    """High for a full abstract on a subject that many papers share."""
+    in_common = np.linalg.norm(candidates.themes, axis=1) + 0.1
+    typical: Floats = in_common * np.minimum(candidates.terms.lengths, 40)
+    return typical
+
+
+def _nearest(answered: Documents, candidates: Documents) -> Floats:
+    akin = kinship(answered, candidates, answered.wording(candidates))
+    nearest: Floats = akin.max(axis=0, initial=0)
+    return nearest
