@@ -140,6 +140,6 @@ def _connect(workspace: "Workspace", draft: "Draft", url: str, asking: bool) -> 
 
 def _install_service(profile: Path) -> None:
     # The library knows the daemon only as a program.
-    command = [sys.executable, "-P", "-m", "daemon", "install", "--profiles", str(profile)]
+    command = [sys.executable, "-P", "-m", "daemon.cli", "install", "--profiles", str(profile)]
     if status := subprocess.run(command, stdout=2, check=False).returncode:
         raise typer.Exit(status)

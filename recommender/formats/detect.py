@@ -71,7 +71,9 @@ def read_any(data: bytes, name: str) -> Reading:
         raise limits.too_large(name)
     reading = _read_bytes(data, name)
     reading.truncated |= not whole
-    if not reading.papers:
+    if reading.format == "feed" and not (reading.papers or reading.skipped or reading.truncated):
+        reading.warnings.append(f"{name} is a feed with no papers in it, as on a quiet day.")
+    elif not reading.papers:
         raise _no_papers(reading, name)
     if not whole:
         reading.warnings.append(f"{name} is a gzip file that breaks off. Download it again.")

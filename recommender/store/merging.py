@@ -5,6 +5,7 @@ from typing import Any
 
 from recommender.paper import Paper
 from recommender.store.rows import FIELDS
+from recommender.text import fold
 
 PREPRINT_SERVERS = ("biorxiv", "medrxiv", "arxiv")
 
@@ -19,6 +20,8 @@ def merged(old: Paper, new: Paper, revise: bool) -> Paper:
         fields["abstract"] = second.abstract
     if not revise and _is_teaser(old, new):
         fields["abstract"] = new.abstract
+    if not revise and not old.abstract and new.title and fold(new.title) in fold(old.title):
+        fields["title"] = new.title  # what stood beside the identifier was a whole citation
     # The first identifier stays first, so that the printed id does not change.
     fields["identifiers"] = tuple(dict.fromkeys(old.identifiers + new.identifiers))
     if not fields["published_as"] and is_preprint(old) and _is_journal_version(new, old):

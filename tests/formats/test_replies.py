@@ -125,8 +125,6 @@ def test_a_list_of_ids_gives_papers_to_look_up(shared, name, count):
     ("name", "said"),
     [
         ("arxiv-api/error-400-bad-id.xml", "incorrect id format for abc"),
-        ("arxiv-api/empty-200.xml", "no papers"),
-        ("arxiv-rss/empty-sunday-2024-03-17.xml", "no papers"),
         ("crossref/error-400.json", "must be a positive integer"),
         ("crossref/error-404.txt", "error-404.txt"),
         ("europepmc/search-empty.json", "no papers"),
@@ -226,3 +224,12 @@ def test_a_record_of_any_shape_is_read_or_accounted_for(record):
     ):
         reading = replies.read_json(document)
         assert len(reading.papers) + len(reading.skipped) == 1
+
+
+@pytest.mark.parametrize(
+    "name", ["arxiv-api/empty-200.xml", "arxiv-rss/empty-sunday-2024-03-17.xml"]
+)
+def test_an_empty_feed_is_a_valid_result(shared, name):
+    reading = read_file(shared / "samples" / name)
+    assert (reading.papers, reading.skipped) == ([], [])
+    assert "no papers" in reading.warnings[0]

@@ -104,6 +104,15 @@ def test_a_teaser_gives_way_to_the_real_abstract(workspace):
     assert load(workspace, keys)[0].paper.abstract == JOURNAL.abstract
 
 
+def test_a_citation_gives_way_to_the_title_in_it(workspace):
+    cited = Paper(
+        title=f"Author, A. (2026). {JOURNAL.title}. J 3, 14", identifiers=JOURNAL.identifiers
+    )
+    keys = announce(workspace, [cited], "file:references", owner=1)
+    announce(workspace, [JOURNAL])
+    assert load(workspace, keys)[0].paper.title == JOURNAL.title
+
+
 def test_a_summary_gives_way_to_the_real_abstract(workspace):
     summary = replace(PREPRINT, abstract="[Summary] In short.")
     keys = announce(workspace, [summary], "file:sample", owner=1)

@@ -1,0 +1,59 @@
+"""Commands on a store that is already filled, and on one ten times its size."""
+
+import shutil
+import subprocess
+from collections.abc import Iterator
+from pathlib import Path
+
+from benchmarks.speed.stores import Corpus, made_up, settings_in, store_papers, write_profile
+from benchmarks.speed.timing import Figure, environment, in_turns, python, recommend, run, share
+from recommender.usecases.workspace import Workspace
+
+IMPORT = python("-c", "import sklearn.linear_model, sqlmodel")
+LARGE = 300_000
+QUERY = ("search", "uncertainty estimates for medical image segmentation")
+
+
+def next_answer(corpus: Corpus, folder: Path) -> Iterator[Figure]:
+    variables = _filled(corpus, folder)
+    commands = [(), ("--help",), ("like", corpus.papers[0].id), ("list", "liked")]
+    baseline, ranking, help_, like, listing = in_turns(
+        [(IMPORT, variables), *((recommend(*command), variables) for command in commands)], 7
+    )
+    traced = variables | {"PYTHONPROFILEIMPORTTIME": "1"}
+    imports = subprocess.run(recommend(), env=traced, capture_output=True, check=True).stderr
+    torch = "imports PyTorch" if b" torch\n" in imports else "without PyTorch"
+    yield share(f"Next answer, {torch}", ranking, baseline, 1.5)
+    yield share("`recommend --help`", help_, baseline, 0.3)
+    yield share("`recommend like`", like, baseline, 0.7)
+    yield share("`recommend list`", listing, baseline, 0.7)
+
+
+def large_store(corpus: Corpus, folder: Path) -> Iterator[Figure]:
+    small = _filled(corpus, folder / "small")
+    shutil.copytree(folder / "small/data", folder / "large/data")
+    large = environment(folder / "large") | {"RECOMMEND_PROFILE": small["RECOMMEND_PROFILE"]}
+    with Workspace(settings_in(folder / "large")) as workspace:
+        for papers, vectors in made_up(corpus, LARGE - len(corpus.papers)):
+            store_papers(workspace, papers, vectors)
+    # A query's vector is kept, so only the first, uncounted turn loads the model.
+    first = run(recommend(*QUERY), large)
+    ranking, ranking_large, search, search_large = in_turns(
+        [
+            (command, store)
+            for command in (recommend(), recommend(*QUERY))
+            for store in (small, large)
+        ],
+        3,
+    )
+    yield share("Ten times the store: next answer", ranking_large, ranking, 1.3)
+    yield share("Ten times the store: search", search_large, search, 10)
+    peak = max(one.megabytes for one in (first, ranking_large, search_large))
+    yield Figure("Ten times the store: memory", f"{peak:.0f} MB", "", "", "under 1,500 MB")
+
+
+def _filled(corpus: Corpus, folder: Path) -> dict[str, str]:
+    with Workspace(settings_in(folder)) as workspace:
+        store_papers(workspace, corpus.papers, corpus.vectors)
+    profile = write_profile(folder / "me.yaml", corpus.likes(0))
+    return environment(folder) | {"RECOMMEND_PROFILE": str(profile)}
