@@ -35,7 +35,6 @@ class Check:
 
 def examine(settings: Settings, send_test: bool) -> Iterator[Check]:
     roster = Roster(settings.profiles_path)
-    roster.reload()
     yield from (Check("profile", False, redact(problem)) for problem in roster.problems)
     if not roster.profiles and not roster.problems:
         yield Check("profile", False, f"{settings.profiles_path} holds none. Try `recommend init`.")

@@ -12,7 +12,7 @@ from daemon.cycle import Cycle, Report
 from daemon.embedder import ChildEncoder
 from daemon.pulse import Pulse, PulsingWorkspace, Stopped
 from daemon.roster import Roster
-from daemon.schedule import Schedule, turn_to_work
+from daemon.scheduler import Schedule, turn_to_work
 from daemon.signals import StopRequest
 from daemon.systemd import Notifier
 from recommender.digest.message import Message
@@ -94,12 +94,14 @@ class Service:
             schedule = Schedule(cycle, self._roster, pulse, self._settings)
             log.info("Active on %s, for %s.", self._place, self._settings.profiles_path)
             schedule.start()
-            while not self._stop.signal and self._lock.is_mine():
-                schedule.follow_clock()
-                self._report(pulse, schedule.status)
-                time.sleep(self._tick)
-            self._halt(pulse)
-            schedule.stop()
+            try:
+                while not self._stop.signal and self._lock.is_mine():
+                    schedule.follow_clock()
+                    self._report(pulse, schedule.status)
+                    time.sleep(self._tick)
+            finally:
+                self._halt(pulse)
+                schedule.stop()
         if not self._stop.signal:
             log.warning("The lock on the store was lost, so this daemon has stopped acting.")
             self._lock.release()

@@ -32,10 +32,8 @@ def status(profiles: Profiles = None, format: Report = ReportFormat.TABLE) -> No
 
     settings = load_settings(profiles=profiles)
     profile_files(settings.profiles_path)
-    roster = Roster(settings.profiles_path)
-    roster.reload()
     with Workspace(settings) as workspace:
-        found = health(workspace, roster)
+        found = health(workspace, Roster(settings.profiles_path))
     running = lock_on(store_url(settings), Purpose.DAEMON).is_taken()
     if format is ReportFormat.JSON:
         show_json({"running": running} | asdict(found, dict_factory=_with_iso_times))

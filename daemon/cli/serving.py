@@ -1,6 +1,5 @@
 """Running the service, for good or once."""
 
-import threading
 from typing import TYPE_CHECKING, Annotated
 
 import typer
@@ -36,8 +35,7 @@ def run(
         profiles=profiles, offline=offline or None, web=False if no_web else None
     )
     Service(settings, _roster(settings), stop).run()
-    if any(not thread.daemon for thread in threading.enumerate()[1:]):
-        leave(0)
+    leave(0)
 
 
 def once(
@@ -115,9 +113,7 @@ def _roster(settings: "Settings") -> "Roster":
     from recommender.profile import profile_files
 
     profile_files(settings.profiles_path)  # a wrong path is refused, and not waited for
-    roster = Roster(settings.profiles_path)
-    roster.reload()
-    return roster
+    return Roster(settings.profiles_path)
 
 
 def _show_preview(messages: list["Message"], problems: list[str], format: ReportFormat) -> None:
