@@ -93,7 +93,6 @@ def _roster(place: Path) -> "Roster":
     from daemon.roster import Roster
 
     roster = Roster(place)
-    roster.reload()
     if not roster.profiles:
         absent = f"There is no profile in {place}. Write one with `recommend init`."
         raise ProfileError(*roster.problems or [absent])

@@ -3,7 +3,7 @@
 from datetime import timedelta
 from urllib.parse import unquote, urlsplit
 
-from flask import Flask, current_app, render_template, request
+from flask import Flask, current_app, g, render_template, request
 from flask.typing import ResponseReturnValue
 from werkzeug.exceptions import HTTPException
 
@@ -40,7 +40,9 @@ EXPLANATIONS = {
 def create_app(workspace: Workspace, roster: Roster) -> Flask:
     app = Flask("daemon.web")
     tokens, mail = Tokens(workspace), SignInMail(workspace, roster)
-    app.extensions["site"] = Site(workspace, workspace.read_only(), roster, tokens, mail)
+    app.extensions["site"] = Site(
+        workspace, workspace.read_only(), roster, tokens, mail, workspace.clock()
+    )
     public = urlsplit(workspace.settings.public_url)
     app.config.update(
         MAX_CONTENT_LENGTH=guard.LARGEST_FORM,
@@ -68,17 +70,17 @@ def path_prefix(workspace: Workspace) -> str:
 
 def _refuse(error: HTTPException) -> ResponseReturnValue:
     status = error.code or 500
-    return _problem(error.name, EXPLANATIONS.get(status, error.description or ""), status)
+    return _problem(EXPLANATIONS.get(status, error.description or ""), status)
 
 
 def _explain(error: RecommenderError) -> ResponseReturnValue:
-    if isinstance(error, StoreError):
-        current_app.logger.error("%s", error)  # it names paths, and the visitor may be anyone
-        return _problem("Not available", "The store cannot be used just now. Try again soon.", 503)
-    return _problem("That did not work", redact(str(error)), 400)
+    if isinstance(error, StoreError) or "reader" not in g:
+        current_app.logger.error("%s", error)  # it names files, and the visitor may be anyone
+        return _problem("The server cannot do this just now. Its log says why.", 503)
+    return _problem(redact(str(error)), 400)
 
 
-def _problem(title: str, text: str, status: int) -> ResponseReturnValue:
+def _problem(text: str, status: int) -> ResponseReturnValue:
     if request.accept_mimetypes.best == "application/json":
         return {"error": text}, status
-    return render_template("problem.html", title=title, text=text), status
+    return render_template("problem.html", text=text), status

@@ -1,6 +1,7 @@
 """What every view works with."""
 
 from dataclasses import dataclass
+from datetime import datetime
 from typing import cast
 
 from flask import current_app, g
@@ -22,6 +23,7 @@ class Site:
     roster: Roster
     tokens: Tokens
     mail: SignInMail
+    started_at: datetime
 
     def admit(self, purpose: Purpose, token: str) -> tuple[Reader, Grant] | None:
         """Whom a token stands for, if it is sound and their profile is still served."""

@@ -6,6 +6,7 @@ from datetime import datetime, timedelta
 
 from recommender.store import messages, rows
 from recommender.store.messages import Pick
+from recommender.store.statements import Stance
 from recommender.store.tables import MessageRow
 from recommender.usecases.lessons import lessons_of
 from recommender.usecases.opinions import Opinions, stored_opinions
@@ -35,6 +36,8 @@ class Inbox:
     listed: int
     considered: int
     has_taste: bool
+    has_likes: bool
+    """They give no taste until their abstracts are looked up."""
     warnings: list[str] = field(default_factory=list)
 
 
@@ -44,12 +47,12 @@ def inbox(
     """Votes on the papers of `keep` are set aside, so that a list holds still while it is rated."""
     opinions = _without(workspace, opinions, keep)
     sent, pool = sent_lately(workspace, reader), stored_pool(workspace, reader)
-    taste = has_taste(workspace, reader, opinions)
+    taste, likes = has_taste(workspace, reader, opinions), bool(opinions.with_stance(Stance.LIKE))
     ranked = ranking(workspace, reader, opinions, pool, count, unsent=True)
     if ranked is None:
-        return Inbox(sent, [], len(pool), 0, taste)
+        return Inbox(sent, [], len(pool), 0, taste, likes)
     picks = ranked.best(count)
-    return Inbox(sent, picks, len(pool), ranked.considered, taste, ranked.scored.warnings)
+    return Inbox(sent, picks, len(pool), ranked.considered, taste, likes, ranked.scored.warnings)
 
 
 def has_taste(workspace: Workspace, reader: Reader, opinions: Opinions) -> bool:

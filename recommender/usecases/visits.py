@@ -63,6 +63,8 @@ def prepare(workspace: Workspace, profile: Profile) -> tuple[Reader, list[str]]:
 def check_sources(workspace: Workspace, reader: Reader) -> list[str]:
     """Fetch those of the profile's sources and libraries that are stale; gives warnings."""
     warnings = current_opinions(workspace, reader).warnings
+    if not reader.profile.sources:
+        return warnings
     return [*warnings, *gather(workspace, reader, may_fail=True).warnings]
 
 

@@ -3,7 +3,7 @@
 from flask import Blueprint
 from flask.typing import ResponseReturnValue
 
-from daemon.health import health
+from daemon.health import STOPPED_AFTER, health
 from daemon.web.site import site
 from recommender.errors import StoreError
 
@@ -18,5 +18,8 @@ def healthz() -> ResponseReturnValue:
     except StoreError:
         return {"healthy": False, "problems": 1, "last_cycle": None}, 503
     last_cycle = found.last_cycle and found.last_cycle.isoformat(timespec="seconds")
-    answer = {"healthy": found.healthy, "problems": len(found.problems), "last_cycle": last_cycle}
-    return answer, 200 if found.healthy else 503
+    problems = len(found.problems)
+    if not last_cycle and site.viewing.clock() - site.started_at < STOPPED_AFTER:
+        problems -= 1  # the first cycle gets as much time as any other
+    answer = {"healthy": not problems, "problems": problems, "last_cycle": last_cycle}
+    return answer, 503 if problems else 200

@@ -3,9 +3,11 @@
 from flask import Blueprint, abort, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
+from daemon.health import reader_health
 from daemon.web.display import local, marks_for, tell
 from daemon.web.site import signed_in, site
 from daemon.web.views import asked
+from recommender.digest.wording import plain
 from recommender.errors import UsageError
 from recommender.usecases import search as searching
 from recommender.usecases.inbox import history, inbox, one_sent
@@ -32,6 +34,7 @@ def today() -> ResponseReturnValue:
         inbox=found,
         marks=marks_for(opinions, (key for key, _ in picks)),
         today=local(site.viewing.clock()).date(),
+        health=reader_health(site.viewing, reader),
         keep=keep,
         count=count,
         has_more=count <= len(found.picks) < min(found.considered, MOST_PAPERS),
@@ -63,7 +66,7 @@ def digest(number: int) -> ResponseReturnValue:
 
 @pages.get("/search")
 def search() -> ResponseReturnValue:
-    query = " ".join(request.args.get("q", "")[:LONGEST_QUERY].split())
+    query = plain(request.args.get("q", "")[:LONGEST_QUERY])
     try:
         found = searching.search(site.viewing, signed_in(), query, RESULTS)
     except UsageError:  # no words yet

@@ -53,9 +53,9 @@ def undo(key: int) -> ResponseReturnValue:
 
 
 def _answer(paper: StoredPaper, verb: str, undo: dict[str, str] | None) -> ResponseReturnValue:
-    notice = {"text": f"{verb} “{line(paper.paper.heading, 70)}”", "undo": undo}
+    notice = {"key": paper.key, "text": f"{verb} “{line(paper.paper.heading, 70)}”", "undo": undo}
     if request.accept_mimetypes.best == "application/json":
         now = marks_for(stored_opinions(site.viewing, signed_in()), [paper.key])[paper.key]
-        return notice | {"key": paper.key, "marks": asdict(now)}
+        return notice | {"marks": asdict(now)}
     flash(notice, "vote")  # type: ignore[arg-type]  # anything that JSON can hold will do
     return redirect(asked.way_back(), 303)
