@@ -133,7 +133,7 @@ def _own_background(workspace: Workspace, reader: int, pool: Sequence[Paper]) ->
     by_hash = {text_hash(paper): paper for paper in pool}
     hashes = sorted(by_hash)[: Background.MOST]
     sample = [by_hash[key] for key in hashes]
-    if len(sample) < Background.ENOUGH:  # quicker to fit than to keep
+    if len(sample) < Background.ENOUGH and not workspace.memory:  # quicker to fit than to store
         return Background.fit(term_counts(workspace, sample))
     version = f"{Background.VERSION} {short_hash(*hashes)}"
     with workspace.store.read() as db:
