@@ -9,8 +9,6 @@ from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import Any
 
-from pydantic import ValidationError
-
 from recommender.encoding import decode
 from recommender.errors import FormatError
 from recommender.paper import short_hash
@@ -19,12 +17,14 @@ from recommender.profile import Profile
 _REFERENCE = re.compile(r"\$\{\s*\w+\s*\}")
 _FINGERPRINT = "fingerprint:"
 # A password could be guessed from its hash, so logins and most parameters are left out of it.
-_GUESSABLE = re.compile(r"(?<=://).*@(?=[^?]*(\?|$))|[?&](?!to=)[^&]*")
+_GUESSABLE = re.compile(r"(?<=://)[^?]*@|[?&](?!to=)[^&]*")
 
 
 def without_secrets(profile: Profile) -> dict[str, Any]:
     content = profile.model_dump(mode="json", exclude_defaults=True)
-    _change_secrets(content, lambda text: text if _REFERENCE.fullmatch(text) else _print(text))
+    _change_secrets(
+        content, lambda text: text if _REFERENCE.fullmatch(text) else _fingerprint(text)
+    )
     return content
 
 
@@ -35,13 +35,13 @@ def restored(content: dict[str, Any], files: Iterable[Path]) -> Profile | None:
     def secret(stored: str) -> str:
         if not stored.startswith(_FINGERPRINT):
             return stored
-        (found,) = (word for word in words if _print(word) == stored)
+        (found,) = (word for word in words if _fingerprint(word) == stored)
         return found
 
     try:
         _change_secrets(content, secret)
         return Profile.model_validate(content)
-    except (ValueError, ValidationError):
+    except ValueError:  # also from a profile that this version no longer accepts
         return None
 
 
@@ -60,10 +60,8 @@ def _change_secrets(content: dict[str, Any], change: Callable[[str], str]) -> No
             holder[key] = change(holder[key])
 
 
-def _print(secret: str) -> str:
-    login, query = secret.partition("?")[::2]
-    plain = _GUESSABLE.sub("", login) + _GUESSABLE.sub("", f"?{query}")
-    return _FINGERPRINT + short_hash(plain, length=8)
+def _fingerprint(secret: str) -> str:
+    return _FINGERPRINT + short_hash(_GUESSABLE.sub("", secret), length=8)
 
 
 def _words(file: Path) -> list[str]:

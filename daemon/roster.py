@@ -4,6 +4,7 @@ import threading
 from collections import defaultdict
 from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import Any
 
 from daemon import last_good
 from recommender.errors import ProfileError, UsageError
@@ -89,14 +90,14 @@ class Roster:
     def _choose(self) -> None:
         faults = {self.path: self._missing} if self._missing else {}
         faults |= {path: file.problem for path, file in self._files.items() if file.problem}
-        claims = defaultdict(list)
+        claims: dict[str, list[tuple[Path, Profile]]] = defaultdict(list)
         for path, file in self._files.items():
             if file.profile:
                 claims[file.profile.name].append((path, file.profile))
         serving = {profile.name: profile.path for profile in self.profiles}
         chosen = []
         for name, rivals in claims.items():
-            rivals.sort(key=lambda rival: self._precedence(*rival, serving.get(name)))
+            rivals.sort(key=lambda rival: self._precedence(rival, serving.get(name)))
             chosen.append(rivals[0][1])
             for path, _ in rivals[1:]:
                 faults[path] = (
@@ -105,7 +106,8 @@ class Roster:
                 )
         self.profiles, self.faults = chosen, faults
 
-    def _precedence(self, path: Path, profile: Profile, serving: Path | None) -> tuple[object, ...]:
+    def _precedence(self, rival: tuple[Path, Profile], serving: Path | None) -> tuple[Any, ...]:
+        path, profile = rival
         return (
             str(profile.path) != self._owners.get(profile.name),
             profile.path != serving,

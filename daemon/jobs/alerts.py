@@ -9,7 +9,7 @@ from daemon import due
 from daemon.following import Followed
 from daemon.jobs import budget, windows
 from daemon.jobs.desk import Desk, Draft
-from recommender.ranking.arrays import Mask
+from recommender.ranking.arrays import Mask, best_first
 from recommender.store.messages import Pick
 from recommender.store.progress import Budget
 from recommender.usecases.ranked import FOLLOWED_SECTION, Ranked
@@ -20,22 +20,21 @@ STALE = timedelta(days=3)
 
 def write(desk: Desk, sources: Sequence[Followed]) -> None:
     member, state = desk.member, desk.member.progress
+    # A source's first import is over only when it has been read to the end.
+    sources = [source for source in sources if source.state.succeeded_at]
     marks = windows.caught_up(sources, state.alert_marks)
     if marks == state.alert_marks or due.is_quiet(member.profile, desk.now):
         return
     picks: list[Pick] = []
     account = state.budget or budget.opened(desk.now)
     if new := windows.new_since(sources, state.alert_marks, state, desk.now):
-        # The digest's pool, which readers share. It holds all that no digest has looked at.
+        # The digest's pool, which readers share, and in which scores mean the same.
         whole = windows.with_passed_over(sources, marks, state, desk.now)
         offer = desk.pools.offer(member.reader.id, whole, new)
         if ranked := desk.rank(offer.pool, offer.new):
             urgent = offer.pool.mask_of_works(_urgent_works(desk, sources))
             rows = ranked.scored.rows
             picks, account = _choose(desk, ranked, account, offer.new[rows], urgent[rows])
-    # A source's first import is over only when it has been read to the end.
-    importing = [s.state.key for s in sources if s.state.succeeded_at is None]
-    marks = {key: mark for key, mark in marks.items() if key not in importing}
     draft = Draft("alert", f"alert {desk.now.isoformat()}", picks, []) if picks else None
     desk.record(member.progress.but(alert_marks=marks, budget=account), draft)
 
@@ -53,17 +52,12 @@ def _choose(
 ) -> tuple[list[Pick], Budget]:
     """The masks are by place. Followed authors are not charged to the budget."""
     per_week, scores = desk.member.profile.alerts.per_week, ranked.scored.scores
-    strength = scores.strength.astype(float)
     authors = [row for row, rule in ranked.followed.items() if rule.startswith("author")]
     by_author = np.isin(ranked.scored.rows, authors)
-    good = ranked.eligible & new & ~scores.weak & ~by_author
-    account = budget.observed(account, per_week, strength[good].tolist(), desk.now)
-
-    def best(mask: Mask, most: int) -> list[int]:
-        return sorted(map(int, np.flatnonzero(mask)), key=lambda place: -strength[place])[:most]
-
-    is_exceptional = strength >= budget.threshold(account, per_week)
-    exceptional = best(good & urgent & is_exceptional, budget.most_at_once(per_week))
-    followed = best(ranked.eligible & urgent & by_author, FOLLOWED_SECTION)
-    picks = [*map(ranked.pick, exceptional), *(ranked.pick(p, extra=True) for p in followed)]
-    return picks, budget.spent(account, len(exceptional))
+    good = np.flatnonzero(ranked.eligible & new & ~scores.weak & ~by_author)
+    chosen, account = budget.choose(
+        account, per_week, scores.strength[good], urgent[good], desk.now
+    )
+    followed = best_first(scores.strength, ranked.eligible & urgent & by_author)[:FOLLOWED_SECTION]
+    picks = [ranked.pick(place) for place in good[chosen].tolist()]
+    return picks + [ranked.pick(place, extra=True) for place in followed.tolist()], account

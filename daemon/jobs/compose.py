@@ -25,7 +25,7 @@ def compose(round: Round, members: Sequence[Member]) -> list[Message]:
         with round.alone(member.name, partial(_rest, desk)), suppress(Overtaken):
             if not member.progress.error or desk.may_ask:
                 _serve(desk, news)
-        written += desk.written
+        written += desk.messages() if round.dry else []
         _report(round, member)
     return written
 

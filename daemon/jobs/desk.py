@@ -47,7 +47,7 @@ class Desk:
     member: Member
     pools: Pools
     now: datetime
-    written: list[Message] = field(default_factory=list)
+    drafts: list[Draft] = field(default_factory=list)
 
     @property
     def today(self) -> date:
@@ -105,20 +105,26 @@ class Desk:
         """One transaction holds a message, its papers, its deliveries and all that it settles."""
         keys = [key for key, _ in draft.picks] if draft else []
         store = self.round.workspace.store
-        with store.read() if self.round.dry else store.write() as db:
-            if not self.round.dry:
+        if not self.round.dry:
+            with store.write() as db:
                 state = self._write(db, state, draft, keys)
-            if keys and (self.round.dry or (draft and draft.kind != "digest")):
-                # Another message may follow in this cycle.
-                works = (found.work for found in rows.load(db, keys).values())
-                self.opinions.sent.update(dict.fromkeys(works, self.today))
         self.member.progress = state
-        if draft and self.round.dry:
-            papers = [pick for _, pick in draft.picks]
-            name = self.member.name
-            self.written.append(
-                Message(draft.kind, name, self.today, papers, draft.notes, draft.label)
+        if draft is None:
+            return
+        self.drafts.append(draft)
+        if keys and draft.kind != "digest":  # which comes last
+            with store.read() as db:
+                works = [found.work for found in rows.load(db, keys).values()]
+            self.opinions.sent.update(dict.fromkeys(works, self.today))
+
+    def messages(self) -> list[Message]:
+        name = self.member.name
+        return [
+            Message(
+                one.kind, name, self.today, [pick for _, pick in one.picks], one.notes, one.label
             )
+            for one in self.drafts
+        ]
 
     def _write(
         self, db: Session, state: Progress, draft: Draft | None, keys: list[int]

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from datetime import date, timedelta
+from datetime import timedelta
 
 from daemon import due, explanations
 from daemon.following import Followed
@@ -10,6 +10,7 @@ from daemon.jobs import notes, windows
 from daemon.jobs.desk import Desk, Draft
 from daemon.jobs.notes import News
 from recommender.store.messages import Pick
+from recommender.store.operation import SourceState
 from recommender.store.progress import Progress, Silence
 from recommender.usecases.ranked import owned
 
@@ -35,8 +36,9 @@ def write(desk: Desk, sources: Sequence[Followed], news: News) -> None:
     if day is None and not desk.round.send_now:
         return
     choice = _choose(desk, sources)
-    failed = [source.state.label for source in sources if source.state.error and not source.file]
-    if failed and not choice.scored and _may_wait(desk, day):
+    failing = [source.state for source in sources if source.state.error and not source.file]
+    failed = [source.label for source in failing]
+    if failed and not choice.scored and _may_wait(desk, failing):
         desk.round.complain(f"{member.name}: no digest yet, since {failed[0]} could not be read.")
         return
     state = member.progress.but(marks=windows.caught_up(sources, state.marks))
@@ -76,13 +78,14 @@ def _choose(desk: Desk, sources: Sequence[Followed]) -> _Choice:
     return _Choice(picks, int(unseen.sum()), [*ranked.scored.warnings, *warnings])
 
 
-def _may_wait(desk: Desk, day: date | None) -> bool:
-    """Waiting saves a weekly reader a week. Days that were owed before end the patience."""
-    schedule, state = desk.member.profile.digest, desk.member.progress
-    if day is None:
+def _may_wait(desk: Desk, failing: Sequence[SourceState]) -> bool:
+    """A laptop wakes before its network does, which must not cost a weekly reader a week."""
+    schedule = desk.member.profile.digest
+    owed = list(due.dates_owed(schedule, desk.member.progress, desk.now))
+    if not owed:
         return True
-    first, *_ = sorted(due.dates_owed(schedule, state, desk.now))
-    return desk.now - max(due.time_on(schedule, first), state.started_at) < PATIENCE
+    began = max(source.failing_since or desk.now for source in failing)
+    return desk.now - max(due.time_on(schedule, owed[-1]), began) < PATIENCE
 
 
 def _on_the_gap(desk: Desk) -> list[str]:
@@ -96,7 +99,7 @@ def _on_the_gap(desk: Desk) -> list[str]:
 
 def _keep_silent(desk: Desk, state: Progress, news: News, key: str, latest: Silence) -> None:
     is_scheduled = key.startswith("digest")
-    had_list = state.last_digest == desk.now and not latest.scored
+    had_list = any(draft.kind == "list" for draft in desk.drafts) and not latest.scored
     if not had_list:
         desk.round.say(f"{desk.member.name}: no digest, since {explanations.cause_of(latest)}.")
     if had_list or not (is_scheduled or latest.scored):
