@@ -22,7 +22,7 @@ def kept_share(
 ) -> Floats:
     """What is left of each candidate's raw score, from 1 - PUSH to 1."""
     to_like = kinship(likes, candidates, wording_of_likes).max(axis=0)
-    akin = kinship(dislikes.documents, candidates, dislikes.documents.wording(candidates))
+    akin = kinship(dislikes.documents, candidates)
     to_dislike = (akin + VOTED * dislikes.voted[:, None]).max(axis=0)
     alike = np.interp(to_dislike, LOOK_ALIKE, (0, 1))
     nearer = np.interp(to_dislike - to_like, NEARER, (0, 1))

@@ -6,17 +6,19 @@ import numpy as np
 
 from recommender.ranking.arrays import Floats, Integers
 from recommender.ranking.documents import Documents
-from recommender.ranking.groups import Groups, find_groups
+from recommender.ranking.groups import Groups, find_groups, kinship
 from recommender.ranking.kernel import Kernel, breadth, likeness
 from recommender.ranking.taste import Example, Taste
 
-RIDGE = 0.3
-AT_LEAST = 0.35
+RIDGE = 0.2
+CROWDING = 0.35
+"""A like with n others like it aims at n ** -CROWDING, so that a large interest weighs less."""
+AT_LEAST = 0.28
 AT_LEAST_BY_WORDS = 0.15
 """A paper keeps this much of what its nearest like alone would give it, with embeddings and
 without. Otherwise a large library would push a small interest below the floor."""
 HALF_LIFE_DAYS = 365
-SENTENCE_BESIDE_LIKES = 0.7
+SENTENCE_BESIDE_LIKES = 0.25
 AT_LEAST_OF_A_SENTENCE = 1.3
 """A short text has lower cosines than an abstract with the papers that match it."""
 
@@ -49,15 +51,17 @@ class Fit:
         kernel, wording = Kernel(likes), likes.documents.wording(likes.documents)
         importance = np.array([_recency(example) for example in likes.examples], np.float32)
         importance /= importance.mean()
-        targets = importance * np.where(likes.sentences, SENTENCE_BESIDE_LIKES, 1)
+        akin = kinship(likes.documents, likes.documents, wording)
+        targets = importance * np.maximum(np.clip(akin, 0, 1).sum(axis=1), 1) ** -CROWDING
+        targets[likes.sentences] *= SENTENCE_BESIDE_LIKES
         weights = np.linalg.solve(kernel.among_likes(wording) + RIDGE * np.eye(len(rows)), targets)
         # A like that others already explain adds next to nothing, but never counts against a paper.
         weights = np.maximum(weights, targets / 100)
         weights /= weights @ breadth(kernel.allowances)
         at_least = AT_LEAST_BY_WORDS if likes.documents.vectors is None else AT_LEAST
         lone_weights = np.where(likes.sentences, AT_LEAST_OF_A_SENTENCE, at_least) * importance
-        lone_weights /= breadth(kernel.lone_allowance)
-        groups = find_groups(likes, wording)
+        lone_weights /= breadth(kernel.lone_allowances)
+        groups = find_groups(likes, akin)
         return cls(
             likes, rows, kernel, weights.astype(np.float32), lone_weights.astype(np.float32), groups
         )
@@ -67,7 +71,9 @@ class Fit:
         shares, per_wording = likeness(wording, closeness, self.kernel.allowances[:, None])
         shares, per_wording = self.weights[:, None] * shares, self.weights[:, None] * per_wording
 
-        alone, alone_per_wording = likeness(wording, closeness, self.kernel.lone_allowance)
+        alone, alone_per_wording = likeness(
+            wording, closeness, self.kernel.lone_allowances[:, None]
+        )
         nearest = (self.lone_weights[:, None] * alone).argmax(axis=0)
         cells = nearest, np.arange(len(candidates))
         lift = np.maximum(self.lone_weights[nearest] * alone[cells] - shares.sum(axis=0), 0)

@@ -8,10 +8,10 @@ from recommender.ranking.arrays import Floats, Integers
 from recommender.ranking.documents import Documents
 from recommender.ranking.taste import Taste
 
-SAME_INTEREST = 0.35
+SAME_INTEREST = 0.32
 """Groups merge while their likes are, on average, at least this akin."""
 UNRELATED = 0.1
-LONE_OVERLAP = 0.9
+LONE_OVERLAP = 0.7
 """One stray like is seldom an interest, so it claims little room of its own."""
 
 
@@ -29,16 +29,17 @@ class Groups:
         return np.array([by_like[members].sum(axis=0) for members in self.members])
 
 
-def kinship(these: Documents, those: Documents, wording: Floats) -> Floats:
+def kinship(these: Documents, those: Documents, wording: Floats | None = None) -> Floats:
     """About 0.1 between fields and 0.5 within a topic, with vectors or without."""
+    wording = these.wording(those) if wording is None else wording
     meaning = these.meaning(those)
     if meaning is None:
         meaning = 0.1 + wording + 0.3 * these.subject(those)
     return meaning + 0.7 * wording
 
 
-def find_groups(likes: Taste, wording: Floats) -> Groups:
-    akin = kinship(likes.documents, likes.documents, wording)
+def find_groups(likes: Taste, akin: Floats) -> Groups:
+    """`akin` is the kinship of the likes with each other."""
     given = [example.interest for example in likes.examples]
     groups = sorted(_merge(akin, given), key=lambda group: (-len(group), min(group)))
     members = [_typical_first(np.array(group), akin) for group in groups]

@@ -35,12 +35,12 @@ def interests(taste: Taste) -> list[Interest]:
     if not len(core):
         return []
     likes = taste.take(core)
-    groups = find_groups(likes, likes.documents.wording(likes.documents))
+    groups = find_groups(likes, kinship(likes.documents, likes.documents))
     examples = [core[members].tolist() for members in groups.members]
     rest = np.setdiff1d(np.flatnonzero(taste.liked), core)
     if len(rest):
         others = taste.documents.take(rest)
-        akin = groups.totals(kinship(likes.documents, others, likes.documents.wording(others)))
+        akin = groups.totals(kinship(likes.documents, others))
         sizes = np.array([[len(members)] for members in groups.members])
         for like, nearest in zip(rest.tolist(), (akin / sizes).argmax(axis=0), strict=True):
             name = taste.examples[like].interest

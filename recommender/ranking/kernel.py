@@ -1,6 +1,6 @@
 """How much a paper resembles a like: shared words, multiplied by closeness in meaning.
 
-    likeness = ((wording + allowance) / (1 + allowance))² × closeness
+    likeness = ((wording + allowance) / (1 + allowance)) ** POWER × closeness
 
 Words alone fall for a shared term in an unrelated paper, and embeddings alone for anything in the
 same field. Their product is high only where both agree. The constants here were tuned on the
@@ -13,16 +13,19 @@ from recommender.ranking.arrays import Floats, unit_rows
 from recommender.ranking.documents import Documents
 from recommender.ranking.taste import Taste
 
-MEANING = 2.3
-SUBJECT = 0.8
+POWER = 1.5
+MEANING = 2.55
+SUBJECT = 0.95
 """How fast closeness falls with the cosine of embeddings, and with that of themes."""
-ALLOWANCE = 0.1
+ALLOWANCE = 0.06
 """What a paper gets without sharing a word."""
-ALLOWANCE_OF_ONE = 1.2
+ALLOWANCE_OF_ONE = 0.45
 """With embeddings, more is allowed the less text there is: this much more for one abstract."""
 TERMS_OF_AN_ABSTRACT = 40
+SENTENCE_IN_ABSTRACTS = 0.3
 BLEND = 0.85
 BLEND_HALVED_AT = 30
+"""How far a like's vector moves towards the others, and with how many likes that is halved."""
 
 
 class Kernel:
@@ -30,19 +33,19 @@ class Kernel:
         self._likes = likes.documents
         self._vectors = self._likes.vectors
         self.allowances = np.full(len(self._likes), ALLOWANCE, np.float32)
-        self.lone_allowance = ALLOWANCE
+        self.lone_allowances = self.allowances.copy()
         if self._vectors is not None:
             self.allowances += ALLOWANCE_OF_ONE / _abstracts_known(likes)
-            self.lone_allowance += ALLOWANCE_OF_ONE
+            self.lone_allowances = np.maximum(self.allowances, ALLOWANCE + ALLOWANCE_OF_ONE)
             self._vectors = _blended(self._vectors, likes)
 
     def among_likes(self, wording: Floats) -> Floats:
-        """Symmetric and positive semi-definite, as the regression needs it."""
+        """Symmetric, as the regression needs it."""
         roots, scales = np.sqrt(self.allowances), np.sqrt(1 + self.allowances)
         words = (wording + np.outer(roots, roots)) / np.outer(scales, scales)
         closeness = self._closeness(self._likes, self._likes.vectors)
         np.fill_diagonal(closeness, 1)
-        return words**2 * closeness
+        return np.maximum(words, 0) ** POWER * closeness
 
     def closeness(self, papers: Documents) -> Floats:
         """Likes by papers, from 0 to 1."""
@@ -55,24 +58,22 @@ class Kernel:
         return np.exp(-distance)
 
 
-def likeness(
-    wording: Floats, closeness: Floats, allowance: Floats | float
-) -> tuple[Floats, Floats]:
+def likeness(wording: Floats, closeness: Floats, allowance: Floats) -> tuple[Floats, Floats]:
     """The likeness, and how much of it each unit of wording stands for."""
     words = np.maximum(wording + allowance, 0)
-    per_wording = words * closeness / (1 + allowance) ** 2
+    per_wording = words ** (POWER - 1) * closeness / (1 + allowance) ** POWER
     return words * per_wording, per_wording
 
 
-def breadth(allowance: Floats | float) -> Floats:
+def breadth(allowance: Floats) -> Floats:
     """The likeness of a paper that is as close as can be, and shares no word."""
-    return np.square(allowance / (1 + allowance))
+    return (allowance / (1 + allowance)) ** POWER
 
 
 def _abstracts_known(likes: Taste) -> Floats:
     abstracts = np.minimum(likes.documents.terms.lengths / TERMS_OF_AN_ABSTRACT, 1).sum()
     # A sentence has few words however many papers stand beside it.
-    return np.where(likes.sentences, 1, max(abstracts, 1))
+    return np.where(likes.sentences, SENTENCE_IN_ABSTRACTS, max(abstracts, 1))
 
 
 def _blended(vectors: Floats, likes: Taste) -> Floats:

@@ -33,7 +33,7 @@ def layout(taste: Taste, candidates: Documents) -> tuple[Floats, Floats]:
 
 def _distances(landmarks: Taste) -> Floats:
     papers = landmarks.documents
-    distances = 1 - np.clip(kinship(papers, papers, papers.wording(papers)), 0, 0.9)
+    distances = 1 - np.clip(kinship(papers, papers), 0, 0.9)
     for members in _interests(landmarks):
         distances[np.ix_(members, members)] *= WITHIN_AN_INTEREST
     np.fill_diagonal(distances, 0)
@@ -45,7 +45,7 @@ def _interests(landmarks: Taste) -> list[Integers]:
     if not len(rows):
         return []
     likes = landmarks.take(rows)
-    groups = find_groups(likes, likes.documents.wording(likes.documents))
+    groups = find_groups(likes, kinship(likes.documents, likes.documents))
     return [rows[members] for members in groups.members]
 
 
@@ -65,7 +65,7 @@ def _scaled(distances: Floats) -> Floats:
 
 def _beside(landmarks: Documents, places: Floats, papers: Documents) -> Floats:
     """Near the most related landmarks, and the farther out the less related they are."""
-    akin = kinship(landmarks, papers, landmarks.wording(papers))
+    akin = kinship(landmarks, papers)
     nearest = akin.max(axis=0)
     pull = np.exp(20 * (akin - nearest))
     points: Floats = (pull / pull.sum(axis=0)).T @ places

@@ -5,7 +5,7 @@ import numpy as np
 from recommender.ranking.arrays import Floats, Integers, Mask, best_first
 from recommender.ranking.documents import Documents
 
-ROOM = 5.0
+ROOM = 6.0
 """After this many papers of one interest, its next one counts half."""
 SERVED = 15
 """A shortlist is shared among interests as a list of this length would be."""
@@ -59,7 +59,7 @@ def share_out(
 
 
 def _welcome(shown: Floats) -> Floats:
-    return 1 / (1 + (shown / ROOM) ** 2)
+    return 1 / (1 + (shown / ROOM) ** 3)
 
 
 def _repeats(candidates: Documents, pick: int) -> Floats:

@@ -43,7 +43,7 @@ class Scores:
         allowed = np.ones(len(self.raw), bool) if allowed is None else allowed
         tiers = [allowed & ~self.weak, allowed & self.weak]
         overlap = self.fit.groups.overlap
-        return arrange(self.raw, self.group_of, overlap, self.candidates, tiers, count)
+        return arrange(self.strength, self.group_of, overlap, self.candidates, tiers, count)
 
     def interest(self, index: int) -> str:
         """The label that `interests` gives this candidate's interest."""

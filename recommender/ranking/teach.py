@@ -47,6 +47,5 @@ def _typicality(candidates: Documents) -> Floats:
 
 
 def _nearest(answered: Documents, candidates: Documents) -> Floats:
-    akin = kinship(answered, candidates, answered.wording(candidates))
-    nearest: Floats = akin.max(axis=0, initial=0)
+    nearest: Floats = kinship(answered, candidates).max(axis=0, initial=0)
     return nearest
