@@ -29,7 +29,7 @@ log = logging.getLogger(__name__)
 @dataclass(frozen=True, slots=True)
 class Member:
     name: str
-    state: Literal["active", "paused", "broken profile", "history only"]
+    state: Literal["active", "paused", "broken profile", "in another folder", "history only"]
     file: Path | None = None
     email: str = ""
 
@@ -46,7 +46,7 @@ class Lab:
         files = profile_files(self._place) if self._place.exists() else []
         found = [_member_in(file, names.get(str(file.resolve()), file.stem)) for file in files]
         served = {member.name for member in found}
-        found += [Member(row.name, "history only") for row in known if row.name not in served]
+        found += [_stranger(row.name, Path(row.path)) for row in known if row.name not in served]
         return sorted(found, key=lambda member: member.name)
 
     def member(self, name: str) -> Member:
@@ -153,6 +153,13 @@ def _member_in(file: Path, last_known_name: str) -> Member:
     except ProfileError:
         return Member(last_known_name, "broken profile", file)
     return Member(profile.name, "paused" if profile.paused else "active", file, profile.email)
+
+
+def _stranger(name: str, last_file: Path) -> Member:
+    """A file that still has this name goes with the history, or it would have papers repeated."""
+    if last_file.is_file() and _member_in(last_file, name).name == name:
+        return Member(name, "in another folder", last_file)
+    return Member(name, "history only")
 
 
 def _checked(name: str) -> str:
