@@ -2,9 +2,10 @@
 
 from collections.abc import Collection
 from dataclasses import dataclass
-from datetime import date
+from datetime import UTC, date, datetime
+from typing import Annotated
 
-from pydantic import AwareDatetime, BaseModel
+from pydantic import AwareDatetime, BaseModel, Field
 
 from recommender.store import reading_list, rows, statements
 from recommender.store.reading_list import Saved
@@ -14,6 +15,11 @@ from recommender.usecases.opinions import Opinions, stored_opinions
 from recommender.usecases.readers import Reader
 from recommender.usecases.votes import Action, act
 from recommender.usecases.workspace import Workspace
+
+# It comes back through a form, and the calendar's ends overflow in another time zone.
+Moment = Annotated[
+    AwareDatetime, Field(gt=datetime(1000, 1, 1, tzinfo=UTC), lt=datetime(9000, 1, 1, tzinfo=UTC))
+]
 
 
 @dataclass(frozen=True, slots=True)
@@ -29,8 +35,8 @@ class Marks:
 class Before(BaseModel):
     """The reader's own rows on a paper, with their times, on which lists and weights depend."""
 
-    vote: tuple[Stance, AwareDatetime, date | None] | None
-    saved: tuple[AwareDatetime, AwareDatetime | None] | None
+    vote: tuple[Stance, Moment, date | None] | None
+    saved: tuple[Moment, Moment | None] | None
 
 
 def marks_of(workspace: Workspace, opinions: Opinions, keys: Collection[int]) -> dict[int, Marks]:

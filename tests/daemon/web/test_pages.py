@@ -187,7 +187,8 @@ def test_undo_restores_the_very_rows(web, clock):
         visitor.submit(f"/papers/{key}/undo", {"before": field(page, "before")})
         assert web.dump() == before
         visitor.vote(key, action)
-    assert visitor.submit(f"/papers/{key}/undo", {"before": "{"}).status_code == 400
+    for wrong in ("{", '{"vote": ["like", "0001-01-01T00:00:00+23:00", null], "saved": null}'):
+        assert visitor.submit(f"/papers/{key}/undo", {"before": wrong}).status_code == 400
 
 
 def test_a_like_from_the_profile_can_be_taken_back_and_stays_saved(web):
