@@ -14,13 +14,15 @@ from recommender.ranking.terms import TOKENISER
 THEMES = 64
 HALF_DISCOUNT = 15.0
 """A theme that is as strong as this many identical papers counts half."""
+MOST_DISCOUNT = 0.4
+"""The first theme is the language of all papers. Any other may be a reader's very subject."""
 
 
 @dataclass(frozen=True)
 class Background:
     MOST: ClassVar[int] = 3000
     ENOUGH: ClassVar[int] = 500
-    VERSION: ClassVar[str] = f"2/{TOKENISER}"
+    VERSION: ClassVar[str] = f"3/{TOKENISER}"
 
     keys: Integers
     """The terms of two papers or more, ascending."""
@@ -48,6 +50,7 @@ class Background:
             rows, min(THEMES, *rows.shape), n_iter=3, random_state=0
         )
         discounts = strengths**2 / (strengths**2 + HALF_DISCOUNT)
+        discounts[1:] = np.minimum(discounts[1:], MOST_DISCOUNT)
         return cls(keys, idf, np.ascontiguousarray(themes.T), discounts)
 
     def weigh(self, counts: Sequence[bytes]) -> TermTable:

@@ -13,7 +13,7 @@ from recommender.ranking.taste import Example, Taste
 RIDGE = 0.2
 CROWDING = 0.35
 """A like with n others like it aims at n ** -CROWDING, so that a large interest weighs less."""
-AT_LEAST = 0.28
+AT_LEAST = 0.25
 AT_LEAST_BY_WORDS = 0.15
 """A paper keeps this much of what its nearest like alone would give it, with embeddings and
 without. Otherwise a large library would push a small interest below the floor."""

@@ -8,9 +8,12 @@ from recommender.ranking.arrays import Floats, Integers
 from recommender.ranking.documents import Documents
 from recommender.ranking.taste import Taste
 
-SAME_INTEREST = 0.32
-"""Groups merge while their likes are, on average, at least this akin."""
-UNRELATED = 0.1
+SAME_INTEREST = (0.28, 0.42)
+ABOVE_AVERAGE = 0.1
+"""Groups merge while they are more akin than the reader's likes in general, within those bounds.
+So a library of one field is split into topics, and one of several fields into fields."""
+RELATED = 0.21
+"""Groups that miss merging by less than this serve each other in part."""
 LONE_OVERLAP = 0.7
 """One stray like is seldom an interest, so it claims little room of its own."""
 
@@ -41,14 +44,16 @@ def kinship(these: Documents, those: Documents, wording: Floats | None = None) -
 def find_groups(likes: Taste, akin: Floats) -> Groups:
     """`akin` is the kinship of the likes with each other."""
     given = [example.interest for example in likes.examples]
-    groups = sorted(_merge(akin, given), key=lambda group: (-len(group), min(group)))
+    average = (akin.sum() - akin.trace()) / max(akin.size - len(akin), 1)
+    least = float(np.clip(average + ABOVE_AVERAGE, *SAME_INTEREST))
+    groups = sorted(_merge(akin, given, least), key=lambda group: (-len(group), min(group)))
     members = [_typical_first(np.array(group), akin) for group in groups]
     names = [max(given[like] for like in group) for group in groups]
 
     shares = np.zeros((len(groups), len(given)), np.float32)
     for row, group in zip(shares, groups, strict=True):
         row[group] = 1 / len(group)
-    overlap = np.clip((shares @ akin @ shares.T - UNRELATED) / (SAME_INTEREST - UNRELATED), 0, 1)
+    overlap = np.clip(1 - (least - shares @ akin @ shares.T) / RELATED, 0, 1)
     for row, group, name in zip(overlap, groups, names, strict=True):
         if name or likes.sentences[group].any():
             row[:] = 0  # The reader asked for this one in so many words.
@@ -58,7 +63,7 @@ def find_groups(likes: Taste, akin: Floats) -> Groups:
     return Groups(members, names, overlap)
 
 
-def _merge(akin: Floats, names: list[str]) -> list[list[int]]:
+def _merge(akin: Floats, names: list[str], least: float) -> list[list[int]]:
     """Average linkage, in which a named group stays whole and never joins another named one."""
     links = akin.astype(np.float64)
     np.fill_diagonal(links, -np.inf)
@@ -70,7 +75,7 @@ def _merge(akin: Floats, names: list[str]) -> list[list[int]]:
     groups = {like: [like] for like in range(len(names))}
     while len(groups) > 1:
         kept, gone = divmod(int(links.argmax()), len(links))
-        if links[kept, gone] < SAME_INTEREST:
+        if links[kept, gone] < least:
             break
         share = len(groups[kept]) / (len(groups[kept]) + len(groups[gone]))
         links[kept] = links[:, kept] = share * links[kept] + (1 - share) * links[gone]
