@@ -1,0 +1,120 @@
+"""Ranks through the use cases behind `recommend --profile`, in a store that is thrown away."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from itertools import count
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from benchmarks.quality.tasks import Id, Question
+from recommender.errors import ModelError
+from recommender.paper import Paper
+from recommender.profile import Profile
+from recommender.ranking.arrays import Floats
+from recommender.store import listings
+from recommender.store.intake import Intake
+from recommender.store.listings import Window
+from recommender.store.tables import PUBLIC
+from recommender.usecases import features
+from recommender.usecases.opinions import current_opinions
+from recommender.usecases.pool import Pool
+from recommender.usecases.ranked import Ranked, rank
+from recommender.usecases.readers import open_reader
+from recommender.usecases.scoring import Depth
+from recommender.usecases.workspace import Advance, Workspace
+
+LENGTH = 100
+
+
+class KeptVectors:
+    """An encoder that reuses, and adds to, the vectors of a lasting store."""
+
+    def __init__(self, home: Workspace, papers: Iterable[Paper]) -> None:
+        self._home, self._by_text = home, {paper.text: paper for paper in papers}
+
+    def encode(self, texts: Sequence[str], progress: Advance | None = None) -> Floats:
+        return features.vectors(
+            self._home, [self._by_text.get(t) or Paper(abstract=t) for t in texts]
+        )
+
+
+@contextmanager
+def product(
+    home: Workspace, papers: Mapping[Id, Paper], depth: Depth, others: Iterable[Paper] = ()
+) -> Iterator["Product"]:
+    """Stores `papers`. The `others` may come up as votes."""
+    with TemporaryDirectory() as folder:
+        scratch = {"data_dir": Path(folder), "database_url": None, "offline": True}
+        settings = home.settings.model_copy(update=scratch)
+        with Workspace(
+            settings, encoder=KeptVectors(home, [*papers.values(), *others])
+        ) as workspace:
+            yield Product(workspace, papers, depth)
+
+
+class Product:
+    """The papers are public, as if a source had listed them. Each reader has a profile."""
+
+    def __init__(self, workspace: Workspace, papers: Mapping[Id, Paper], depth: Depth) -> None:
+        self._workspace, self._papers, self._depth = workspace, papers, depth
+        self._numbers = count()
+        self._last_pool: tuple[list[Id], Pool] | None = None
+        readable = {name: paper for name, paper in papers.items() if paper.text}
+        with workspace.store.write() as db:
+            source, now = listings.source_for(db, PUBLIC, "task", "task"), workspace.clock()
+            keys = Intake(db, PUBLIC, now, source.id).add(list(readable.values()))
+            listings.add(db, source, list(readable.values()), keys, now)
+            by_key = {found.key: found for found in listings.listed(db, Window(source.id))}
+        self._stored = {name: by_key[key] for name, key in zip(readable, keys, strict=True)}
+
+    def ranking(self, question: Question) -> list[Id]:
+        """The first hundred ids as the reader would see them, or all the rated ones."""
+        ranked = self.rank(
+            question, self._papers, len(question.pool) if question.rank_all else LENGTH
+        )
+        names: dict[int, list[Id]] = {}  # by work: the store merges papers with one abstract
+        for name in question.candidates:
+            if name in self._stored:
+                names.setdefault(self._stored[name].work, []).append(name)
+        if ranked is None:
+            return question.candidates if question.rank_all else []
+        works = [ranked.scored.pool.stored[row].work for row in ranked.scored.rows]
+        if question.rank_all:
+            placed = [
+                n for place in ranked.scored.scores.order(len(works)) for n in names[works[place]]
+            ]
+            return list(dict.fromkeys([*placed, *question.candidates]))
+        work_of = {found.key: found.work for found in ranked.scored.pool.stored}
+        picks = ranked.best(LENGTH + len(question.liked) + len(question.disliked))
+        return [names[work_of[key]][0] for key, _ in picks if work_of[key] in names][:LENGTH]
+
+    def rank(self, question: Question, library: Mapping[Id, Paper], wanted: int) -> Ranked | None:
+        """`library` has the texts of the votes. `None` if nothing can be ranked."""
+        liked, disliked = (
+            _entries(votes, library) for votes in (question.liked, question.disliked)
+        )
+        if not liked:
+            return None
+        written = {"name": f"reader-{next(self._numbers)}", "liked": liked, "disliked": disliked}
+        reader = open_reader(self._workspace, Profile.model_validate(written))
+        opinions, pool = current_opinions(self._workspace, reader), self._pool(question, reader.id)
+        everything = range(len(pool)) if question.rank_all else ()
+        depth = Depth.EXHAUSTIVE if question.rank_all else self._depth
+        ranked = rank(
+            self._workspace, reader, opinions, pool, count=wanted, depth=depth, including=everything
+        )
+        if ranked and ranked.scored.warnings:  # Figures must not quietly be those of TF-IDF.
+            raise ModelError(*ranked.scored.warnings)
+        return ranked
+
+    def _pool(self, question: Question, reader: int) -> Pool:
+        if self._last_pool is None or self._last_pool[0] != question.pool:
+            stored = (self._stored[name] for name in question.pool if name in self._stored)
+            self._last_pool = question.pool, Pool(self._workspace, reader, stored)
+        return self._last_pool[1]
+
+
+def _entries(votes: list[Id], library: Mapping[Id, Paper]) -> list[dict[str, str]]:
+    papers = (library[vote] for vote in votes if library[vote].text)
+    fields = ({"title": paper.title, "abstract": paper.abstract} for paper in papers)
+    return [{name: text for name, text in entry.items() if text} for entry in fields]
