@@ -6,6 +6,7 @@ The store is a temporary one. Vectors are kept between runs in RECOMMEND_DATA_DI
 """
 
 import json
+import logging
 import random
 import re
 import sys
@@ -28,9 +29,10 @@ from daemon.health import health
 from daemon.roster import Roster
 from recommender.paper import Paper
 from recommender.settings import load_settings
-from recommender.store import messages, readers
-from recommender.store import papers as stored_papers
+from recommender.store import listings, messages, readers
+from recommender.store.listings import Window
 from recommender.store.tables import PUBLIC
+from recommender.usecases.pool import listed_in
 from recommender.usecases.workspace import Workspace
 
 HOURS = (6, 12, 18)
@@ -87,6 +89,7 @@ def main() -> int:
     parser = replay_data.parser(__doc__)
     parser.add_argument("--quick", action="store_true", help="play one day in three")
     arguments = parser.parse_args()
+    logging.disable(logging.WARNING)  # the reports to the operator, of faults that are planned
     everything = replay_data.read_papers(arguments.data)
     days = replay_data.days_of(everything)[:: 3 if arguments.quick else 1]
     papers = [paper for paper in everything if paper.date in days]
@@ -151,11 +154,9 @@ def _cycles(days: list[date], clock: Clock, arxiv: ArxivStandIn, sink: Sink) -> 
 
 def _nothing_is_missing(workspace: Workspace, papers: Sequence[Paper]) -> bool:
     with workspace.store.read() as db:
-        missing = [
-            paper.id
-            for paper in papers
-            if not stored_papers.by_identifier(db, PUBLIC, paper.identifiers[0])
-        ]
+        windows = [Window(source.id) for source in listings.sources_of(db, PUBLIC)]
+    listed = {name for found in listed_in(workspace, windows) for name in found.paper.identifiers}
+    missing = [paper.id for paper in papers if paper.identifiers[0] not in listed]
     print(f"Missing from the store: {len(missing)}", *missing[:5])
     return not missing
 

@@ -13,7 +13,7 @@ from recommender.store.progress import Budget
 
 WEEK = timedelta(days=7)
 MEMORY = 4 * WEEK
-STEP = 0.5
+STEP = 1.0
 """How far one alert too few or too many moves the level; see `benchmarks.alerts`."""
 
 

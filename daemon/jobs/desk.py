@@ -14,7 +14,7 @@ from recommender.digest.message import Kind, Message
 from recommender.errors import ProfileError
 from recommender.ranking.arrays import Mask
 from recommender.secrets import redact
-from recommender.store import messages, outbox, progress, readers, rows
+from recommender.store import outbox, progress, readers, rows
 from recommender.store.database import Session
 from recommender.store.messages import Pick
 from recommender.store.progress import Progress
@@ -135,7 +135,7 @@ class Desk:
             raise Overtaken
         if draft:
             key = draft.key
-            if messages.find(db, reader, key):  # imported, or from a time when the clock was wrong
+            if outbox.has_key(db, reader, key):  # imported, or from when the clock was wrong
                 key = f"{key} {after.turn}"
             row = MessageRow(
                 reader=reader,

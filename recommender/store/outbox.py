@@ -4,14 +4,14 @@ from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 
-from sqlalchemy import bindparam, update
+from sqlalchemy import bindparam, insert, update
 from sqlalchemy.orm import aliased
 from sqlmodel import col, select
 
 from recommender.store import messages
 from recommender.store.database import Session
 from recommender.store.messages import Pick
-from recommender.store.rows import insert_all
+from recommender.store.rows import table_of
 from recommender.store.tables import ChannelRow, DeliveryRow, MessageRow, PaperRow, SentRow
 
 
@@ -21,6 +21,7 @@ class Waiting:
     delivery: DeliveryRow
 
 
+# Built once: a cycle runs these for every reader, and building takes longer than running.
 _version = aliased(PaperRow)
 _ANY_SENT = (
     select(SentRow.paper)
@@ -32,6 +33,14 @@ _ANY_SENT = (
     .where(col(PaperRow.key).in_(bindparam("keys", expanding=True)))
     .limit(1)
 )
+_HAS_KEY = select(MessageRow.id).where(
+    col(MessageRow.reader) == bindparam("reader"), col(MessageRow.key) == bindparam("key")
+)
+_POST = insert(table_of(DeliveryRow))
+
+
+def has_key(db: Session, reader: int, key: str) -> bool:
+    return bool(db.connection().execute(_HAS_KEY, {"reader": reader, "key": key}).first())
 
 
 def any_sent(db: Session, reader: int, keys: Sequence[int]) -> bool:
@@ -41,10 +50,8 @@ def any_sent(db: Session, reader: int, keys: Sequence[int]) -> bool:
 
 def post(db: Session, message: MessageRow, picks: Sequence[Pick], channels: Iterable[str]) -> None:
     messages.add(db, message, picks)
-    deliveries = (
-        {"message": message.id, "channel": name, "begun": False, "papers": []} for name in channels
-    )
-    insert_all(db, DeliveryRow, deliveries)
+    fresh = {"message": message.id, "begun": False, "papers": []}
+    db.connection().execute(_POST, [fresh | {"channel": name} for name in channels])
 
 
 def waiting(db: Session, reader: int | None = None) -> dict[int, dict[str, list[Waiting]]]:
