@@ -14,34 +14,29 @@ from recommender.settings import load_settings
 from tests.support.daemon import is_gone, wait_until
 
 # The real model takes seconds to load. The test of the whole service uses it.
+# Python runs this first in the child.
 QUICK_MODEL = """
-import os, time, types
+import os, time
 import numpy as np
+from recommender.ranking.encoder import Encoder
 
-def set_verbosity_error(): pass
-def disable_progress_bar(): pass
+def encode(self, texts, progress):
+    print("chatter on standard output", flush=True)
+    progress(1)
+    if "crash" in texts:
+        os._exit(9)
+    if "slow" in texts:
+        time.sleep(3600)
+    return np.array([[len(text), os.getpid()] for text in texts], np.float32)
 
-class SentenceTransformer:
-    max_seq_length, device = 128, types.SimpleNamespace(type="cpu")
-    def __init__(self, *arguments, **options):
-        print("chatter on standard output")
-    def encode(self, texts, **options):
-        if "crash" in texts:
-            os.abort()
-        if "slow" in texts:
-            time.sleep(3600)
-        return np.array([[len(text), os.getpid()] for text in texts], np.float32)
+Encoder.encode = encode
 """
 
 
 @pytest.fixture
 def encoder(tmp_path, monkeypatch):
-    (tmp_path / "sentence_transformers.py").write_text(QUICK_MODEL)
-    (tmp_path / "transformers").mkdir()
-    (tmp_path / "transformers/__init__.py").touch()
-    (tmp_path / "transformers/utils.py").write_text("import sentence_transformers as logging")
+    (tmp_path / "sitecustomize.py").write_text(QUICK_MODEL)
     monkeypatch.setenv("PYTHONPATH", str(tmp_path), prepend=os.pathsep)
-    monkeypatch.setenv("RECOMMEND_MODEL", str(tmp_path))
     opened = ChildEncoder(load_settings())
     yield opened
     opened.close()
@@ -104,7 +99,7 @@ def test_a_busy_child_dies_with_a_killed_parent(encoder):
     program = (
         "from daemon.embedder import *; from recommender.settings import load_settings\n"
         "encoder = ChildEncoder(load_settings())\n"
-        "encoder.encode(['long text'] * 64 + ['slow'], lambda _: print(flush=True))"
+        "encoder.encode(['slow'], lambda _: print(flush=True))"
     )
     with subprocess.Popen([sys.executable, "-c", program], stdout=subprocess.PIPE) as parent:
         parent.stdout.readline()
