@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from datetime import datetime, timedelta
 from pathlib import Path
 
-from recommender.profile import FileSource, Profile, expand_paths
+from recommender.profile import FileSource, Profile, ZoteroLibrary, expand_paths
 from recommender.settings import Settings
 from recommender.sources import Source, sources_for
 from recommender.store.operation import SourceState
@@ -32,12 +32,21 @@ class Followed:
     def silent_since(self, started_at: datetime, now: datetime) -> datetime | None:
         """If the service answers, and yet has listed nothing for long."""
         since = self.state.latest or started_at
-        answers = not self.file and self.state.succeeded_at and not self.state.error
-        return since if answers and now - since >= LONG_SILENCE else None
+        lists_papers = not self.file and not self.state.key.startswith("zotero:")
+        answers = self.state.succeeded_at and not self.state.error
+        return since if lists_papers and answers and now - since >= LONG_SILENCE else None
 
 
 def live_sources(profile: Profile, settings: Settings) -> list[Source]:
     specs = (spec for spec in profile.sources if not isinstance(spec, FileSource))
+    return list({s.key: s for spec in specs for s in sources_for(spec, settings)}.values())
+
+
+def remote_libraries(profile: Profile, settings: Settings) -> list[Source]:
+    """Without the Zotero on this machine, which is rightly closed most of the time."""
+    likes = [*profile.liked, *profile.disliked]
+    likes += [like for interest in profile.interests.values() for like in interest.liked]
+    specs = (like for like in likes if isinstance(like, ZoteroLibrary) and not like.zotero.local)
     return list({s.key: s for spec in specs for s in sources_for(spec, settings)}.values())
 
 

@@ -1,21 +1,23 @@
 """How the daemon fares, and why a reader has heard nothing. It only reads the store."""
 
+import os
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
+from pathlib import Path
 from typing import Literal
 
 from daemon import due, explanations
-from daemon.following import Followed, files_of, followed, live_sources
+from daemon.following import Followed, files_of, followed, live_sources, remote_libraries
 from daemon.jobs.round import channels_for
-from daemon.roster import Roster
+from daemon.roster import Roster, name_is_taken
 from recommender.channels import channels_of
 from recommender.digest.wording import count
 from recommender.profile import Profile
 from recommender.store import operation, outbox, progress, readers
 from recommender.store.outbox import Waiting
 from recommender.store.progress import Progress
-from recommender.store.tables import PUBLIC, ChannelRow, HeartbeatRow
+from recommender.store.tables import PUBLIC, ChannelRow, HeartbeatRow, ReaderRow
 from recommender.usecases import overrides
 from recommender.usecases.readers import Reader
 from recommender.usecases.workspace import Workspace
@@ -86,6 +88,7 @@ def health(workspace: Workspace, roster: Roster) -> Health:
     problems = [
         *_of_daemon(heartbeat, workspace.clock()),
         *roster.problems,
+        *_named_elsewhere(roster.profiles, rows),
         *(problem for reader in found for problem in _of_reader(reader)),
     ]
     last_cycle = heartbeat.beat_at if heartbeat else None
@@ -162,7 +165,7 @@ class _Records:
     def health_of(self, reader: int, profile: Profile) -> ReaderHealth:
         now = self._now
         state = self._progress.get(reader) or Progress(started_at=now)
-        live = live_sources(profile, self._settings)
+        live = live_sources(profile, self._settings) + remote_libraries(profile, self._settings)
         sources = [
             source_part(source, profile, state, now)
             for source in followed(reader, live, files_of(profile), self._survey)
@@ -213,6 +216,14 @@ def _of_daemon(heartbeat: HeartbeatRow | None, now: datetime) -> Iterator[str]:
         since = explanations.time_of(heartbeat.beat_at, UTC)
         yield f"The daemon has not run since {since}. {remedy}"
     yield from filter(None, (heartbeat.model_error, heartbeat.operator_error))
+
+
+def _named_elsewhere(profiles: Sequence[Profile], rows: Mapping[str, ReaderRow]) -> Iterator[str]:
+    """A file outside the roster may have been used under the same name first."""
+    for profile in profiles:
+        owner = Path(rows[profile.name].path) if profile.name in rows else None
+        if profile.path and owner and owner != profile.path and os.path.isfile(owner):  # noqa: PTH113
+            yield name_is_taken(profile.path, profile.name, owner)
 
 
 def _of_reader(reader: ReaderHealth) -> Iterator[str]:

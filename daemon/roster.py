@@ -26,6 +26,13 @@ def stamp_of(path: Path) -> Stamp:
     return status.st_mtime_ns, status.st_ctime_ns, status.st_size, status.st_ino
 
 
+def name_is_taken(path: Path, name: str, owner: Path) -> str:
+    return (
+        f"{path}: the name {name!r} and its history belong to {owner}. "
+        "Give this profile a `name:` of its own, or remove the other file."
+    )
+
+
 @dataclass(frozen=True, slots=True)
 class _File:
     stamps: tuple[Stamp, ...]
@@ -100,10 +107,7 @@ class Roster:
             rivals.sort(key=lambda rival: self._precedence(rival, serving.get(name)))
             chosen.append(rivals[0][1])
             for path, _ in rivals[1:]:
-                faults[path] = (
-                    f"{path}: the name {name!r} and its history belong to {rivals[0][0]}. "
-                    "Give this profile a `name:` of its own, or remove the other file."
-                )
+                faults[path] = name_is_taken(path, name, rivals[0][0])
         self.profiles, self.faults = chosen, faults
 
     def _precedence(self, rival: tuple[Path, Profile], serving: Path | None) -> tuple[Any, ...]:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from daemon import last_good
-from daemon.following import live_sources
+from daemon.following import live_sources, remote_libraries
 from daemon.jobs.round import Member, Round, channels_for
 from daemon.roster import Roster
 from recommender.errors import ProfileError
@@ -24,6 +24,7 @@ class _Known:
     overrides: dict[str, Any]
     version: str
     live: list[Source]
+    libraries: list[Source]
 
 
 class Admission:
@@ -63,7 +64,9 @@ class Admission:
             return known
         reader = open_reader(round.workspace, profile)
         version = short_hash(json.dumps([last_good.without_secrets(profile), overrides]))
-        return _Known(reader, overrides, version, live_sources(profile, round.workspace.settings))
+        settings = round.workspace.settings
+        live, libraries = live_sources(profile, settings), remote_libraries(profile, settings)
+        return _Known(reader, overrides, version, live, libraries)
 
 
 def _member(round: Round, known: _Known, stored: Progress | None) -> Member:
@@ -73,4 +76,4 @@ def _member(round: Round, known: _Known, stored: Progress | None) -> Member:
     if state.version != known.version and not state.served_at and not has_waited:
         # Someone who adds a channel after a year is new to digests, and is not owed that year.
         state = state.but(started_at=now)
-    return Member(known.reader, known.version, known.live, state)
+    return Member(known.reader, known.version, known.live, known.libraries, state)

@@ -28,7 +28,9 @@ class Ingest:
 
     def run(self, round: Round, members: Sequence[Member]) -> None:
         """Afterwards each member has its `sources`."""
-        shared = {(owner_of(s, m.reader.id), s.key): s for m in members for s in m.live}
+        shared = {
+            (owner_of(s, m.reader.id), s.key): s for m in members for s in (*m.live, *m.libraries)
+        }
         for (owner, key), source in shared.items():
             with round.alone(source.label, partial(_record, round, owner, key, source.label)):
                 _fetch(round, source, owner)
@@ -42,6 +44,7 @@ class Ingest:
             survey = operation.survey(db, round.workspace.clock())
         for member, own in zip(members, files, strict=True):
             member.sources = followed(member.reader.id, member.live, own, survey)
+            member.library_states = followed(member.reader.id, member.libraries, [], survey)
         _report(round, members)
 
     def _read(

@@ -63,7 +63,8 @@ def _troubles(
     if model:
         yield Trouble("the embedding model", model.summary, model.since)
     yield from (Trouble(f"the profile {path}", fault) for path, fault in faults.items())
-    for source, member in {s.state.id: (s, m) for m in members for s in m.sources}.values():
+    sources = {s.state.id: (s, m) for m in members for s in (*m.sources, *m.library_states)}
+    for source, member in sources.values():
         part = source_part(source, member.profile, member.progress, now)
         owner = source.state.owner or None
         name = f"the source {part.name}" + (f" of {member.name}" if owner else "")

@@ -36,8 +36,10 @@ class Member:
     reader: Reader
     version: str
     live: list[Source]
+    libraries: list[Source]
     progress: Progress
     sources: list[Followed] = field(default_factory=list)
+    library_states: list[Followed] = field(default_factory=list)
 
     @property
     def name(self) -> str:

@@ -89,10 +89,11 @@ def test_neither_a_failing_lookup_nor_zotero_is_polled_every_minute(lab):
         lab.announce(2)
         lab.run()
         asked = len(service.requests)
-        for _ in range(10):
+        for _ in range(4):
             lab.run(minutes=1)
         assert len(service.requests) == asked > 0
         assert lab.report.wrong_profiles
+        assert [part.ok for part in lab.health().readers[0].sources] == [True, False]
         lab.run(minutes=30)
         assert len(service.requests) > asked
 

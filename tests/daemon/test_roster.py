@@ -6,6 +6,7 @@ from recommender.profile import load_profile
 from recommender.store.tables import PaperRow
 from tests.support.chat import SLACK_URL
 from tests.support.lab import LIKES, ids_in, ids_of
+from tests.support.shelf import reader_of
 
 EVERYTHING = """
 about: Conformal prediction
@@ -117,6 +118,14 @@ def test_a_second_profile_with_one_name_is_an_error_and_the_first_goes_on(lab, r
     assert [mail.recipients for mail in mails] == [["zed@example.org"]]
     (problem,) = lab.health().problems
     assert problem.startswith(f"{lab.profiles / 'me.yaml'}: the name 'me'")
+
+
+def test_a_name_that_a_file_elsewhere_holds_shows_in_status(lab):
+    reader_of(lab.workspace, lab.folder / "me.yaml", about="robots")
+    lab.profile()
+    lab.announce(2)
+    assert lab.run() == []
+    assert lab.health().problems == lab.report.lines != []
 
 
 def test_a_moved_profile_keeps_its_history(lab):
