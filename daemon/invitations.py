@@ -1,28 +1,13 @@
 """Sending a member their first link into the web inbox."""
 
-from dataclasses import dataclass
-
 from daemon.web.links import SIGN_IN_LIFE, sign_in_link
+from daemon.web.sign_in_mail import own_mail_channel
 from recommender.channels import channels_of, destination
 from recommender.digest.message import Message
 from recommender.errors import UsageError
-from recommender.profile import Profile, parse_profile
-from recommender.secrets import expand
+from recommender.profile import Profile
 from recommender.usecases.readers import open_reader
 from recommender.usecases.workspace import Workspace
-
-
-@dataclass(frozen=True, slots=True)
-class _SignIn:
-    """Makes the message's own link sign in, since a note's text is not clickable everywhere."""
-
-    link: str
-
-    def vote(self, paper_id: str, action: str) -> str:
-        return self.link
-
-    def settings(self) -> str:
-        return self.link
 
 
 def invite(workspace: Workspace, profile: Profile, channel: str | None) -> str:
@@ -38,22 +23,15 @@ def invite(workspace: Workspace, profile: Profile, channel: str | None) -> str:
         link,
     ]
     today = workspace.clock().astimezone(profile.digest.zone).date()
-    message = Message("notice", profile.name, today, [], notes, "Your invitation", _SignIn(link))
+    message = Message("notice", profile.name, today, [], notes, "Your invitation")
     for part in target.parts(message):
         target.send(part)
     return channel
 
 
 def _personal_channel(workspace: Workspace, profile: Profile) -> str:
-    """Whoever reads the link can sign in, so a channel that may be shared is never assumed."""
-    if profile.email:
-        return "email"
-    assert profile.path
-    from_defaults = parse_profile("", profile.path).channels
-    for name, channel in profile.channels.items():
-        is_own = from_defaults.get(name) != channel
-        if is_own and expand(channel.url, workspace.settings).lower().startswith("mailto"):
-            return name
+    if name := own_mail_channel(profile, workspace.settings):
+        return name
     raise UsageError(
         f"{profile.name} has no mail address of their own, and whoever reads the link can sign in. "
         f"Add `email:` to {profile.path}, name a private channel with --channel, or hand over "

@@ -3,6 +3,8 @@
 Use cases are imported inside the commands, so that `--help` and votes start quickly.
 """
 
+import gc
+
 from recommender.cli import exchange, looking, ranking, starting, voting
 from recommender.cli.running import application, run
 
@@ -22,4 +24,6 @@ app.command("import")(exchange.import_)
 
 
 def main() -> None:
+    # A short run that makes many lasting objects: scanning them again and again only costs time.
+    gc.set_threshold(100_000)
     run(app, "recommend")

@@ -3,7 +3,7 @@
 import sys
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from datetime import timedelta
+from datetime import datetime, timedelta
 from pathlib import Path
 
 from recommender.errors import FormatError, RecommenderError, SourceError, UsageError
@@ -19,6 +19,7 @@ from recommender.usecases.readers import Reader
 from recommender.usecases.workspace import Workspace
 
 WEEK = timedelta(days=7)
+FILES = ("file:", "input:")
 Given = str | Path
 """A file, folder or glob, a URL, or `-` for standard input."""
 
@@ -58,7 +59,7 @@ def gather(
                     sources.append(checked)
         except (FormatError, SourceError, UsageError) as error:
             warnings.append(str(error))
-    windows = [_window(workspace, checked.source, since) for checked in sources]
+    windows = [window_of(checked.source, workspace.clock(), since) for checked in sources]
     papers = listed_in(workspace, windows)
     if private := [c.source for c in sources if _is_file(c.source)]:
         lookup = complete(workspace, (found.paper for found in papers))
@@ -119,11 +120,10 @@ def _download(workspace: Workspace, reader: Reader, url: str) -> Checked:
 
 
 def _is_file(source: SourceRow) -> bool:
-    return source.key.startswith(("file:", "input:"))
+    return source.key.startswith(FILES)
 
 
-def _window(workspace: Workspace, source: SourceRow, since: timedelta | None) -> Window:
-    now = workspace.clock()
+def window_of(source: SourceRow, now: datetime, since: timedelta | None = None) -> Window:
     if since is not None:
         return Window(source.id, listed_from=(now - since).date())
     if _is_file(source):

@@ -15,7 +15,7 @@ from recommender.ranking.documents import Documents
 from recommender.ranking.taste import Taste
 from recommender.store import caches, readers
 from recommender.store.rows import StoredPaper, text_hash
-from recommender.usecases import features
+from recommender.usecases import backgrounds, features
 from recommender.usecases.candidates import Given, gather
 from recommender.usecases.lessons import Lesson, lessons_of
 from recommender.usecases.opinions import current_opinions
@@ -74,7 +74,7 @@ def evaluate(
     others = sorted(pool, key=text_hash)[:MOST_OTHERS]
     _require(reader, len(likes), len(others), [*opinions.warnings, *warnings])
 
-    background = features.background_for(workspace, reader.id, pool)
+    background = backgrounds.background_for(workspace, reader.id, pool)
     taste = taste_of(workspace, lessons, background)
     papers: list[Paper] = [*(lesson.paper for lesson in lessons), *others]
     documents = features.documents_of(workspace, papers, background)

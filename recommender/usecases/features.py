@@ -1,30 +1,23 @@
-"""Term counts, vectors and the background: computed once, and kept in the store.
+"""Term counts and vectors: computed once, and kept in the store.
 
 A read-only workspace keeps them in its memory.
 """
 
 from collections.abc import Mapping, Sequence
-from datetime import timedelta
-from weakref import WeakKeyDictionary
 
 import numpy as np
 
-from recommender.paper import Paper, short_hash
+from recommender.paper import Paper
 from recommender.ranking import terms
 from recommender.ranking.arrays import Floats
 from recommender.ranking.background import Background
 from recommender.ranking.documents import Documents
-from recommender.store import caches
-from recommender.store.caches import TERMS, VECTORS, Snapshot, TextCache
+from recommender.store.caches import TERMS, VECTORS, TextCache
 from recommender.store.database import chunks
 from recommender.store.rows import text_hash
-from recommender.store.tables import PUBLIC
 from recommender.usecases.workspace import Workspace
 
-BACKGROUND_AGE = timedelta(days=30)
 STORED_TYPE = np.dtype("<f2")  # half the size, and far finer than the model's own noise
-
-_shared: WeakKeyDictionary[Workspace, tuple[Snapshot, Background]] = WeakKeyDictionary()
 
 
 def term_counts(workspace: Workspace, papers: Sequence[Paper]) -> list[bytes]:
@@ -77,21 +70,6 @@ def unpack(data: bytes, rows: int) -> Floats:
     return np.frombuffer(data, STORED_TYPE).reshape(rows, -1).astype(np.float32)
 
 
-def background_for(workspace: Workspace, reader: int, pool: Sequence[Paper]) -> Background:
-    """The shared snapshot of public papers; with too few of those, one of the reader's pool."""
-    return _shared_background(workspace) or _own_background(workspace, reader, pool)
-
-
-def latest_background(workspace: Workspace, reader: int, papers: Sequence[Paper]) -> Background:
-    """Where there is no pool: the one that the reader was last ranked with, if it was kept."""
-    if shared := _shared_background(workspace):
-        return shared
-    with workspace.store.read() as db:
-        if (made := caches.snapshot(db, reader)) and made.version.startswith(Background.VERSION):
-            return Background.from_bytes(caches.background(db, reader))
-    return _own_background(workspace, reader, papers)
-
-
 def _recall(
     workspace: Workspace, cache: TextCache, maker: str, hashes: set[str]
 ) -> dict[str, bytes]:
@@ -106,52 +84,3 @@ def _keep(workspace: Workspace, cache: TextCache, maker: str, items: Mapping[str
         return
     with workspace.store.write() as db:
         cache.put(db, maker, items)
-
-
-def _shared_background(workspace: Workspace) -> Background | None:
-    with workspace.store.read() as db:
-        made = caches.snapshot(db, PUBLIC)
-        full = made is not None and made.size >= Background.MOST
-        size = made.size if made and full else caches.count_public(db, Background.MOST)
-        if size < Background.ENOUGH:
-            return None
-        if made and _is_current(workspace, made, size):
-            if workspace not in _shared or _shared[workspace][0] != made:
-                _shared[workspace] = made, Background.from_bytes(caches.background(db, PUBLIC))
-            return _shared[workspace][1]
-        sample = [found.paper for found in caches.sample_public(db, Background.MOST)]
-    return _fit(workspace, PUBLIC, Background.VERSION, sample)
-
-
-def _is_current(workspace: Workspace, made: Snapshot, size: int) -> bool:
-    outgrown = size > made.size and size >= min(1.5 * made.size, Background.MOST)
-    young = workspace.clock() - made.made_at < BACKGROUND_AGE
-    return made.version == Background.VERSION and young and not outgrown
-
-
-def _own_background(workspace: Workspace, reader: int, pool: Sequence[Paper]) -> Background:
-    by_hash = {text_hash(paper): paper for paper in pool}
-    hashes = sorted(by_hash)[: Background.MOST]
-    sample = [by_hash[key] for key in hashes]
-    if len(sample) < Background.ENOUGH and not workspace.memory:  # quicker to fit than to store
-        return Background.fit(term_counts(workspace, sample))
-    version = f"{Background.VERSION} {short_hash(*hashes)}"
-    with workspace.store.read() as db:
-        if (made := caches.snapshot(db, reader)) and made.version == version:
-            return Background.from_bytes(caches.background(db, reader))
-    return _fit(workspace, reader, version, sample)
-
-
-def _fit(workspace: Workspace, owner: int, version: str, sample: Sequence[Paper]) -> Background:
-    if memory := workspace.memory:
-        key = short_hash(*map(text_hash, sample))
-        if known := memory.get("background", [key]):
-            return Background.from_bytes(known[key])
-        background = Background.fit(term_counts(workspace, sample))
-        memory.put("background", {key: background.to_bytes()})
-        return background
-    background = Background.fit(term_counts(workspace, sample))
-    made = Snapshot(version, len(sample), workspace.clock())
-    with workspace.store.write() as db:
-        caches.put_background(db, owner, made, background.to_bytes())
-    return background

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from recommender.errors import ModelError
 from recommender.ranking.interests import interests
 from recommender.recommendation import Like
-from recommender.usecases import features
+from recommender.usecases import backgrounds
 from recommender.usecases.lessons import lessons_of, require_a_like
 from recommender.usecases.opinions import current_opinions
 from recommender.usecases.readers import Reader
@@ -25,7 +25,7 @@ def interests_of(workspace: Workspace, reader: Reader) -> tuple[list[Interest], 
     opinions = current_opinions(workspace, reader)
     lessons = lessons_of(reader, opinions, workspace.clock().date())
     require_a_like(reader, opinions, lessons)
-    background = features.latest_background(workspace, reader.id, [one.paper for one in lessons])
+    background = backgrounds.latest_background(workspace, reader.id, [one.paper for one in lessons])
     taste, warnings = taste_of(workspace, lessons, background), list(opinions.warnings)
     try:
         taste = embed_taste(workspace, taste) if workspace.model else taste

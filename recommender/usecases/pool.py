@@ -1,28 +1,38 @@
 """The papers to choose from."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property
 
 import numpy as np
 
+from recommender.paper import Paper
 from recommender.ranking.arrays import Mask
+from recommender.ranking.background import Background
 from recommender.ranking.documents import Documents
 from recommender.store import listings
 from recommender.store.listings import Window
 from recommender.store.papers import one_per_work
 from recommender.store.rows import StoredPaper
 from recommender.text import fold
-from recommender.usecases import features
+from recommender.usecases import backgrounds, features
 from recommender.usecases.rules import Matcher
 from recommender.usecases.workspace import Workspace
+
+BackgroundChoice = Callable[[Workspace, int, Sequence[Paper]], Background]
 
 
 class Pool:
     """Candidates, each work once. Readers of the same sources can share one, and its work."""
 
-    def __init__(self, workspace: Workspace, reader: int, papers: Iterable[StoredPaper]) -> None:
-        self._workspace, self._reader = workspace, reader
+    def __init__(
+        self,
+        workspace: Workspace,
+        reader: int,
+        papers: Iterable[StoredPaper],
+        choose_background: BackgroundChoice = backgrounds.background_for,
+    ) -> None:
+        self._workspace, self._reader, self._choose = workspace, reader, choose_background
         usable = [found for found in papers if found.paper.text]
         withdrawn = {found.work for found in usable if found.paper.withdrawn}
         self.stored = one_per_work(found for found in usable if found.work not in withdrawn)
@@ -43,7 +53,7 @@ class Pool:
 
     @cached_property
     def documents(self) -> Documents:
-        background = features.background_for(self._workspace, self._reader, self.papers)
+        background = self._choose(self._workspace, self._reader, self.papers)
         return features.documents_of(self._workspace, self.papers, background)
 
     @cached_property

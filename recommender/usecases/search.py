@@ -14,7 +14,7 @@ from recommender.ranking.taste import Example
 from recommender.store import messages, scans
 from recommender.store.messages import Pick
 from recommender.store.rows import StoredPaper
-from recommender.usecases import features
+from recommender.usecases import backgrounds, features
 from recommender.usecases.lessons import Lesson, sentence
 from recommender.usecases.pool import Pool
 from recommender.usecases.readers import Reader
@@ -42,10 +42,11 @@ def similar(workspace: Workspace, reader: Reader, paper: StoredPaper, top: int =
     if not paper.paper.text:
         raise UsageError(f"{paper.paper.id} has no title or abstract yet. Try again later.")
     lesson = Lesson(paper.paper, Example(liked=True))
-    background = features.latest_background(workspace, reader.id, [paper.paper])
+    background = backgrounds.latest_background(workspace, reader.id, [paper.paper])
     taste = taste_of(workspace, [lesson], background)
     words = [word for found in interests(taste) for term in found.words for word in term.split()]
-    words += sorted(re.findall(r"\w{5,}", paper.paper.heading.lower()), key=len, reverse=True)
+    for text in (paper.paper.title, paper.paper.abstract):  # long words tend to be telling
+        words += sorted(re.findall(r"\w{5,}", text.lower()), key=len, reverse=True)
     return _find(workspace, reader, lesson, list(dict.fromkeys(words)), top, paper.work)
 
 
@@ -61,8 +62,9 @@ def _find(
     by_words = _by_words(workspace, reader, words[: scans.MOST_WORDS], max(BY_WORDS, top))
     keys = {*by_words, *_by_meaning(workspace, reader, lesson)}
     with workspace.store.read() as db:
-        pool = Pool(workspace, reader.id, scans.load_as_listed(db, reader.id, sorted(keys)))
+        papers = scans.load_as_listed(db, reader.id, sorted(keys))
         sent = messages.sent_works(db, reader.id)
+    pool = Pool(workspace, reader.id, papers, backgrounds.latest_background)
     hidden = pool.mask(pool.matcher.matches(reader.profile.mute))
     allowed = ~(hidden | pool.mask_of_works([] if but_work is None else [but_work]))
     if not allowed.any():

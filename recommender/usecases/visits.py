@@ -1,25 +1,19 @@
 """A reader and their papers as the store has them now, for pages that may change nothing."""
 
-from datetime import timedelta
-
 from recommender.errors import RecommenderError, UsageError
 from recommender.profile import Profile, expand_paths
 from recommender.profile.schema import FileSource, LiveSource
 from recommender.store import access, listings
-from recommender.store.listings import Window
 from recommender.store.rows import StoredPaper
-from recommender.store.tables import ReaderRow, SourceRow
+from recommender.store.tables import ReaderRow
 from recommender.usecases import overrides
-from recommender.usecases.candidates import gather
+from recommender.usecases.candidates import FILES, gather, window_of
 from recommender.usecases.files import file_key, refresh_file
-from recommender.usecases.ingest import is_feed, owner_of
+from recommender.usecases.ingest import owner_of
 from recommender.usecases.opinions import current_opinions
 from recommender.usecases.pool import Pool, listed_in
 from recommender.usecases.readers import Reader, open_reader
 from recommender.usecases.workspace import Workspace
-
-WEEK = timedelta(days=7)
-FILES = ("file:", "input:")
 
 
 def stored_reader(row: ReaderRow, profile: Profile) -> Reader | None:
@@ -42,7 +36,8 @@ def stored_pool(workspace: Workspace, reader: Reader) -> Pool:
         rows = [listings.find_source(db, owner, key) for owner, key in wanted]
         if not reader.profile.sources:  # then it is what they ranked with --from
             rows = [row for kind in FILES for row in listings.sources_of(db, reader.id, kind)]
-    windows = [_window(workspace, row) for row in rows if row]
+    # Counted from the last fetch, so that the page is not empty where no daemon runs.
+    windows = [window_of(row, row.succeeded_at or workspace.clock()) for row in rows if row]
     return Pool(workspace, reader.id, listed_in(workspace, windows))
 
 
@@ -80,11 +75,3 @@ def _keys(
     except UsageError:
         return []  # its secret is missing, which the source's health tells
     return [(owner_of(source, reader.id), source.key) for source in sources]
-
-
-def _window(workspace: Workspace, source: SourceRow) -> Window:
-    if source.key.startswith(FILES):
-        return Window(source.id)
-    # Counted from the last fetch, so that the page is not empty where no daemon runs.
-    start = (source.succeeded_at or workspace.clock()) - WEEK
-    return Window(source.id, start.date(), start if is_feed(source.key) else None)
