@@ -134,8 +134,11 @@ def _load(name: str, download: bool) -> Any:
 
 
 def _silence_libraries() -> None:
+    from huggingface_hub import constants
     from transformers.utils import logging as transformers_logging
 
+    # Its telemetry calls the hub even for a model that is on disk.
+    constants.HF_HUB_DISABLE_TELEMETRY = True
     transformers_logging.set_verbosity_error()
     transformers_logging.disable_progress_bar()
     for library in ("sentence_transformers", "huggingface_hub"):

@@ -1,0 +1,63 @@
+"""The sample's papers, with the real model's vectors: six topics of ten papers each."""
+
+import json
+from importlib.resources import files
+
+import pytest
+
+from recommender.paper import Paper
+from recommender.ranking import terms
+from recommender.ranking.background import Background
+from recommender.ranking.documents import Documents
+from recommender.ranking.encoder import Encoder
+from recommender.ranking.taste import Example, Taste
+from recommender.settings import DEFAULT_MODEL
+
+
+class Shelf:
+    language, uncertainty, generative, control, graphs, quantum = (
+        range(start, start + 10) for start in range(0, 60, 10)
+    )
+
+    def __init__(self, encoder, vectors):
+        self.encoder, self._vectors = encoder, vectors
+        lines = (files("recommender.sample") / "papers.jsonl").read_text("utf-8").splitlines()
+        records = map(json.loads, lines)
+        self.papers = [Paper(title=r["title"], abstract=r["abstract"]) for r in records]
+        self.background = Background.fit(terms.count([paper.text for paper in self.papers]))
+        self.all = self.documents(self.papers)
+
+    def documents(self, papers, background=None):
+        """A number stands for that paper of the sample, and a text for an abstract."""
+        papers = [self.papers[p] if isinstance(p, int) else p for p in papers]
+        papers = [Paper(abstract=p) if isinstance(p, str) else p for p in papers]
+        texts = [paper.text for paper in papers]
+        documents = Documents(papers, terms.count(texts), background or self.background)
+        if not (self.encoder and papers):
+            return documents
+        new = sorted(set(texts) - set(self._vectors))
+        self._vectors.update(zip(new, self.encoder.encode(new), strict=True))
+        return documents.with_vectors([self._vectors[text] for text in texts], DEFAULT_MODEL)
+
+    def taste(self, liked=(), disliked=(), about=(), background=None):
+        examples = [
+            *[Example(liked=True)] * len(liked),
+            *[Example(liked=False, voted=True)] * len(disliked),
+            *[Example(liked=True, sentence=True)] * len(about),
+        ]
+        return Taste(self.documents([*liked, *disliked, *about], background), examples)
+
+
+@pytest.fixture(scope="session")
+def encoder():
+    return Encoder(DEFAULT_MODEL)
+
+
+@pytest.fixture(scope="session")
+def embedded(encoder):
+    return Shelf(encoder, {})
+
+
+@pytest.fixture(scope="session", params=["embeddings", "TF-IDF alone"])
+def shelf(request):
+    return request.getfixturevalue("embedded") if request.param == "embeddings" else Shelf(None, {})
