@@ -89,7 +89,7 @@ def main() -> int:
     parser = replay_data.parser(__doc__)
     parser.add_argument("--quick", action="store_true", help="play one day in three")
     arguments = parser.parse_args()
-    logging.disable(logging.WARNING)  # the reports to the operator, of faults that are planned
+    logging.getLogger("daemon").setLevel(logging.ERROR)  # not the reports of planned faults
     everything = replay_data.read_papers(arguments.data)
     days = replay_data.days_of(everything)[:: 3 if arguments.quick else 1]
     papers = [paper for paper in everything if paper.date in days]
