@@ -54,7 +54,7 @@ def interests(taste: Taste) -> list[Interest]:
 
 def label(likes: Taste, members: Integers, words: list[str]) -> str:
     """The first few words. A sentence that stands alone, and is short, says it best itself."""
-    first = likes.documents.papers[members[0]]
+    first = likes.documents.papers[int(members[0])]
     if not words or (len(members) == 1 and likes.sentences[members[0]] and len(first.text) <= 50):
         return first.heading
     return ", ".join(words[:WORDS_IN_LABEL])
@@ -67,7 +67,7 @@ def telling_words(documents: Documents, members: Integers) -> list[str]:
     columns = table.rows.indices[cells]
     weights = np.bincount(columns, table.rows.data[cells]) * np.sqrt(np.bincount(columns))
     present = np.flatnonzero(weights)
-    best = table.keys[present[best_first(weights[present])[: 3 * WORDS]]].tolist()
+    best = table.keys[present[best_first(weights[present].astype(float))[: 3 * WORDS]]].tolist()
 
     written = [w for row in members[:TYPICAL] for w in terms.words(documents.papers[row].text)]
     keys, wanted = list(map(terms.key, written)), set(best)

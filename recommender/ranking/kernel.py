@@ -45,7 +45,8 @@ class Kernel:
         words = (wording + np.outer(roots, roots)) / np.outer(scales, scales)
         closeness = self._closeness(self._likes, self._likes.vectors)
         np.fill_diagonal(closeness, 1)
-        return np.maximum(words, 0) ** POWER * closeness
+        among: Floats = np.maximum(words, 0) ** POWER * closeness
+        return among
 
     def closeness(self, papers: Documents) -> Floats:
         """Likes by papers, from 0 to 1."""
@@ -55,7 +56,8 @@ class Kernel:
         distance = SUBJECT * (1 - self._likes.subject(papers))
         if vectors is not None and papers.vectors is not None:
             distance += MEANING * (1 - vectors @ papers.vectors.T)
-        return np.exp(-distance)
+        closeness: Floats = np.exp(-distance)
+        return closeness
 
 
 def likeness(wording: Floats, closeness: Floats, allowance: Floats) -> tuple[Floats, Floats]:

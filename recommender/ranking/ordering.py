@@ -59,7 +59,8 @@ def share_out(
 
 
 def _welcome(shown: Floats) -> Floats:
-    return 1 / (1 + (shown / ROOM) ** 3)
+    welcome: Floats = 1 / (1 + (shown / ROOM) ** 3)
+    return welcome
 
 
 def _repeats(candidates: Documents, pick: int) -> Floats:

@@ -67,7 +67,8 @@ class TermTable:
     @cached_property
     def lengths(self) -> Integers:
         """How many different terms each text has."""
-        return np.diff(self.rows.indptr)
+        lengths: Integers = np.diff(self.rows.indptr)
+        return lengths
 
     @cached_property
     def by_term(self) -> csr_array:

@@ -2,13 +2,15 @@
 
 import numpy as np
 
-from recommender.ranking.arrays import Floats, Mask
+from recommender.ranking.arrays import Floats, Mask, best_first
 from recommender.ranking.documents import Documents
 from recommender.ranking.groups import kinship
 from recommender.ranking.model import score
 from recommender.ranking.selection import MOST_EXAMPLES, essential
 from recommender.ranking.taste import Taste
 
+SHOWN_ANYWAY = 10
+"""The model is surest of its first papers, and the reader will see those without being asked."""
 SETTLED = (0.45, 1.0)
 """The kinship with an answered paper at which a question begins to lose worth, and has none."""
 SETTLED_AT_FIRST = (0.1, 0.8)
@@ -25,8 +27,10 @@ def questions(
     waiting = np.ones(len(candidates), bool) if allowed is None else allowed.copy()
     if taste.liked.any():
         scores = score(taste, candidates)
-        promise, settled = scores.raw, SETTLED
+        promise, settled = scores.raw.copy(), SETTLED
         waiting &= ~scores.copies
+        sure = min(SHOWN_ANYWAY, len(promise) // 100)  # A small pool has none to spare.
+        promise[best_first(promise, waiting)[:sure]] /= 100
     else:
         promise, settled = _typicality(candidates), SETTLED_AT_FIRST
     known = _nearest(taste.documents.take(essential(taste, MOST_EXAMPLES)), candidates)
