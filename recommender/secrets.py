@@ -20,7 +20,7 @@ _ASSIGNMENT = re.compile(rf"(?:export\s+)?({_NAME})\s*=(.*)")
 _QUOTED = re.compile(r"""(?:'(.*?)'|"(.*?)"|[“„](.*?)[”“]|‘(.*?)’)(?:\s+#.*)?""")
 _LOGIN = re.compile(r"(?<=://)(?:[^\s/:]+:(?!\d+/)\S{1,500}|[^\s/]+)(?=@)")
 _PARAMETER = re.compile(
-    r"(?i)([?&;][\w-]{0,30}(?:key|token|secret|pass|password|auth|sig|signature)=)([^\s&#'\"]+)"
+    r"(?i)([?&;][\w-]{0,30}(?:key|token|secret|pass|passwd|password|pwd|jwt|auth|sig|signature)=)([^\s&#'\"]+)"
 )
 _SHORTEST = 4  # hiding every "1" or "on" would garble messages and protect nothing
 

@@ -1,12 +1,16 @@
 """What a command opens before it calls a use case."""
 
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from recommender.cli.output import refuse_to_overwrite
+from recommender.paths import expanded
+
 if TYPE_CHECKING:
+    from recommender.profile import Profile
     from recommender.usecases.readers import Reader
     from recommender.usecases.workspace import Workspace
 
@@ -14,14 +18,32 @@ WORTH_A_LINE = 100  # steps, where there is no terminal to draw a bar on
 
 
 @contextmanager
-def opened(profile: Path | None, offline: bool = False) -> Iterator[tuple["Workspace", "Reader"]]:
+def opened(
+    profile: Path | None,
+    offline: bool = False,
+    output: Path | None = None,
+    given: Sequence[str] = (),
+) -> Iterator[tuple["Workspace", "Reader"]]:
+    """The `output` may be none of the files that the command reads, the `given` ones included."""
     from recommender.settings import load_settings
     from recommender.usecases.readers import find_profile, open_reader
     from recommender.usecases.workspace import Workspace
 
     settings = load_settings(offline=offline or None)
     with Workspace(settings, progress=progress_bar) as workspace:
-        yield workspace, open_reader(workspace, find_profile(workspace, profile))
+        loaded = find_profile(workspace, profile)
+        refuse_to_overwrite(output, _files_read(workspace, loaded, given))
+        yield workspace, open_reader(workspace, loaded)
+
+
+def _files_read(workspace: "Workspace", profile: "Profile", given: Sequence[str]) -> Iterator[Path]:
+    from recommender.profile import expand_paths
+
+    yield from filter(None, (profile.path, workspace.store.file))
+    interests = (like for interest in profile.interests.values() for like in interest.liked)
+    entries = (*profile.liked, *profile.disliked, *interests, *profile.sources)
+    for pattern in (*map(expanded, given), *(e.file for e in entries if hasattr(e, "file"))):
+        yield from expand_paths(pattern)
 
 
 @contextmanager

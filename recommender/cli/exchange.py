@@ -12,6 +12,7 @@ from recommender.cli.context import opened
 from recommender.cli.options import Format, ReportFormat
 from recommender.cli.output import chosen, show_json, show_papers, warn, write
 from recommender.errors import FormatError
+from recommender.paths import expanded
 
 
 class ExportFormat(StrEnum):
@@ -42,7 +43,7 @@ def export(
     from recommender.usecases.library import sync_library
 
     wanted = chosen(Format(format) if format else None, output)
-    with opened(profile, offline) as (workspace, reader):
+    with opened(profile, offline, output) as (workspace, reader):
         warn(sync_library(workspace, reader, fetch=False))
         if wanted in (Format.TABLE, Format.JSON):
             write(export_json(workspace, reader), output)
@@ -65,7 +66,7 @@ def import_(
     from recommender.usecases.exchange import import_json
 
     try:
-        data = sys.stdin.buffer.read() if str(file) == "-" else file.expanduser().read_bytes()
+        data = sys.stdin.buffer.read() if str(file) == "-" else expanded(file).read_bytes()
     except OSError as error:
         raise FormatError(f"{file} cannot be read: {error.strerror}. Check the path.") from error
     with opened(profile, offline) as (workspace, reader):

@@ -13,12 +13,14 @@ from recommender.cli.context import opened
 from recommender.cli.options import Format, ReportFormat
 from recommender.cli.output import (
     chosen,
+    refuse_to_overwrite,
     show_json,
     show_lines,
     show_papers,
     show_results,
     warn,
 )
+from recommender.paths import expanded
 
 OnePaper = Annotated[
     str, typer.Argument(metavar="ID", help="An id, a link, or a row number of the last list shown.")
@@ -49,10 +51,11 @@ def inspect(
     from recommender import formats
     from recommender.digest.records import paper_record
 
+    refuse_to_overwrite(output, [expanded(file)])
     if str(file) == "-":
         reading = formats.read(sys.stdin.buffer.read(), "standard input")
     else:
-        reading = formats.read_file(file.expanduser())
+        reading = formats.read_file(expanded(file))
     if chosen(format, output) is Format.JSON:
         warn(reading.warnings)
         document = {
@@ -91,7 +94,7 @@ def list_(
     from recommender.usecases.references import remember_list
     from recommender.usecases.shelves import Shelf, papers_on
 
-    with opened(profile, offline) as (workspace, reader):
+    with opened(profile, offline, output) as (workspace, reader):
         warnings = sync_library(workspace, reader, fetch=False)
         found = papers_on(workspace, reader, Shelf(shelf))
         remember_list(workspace, reader, [(stored.key, stored.paper) for stored in found])
@@ -114,7 +117,7 @@ def search(
     """
     from recommender.usecases import references, search
 
-    with opened(profile, offline) as (workspace, reader):
+    with opened(profile, offline, output) as (workspace, reader):
         found = search.search(workspace, reader, " ".join(words), top or 10)
         results = references.shown(workspace, reader, found.picks, found.warnings)
     show_results(results, format, output)
@@ -136,7 +139,7 @@ def similar(
     """
     from recommender.usecases import references, search, votes
 
-    with opened(profile, offline) as (workspace, reader):
+    with opened(profile, offline, output) as (workspace, reader):
         [paper] = votes.resolve(workspace, reader, [named]).papers
         found = search.similar(workspace, reader, paper, top or 10)
         results = references.shown(workspace, reader, found.picks, found.warnings)

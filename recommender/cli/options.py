@@ -32,7 +32,7 @@ def period(text: str) -> timedelta:
 
     from recommender.clock import system_clock
 
-    pattern = r"(\d{1,5}) ?(h(?:ours?)?|d(?:ays?)?|w(?:eeks?)?|m(?:onths?)?|y(?:ears?)?|)"
+    pattern = r"(\d{1,7}) ?(h(?:ours?)?|d(?:ays?)?|w(?:eeks?)?|m(?:onths?)?|y(?:ears?)?|)"
     try:
         if match := re.fullmatch(pattern, text.strip().lower()):
             days = int(match[1]) * UNITS[match[2][:1] or "d"]

@@ -2,7 +2,6 @@
 
 import io
 import json
-import sys
 from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -10,6 +9,7 @@ from typing import TYPE_CHECKING
 from recommender.cli.options import Format
 from recommender.cli.running import tell
 from recommender.errors import UsageError
+from recommender.paths import expanded
 
 if TYPE_CHECKING:
     from rich.console import Console
@@ -69,13 +69,23 @@ def chosen(format: Format | None, output: Path | None) -> Format:
     return format or BY_SUFFIX.get(output.suffix.lower() if output else "", Format.TABLE)
 
 
+def refuse_to_overwrite(output: Path | None, inputs: Iterable[Path]) -> None:
+    if output is None or not expanded(output).is_file():
+        return
+    if any(path.exists() and path.samefile(expanded(output)) for path in inputs):
+        raise UsageError(
+            f"{output} is one of the files that are read, and would be lost. "
+            "Give --output another name."
+        )
+
+
 def write(text: str, output: Path | None) -> None:
     text = text if text.endswith("\n") or not text else f"{text}\n"
     if output is None or str(output) == "-":
-        sys.stdout.write(text)
+        print(text, end="", flush=True)
         return
     try:
-        output.expanduser().write_text(text, encoding="utf-8", errors="replace", newline="")
+        expanded(output).write_text(text, encoding="utf-8", errors="replace", newline="")
     except OSError as error:
         raise UsageError(
             f"{output} cannot be written: {error.strerror}. Give another place with --output."

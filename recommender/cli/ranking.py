@@ -1,5 +1,8 @@
 """The main job."""
 
+from datetime import timedelta
+from enum import Enum
+from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -8,6 +11,7 @@ from recommender.cli import options
 from recommender.cli.context import opened, progress_bar
 from recommender.cli.output import show_results
 from recommender.cli.running import tell
+from recommender.errors import UsageError
 
 Exhaustive = Annotated[
     bool, typer.Option("--exhaustive", help="Embed every candidate, and not only a shortlist.")
@@ -35,20 +39,12 @@ def recommend(
       recommend --profile me.yaml --from icml2025.bib --top 20
     """
     if command := context.invoked_subcommand:
-        # An option typed before the command means what it would after it.
-        early: dict[str, object] = {
-            "profile": profile,
-            "sources": sources,
-            "top": top,
-            "format": format,
-        }
-        early |= {"output": output, "offline": offline, "since": since and f"{since.days}d"}
-        context.default_map = {command: {name: value for name, value in early.items() if value}}
+        _hand_on(context, command)
         return
     from recommender.usecases.recommend import recommend as rank_sources
     from recommender.usecases.scoring import Depth
 
-    with opened(profile, offline) as (workspace, reader):
+    with opened(profile, offline, output, sources or ()) as (workspace, reader):
         depth = Depth.EXHAUSTIVE if exhaustive else Depth.STORED
         results = rank_sources(
             workspace, reader, given=sources or (), top=top, since=since, depth=depth
@@ -58,11 +54,25 @@ def recommend(
         raise typer.Exit(1)
 
 
+def _hand_on(context: typer.Context, command: str) -> None:
+    """An option typed before a command means what it would after it."""
+    early = {name: value for name, value in context.params.items() if value}
+    known = {param.name for param in context.command.commands[command].params}  # type: ignore[attr-defined]
+    for param in context.command.params:
+        if param.name in early.keys() - known:
+            raise UsageError(f"`recommend {command}` has no option {param.opts[0]}. Leave it out.")
+    if isinstance(since := early.get("since"), timedelta):
+        early["since"] = f"{since // timedelta(hours=1)}h"
+    plain = {name: v.value if isinstance(v, Enum) else v for name, v in early.items()}
+    context.default_map = {command: plain}
+
+
 def demo(
     top: options.Top = None,
     format: options.ListFormat = None,
     output: options.Output = None,
     offline: options.Offline = False,
+    profile: Annotated[Path | None, typer.Option(hidden=True)] = None,
 ) -> None:
     """Rank the sample that comes with the program.
 

@@ -1,5 +1,6 @@
 """How both programs start, and how they end when something is wrong."""
 
+import errno
 import io
 import sys
 
@@ -27,6 +28,11 @@ def run(app: typer.Typer, name: str) -> None:
     except RecommenderError as error:
         tell("error", str(error))
         sys.exit(error.exit_status)
+    except OSError as error:
+        if error.errno != errno.ENOSPC:
+            raise
+        tell("error", "The disk is full. Free some space, and try again.")
+        sys.exit(1)
 
 
 def tell(level: str, message: str) -> None:

@@ -14,6 +14,7 @@ from recommender.cli.context import progress_bar
 from recommender.cli.output import show_results, warn
 from recommender.cli.running import tell
 from recommender.errors import DeliveryError, ProfileError, RecommenderError, UsageError
+from recommender.paths import expanded
 
 if TYPE_CHECKING:
     from recommender.usecases.first_profile import Draft
@@ -60,7 +61,7 @@ def init(
     from recommender.usecases.workspace import Workspace
 
     settings = load_settings(offline=offline or None)
-    path = (profile or settings.profile or settings.profiles_path / "me.yaml").expanduser()
+    path = expanded(profile or settings.profile or settings.profiles_path / "me.yaml")
     if path.exists():
         raise UsageError(f"{path} already exists. Edit it, or name a new file with --profile.")
     asking = sys.stdin.isatty() if interactive is None else interactive

@@ -4,6 +4,7 @@ import re
 from pathlib import Path
 
 from recommender.errors import ProfileError
+from recommender.paths import expanded
 
 SUFFIXES = (".yaml", ".yml")
 
@@ -16,7 +17,7 @@ _LEFTOVER = re.compile(
 
 def profile_files(path: Path | str) -> list[Path]:
     """The profiles in a folder, or the one file given."""
-    path = Path(path).expanduser()
+    path = expanded(path)
     try:
         if path.is_file():
             return [path]

@@ -7,6 +7,7 @@ from pydantic import ValidationError
 
 from recommender.encoding import decode
 from recommender.errors import FormatError, ProfileError
+from recommender.paths import expanded
 from recommender.profile.document import Node, read_document
 from recommender.profile.files import SUFFIXES
 from recommender.profile.problems import Problem, describe
@@ -20,7 +21,7 @@ _MERGED_BY_KEY: dict[str, type[Section]] = {"digest": Schedule, "alerts": Alerts
 
 def load_profile(path: Path | str) -> Profile:
     """Read a profile. A ProfileError lists every problem as `file:line: problem; remedy`."""
-    path = Path(path).expanduser()
+    path = expanded(path)
     return parse_profile(_read(path), path)
 
 

@@ -15,7 +15,8 @@ from recommender.sources.source import Batch, Position, Source, broke_off, losse
 
 _CREDENTIALS = re.compile(
     r"\$\{|://[^/]*@|://[^/]*:(?!\d+/).*@"
-    r"|[?&;][\w-]*(?:key|token|secret|pass|password|auth|sig|signature)=",
+    r"|[?&;][\w-]*(?:key|token|secret|pass\w*|pwd?|auth\w*|sig\w*|code|cred\w*|jwt|sess\w*|sid|user\w*)="
+    r"|(?=[a-z]*\d)(?=\d*[a-z])[a-z\d]{24,}",  # a long random word
     re.IGNORECASE,
 )
 _LONG_ABSENCE = timedelta(days=3)

@@ -29,7 +29,11 @@ class _Row:
 
 @dataclass
 class Intake:
-    """Stores papers for one owner. A reader's papers never change a public one."""
+    """Stores papers for one owner.
+
+    A public paper has one row, which sources revise. Each record of a reader's has a row of its
+    own, which only has its gaps filled: no file changes another file's text, or a public paper.
+    """
 
     db: Session
     owner: int
@@ -37,7 +41,7 @@ class Intake:
     source: int = 0
     """Whose entry keys the papers carry. Only a source brings news of publication."""
     revise: bool = True
-    """Whether these records may replace stored text, or only fill its gaps."""
+    """Whether these records may replace a public paper's text, or only fill its gaps."""
 
     def add(self, papers: Sequence[Paper]) -> list[int]:
         """The key of each paper."""
@@ -58,10 +62,7 @@ class _Batch:
 
     def __init__(self, intake: Intake, papers: Sequence[Paper]) -> None:
         self.intake, self.db, self.owner = intake, intake.db, intake.owner
-        self.papers = [
-            (paper, naming.identity_names(paper) + naming.entry_names(paper, intake.source))
-            for paper in papers
-        ]
+        self.papers = [(paper, self._names_of(paper)) for paper in papers]
         self.rows: dict[int, _Row] = {}
         self.named: defaultdict[str, list[_Row]] = defaultdict(list)
         self.new_names: set[tuple[str, int, int]] = set()
@@ -72,6 +73,10 @@ class _Batch:
         keys = [self._take(paper, names).key for paper, names in self.papers]
         self._write()
         return keys
+
+    def _names_of(self, paper: Paper) -> list[str]:
+        exact = [] if self.owner == PUBLIC else [naming.exact_name(paper)]
+        return exact + naming.identity_names(paper) + naming.entry_names(paper, self.intake.source)
 
     def _load(self, names: set[str]) -> None:
         query = select_papers(PaperRow.owner, NameRow.name).join(NameRow)
@@ -86,12 +91,13 @@ class _Batch:
 
     def _take(self, paper: Paper, names: list[str]) -> _Row:
         matches = self._matches(paper, names)
-        own = next((row for row in matches if row.owner == self.owner), None)
+        same = matches if self.owner == PUBLIC else self.named[names[0]]
+        own = next((row for row in same if row.owner == self.owner), None)
         if own is None:
             own = self._create(paper)
-        else:
+        elif self.owner == PUBLIC:
             same_record = paper.identifiers[:1] == own.paper.identifiers[:1]
-            self._merge(own, paper, self.intake.revise and (same_record or self.owner != PUBLIC))
+            self._merge(own, paper, self.intake.revise and same_record)
         self._name(own, [*names, *map(naming.printed_name, filter(None, [paper.given_id]))])
         for other in matches:
             if other.owner == self.owner:

@@ -1,6 +1,6 @@
 """Sources, and the papers that each has listed."""
 
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from datetime import date, datetime
 from typing import Any
@@ -9,9 +9,18 @@ from sqlalchemy import ColumnElement, delete, false, func, or_
 from sqlmodel import col, select
 
 from recommender.paper import Paper
-from recommender.store import naming
+from recommender.store import naming, succession
 from recommender.store.database import Session, chunks
-from recommender.store.rows import AnyRow, StoredPaper, fetch, insert_all, select_papers, stored
+from recommender.store.intake import Intake
+from recommender.store.rows import (
+    AnyRow,
+    StoredPaper,
+    fetch,
+    insert_all,
+    select_papers,
+    stored,
+    works,
+)
 from recommender.store.tables import ListingRow, PaperRow, PrunedRow, SourceRow
 
 ENTRY_FIELDS = ("date", "added", "given_id", "entry_key", "kind", "tags")
@@ -52,7 +61,7 @@ def add(
     db: Session, source: SourceRow, papers: Sequence[Paper], keys: Sequence[int], now: datetime
 ) -> None:
     """A paper that the source listed before keeps its first listing."""
-    pruned = _pruned(db, source, papers)
+    pruned = _pruned(db, source.id, papers)
     rows = (
         _row(source.id, key, paper, now)
         | ({"seen_at": seen, "listed_on": seen.date()} if (seen := pruned.get(paper)) else {})
@@ -62,23 +71,34 @@ def add(
 
 
 def replace(
-    db: Session, source: SourceRow, papers: Sequence[Paper], keys: Sequence[int], now: datetime
-) -> None:
-    """Make these the source's whole content. Those it had before keep their first sighting."""
-    ours = col(ListingRow.source) == source.id
-    seen = dict(db.exec(select(ListingRow.paper, ListingRow.seen_at).where(ours)).all())
-    db.exec(delete(ListingRow).where(ours))
+    intake: Intake, papers: Sequence[Paper], entry_keys: Collection[str] | None = None
+) -> list[int]:
+    """Store a reader's papers in place of some entries of a source, by default of all.
+
+    Those that it had before keep their first sighting. Gives their keys.
+    """
+    db, ours = intake.db, col(ListingRow.source) == intake.source
+    columns = select(ListingRow.paper, ListingRow.seen_at, ListingRow.entry_key).where(ours)
+    seen = {
+        key: seen_at
+        for key, seen_at, entry_key in db.exec(columns)
+        if entry_keys is None or (entry_key and entry_key in entry_keys)
+    }
+    previous = set(seen)
+    for chunk in chunks(seen):
+        these = col(ListingRow.paper).in_(chunk)
+        db.exec(delete(ListingRow).where(ours, these))
+        previous -= set(db.exec(select(ListingRow.paper).where(these)))  # another file has it too
+    keys = succession.add_in_place_of(intake, papers, previous)
+    work_of = works(db, {*keys, *seen})
+    first = {work_of[key]: seen[key] for key in sorted(seen, key=seen.__getitem__, reverse=True)}
+    pruned = {} if entry_keys is None else _pruned(db, intake.source, papers)
     rows = (
-        _row(source.id, key, paper, seen.get(key, now))
+        _row(intake.source, key, paper, first.get(work_of[key]) or pruned.get(paper) or intake.now)
         for paper, key in zip(papers, keys, strict=True)
     )
     insert_all(db, ListingRow, rows)
-
-
-def remove_entries(db: Session, source: int, entry_keys: Iterable[str]) -> None:
-    ours = delete(ListingRow).where(col(ListingRow.source) == source)
-    for chunk in chunks(filter(None, entry_keys)):
-        db.exec(ours.where(col(ListingRow.entry_key).in_(chunk)))
+    return keys
 
 
 def listed(db: Session, window: Window) -> list[StoredPaper]:
@@ -120,14 +140,14 @@ def _row(source: int, key: int, paper: Paper, seen_at: datetime) -> dict[str, An
     return entry | {"source": source, "paper": key, "seen_at": seen_at, "listed_on": listed_on}
 
 
-def _pruned(db: Session, source: SourceRow, papers: Sequence[Paper]) -> dict[Paper, datetime]:
+def _pruned(db: Session, source: int, papers: Sequence[Paper]) -> dict[Paper, datetime]:
     """When each of these was first seen, if it has been pruned since."""
     if db.exec(select(PrunedRow.name).limit(1)).first() is None:
         return {}
     named = {
         name: paper
         for paper in papers
-        for name in (*paper.identifiers, *naming.entry_names(paper, source.id))
+        for name in (*paper.identifiers, *naming.entry_names(paper, source))
     }
     return {
         named[row.name]: row.seen_at

@@ -1,11 +1,12 @@
 """The names by which a paper is recognised when it comes again."""
 
-from recommender.names import surname
+from recommender.names import same_person, surname
 from recommender.paper import Paper, short_hash
 from recommender.text import fold
 
 TELLING_ABSTRACT = 30  # words
 TELLING_TITLE = 4
+EXACT, PRINTED = "exact:", "id:"
 
 
 def identity_names(paper: Paper) -> list[str]:
@@ -32,13 +33,35 @@ def entry_names(paper: Paper, source: int) -> list[str]:
 
 def printed_name(printed_id: str) -> str:
     """Lets commands find a paper by an id that was printed. It merges nothing."""
-    return f"id:{short_hash(printed_id)}"
+    return PRINTED + short_hash(printed_id)
+
+
+def exact_name(paper: Paper) -> str:
+    """Equal only for the very same record."""
+    plain = (paper.title, paper.abstract, paper.url, paper.venue, paper.issn, paper.published_as)
+    entry = (paper.given_id, paper.entry_key, paper.kind, paper.date, paper.added, paper.year)
+    lists = (paper.authors, paper.identifiers, paper.categories, paper.tags)
+    return EXACT + short_hash(*plain, *map(str, (*entry, paper.withdrawn)), *map("\n".join, lists))
+
+
+def may_share_author(one: Paper, other: Paper) -> bool:
+    """Whether nothing says that the first authors differ. A middle name may be left out."""
+    if not (one.authors and other.authors):
+        return True
+    ours, theirs = one.authors[0], other.authors[0]
+    if surname(ours) == surname(theirs) and fold(ours).split()[:1] == fold(theirs).split()[:1]:
+        return True
+    return same_person(ours, theirs) or same_person(theirs, ours)
 
 
 def are_namesakes(one: Paper, other: Paper) -> bool:
-    """An author's "Editorial" of May is not their "Editorial" of June."""
+    """Of two papers with one title and surname. An "Editorial" of May is not that of June."""
+    if not may_share_author(one, other):
+        return True
     if word_count(fold(one.title)) >= TELLING_TITLE:
         return False
+    if one.year and other.year and abs(one.year - other.year) > 1:
+        return True
     ours, theirs = (
         {name.partition(":")[0]: name for name in paper.identifiers} for paper in (one, other)
     )

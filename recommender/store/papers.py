@@ -22,11 +22,12 @@ def by_printed_id(db: Session, reader: int, printed_id: str) -> list[StoredPaper
 
 
 def _named(db: Session, reader: int, name: str) -> list[StoredPaper]:
+    """The reader's own newest record comes first."""
     query = (
         select_papers()
         .join(NameRow)
         .where(col(NameRow.name) == name, col(NameRow.owner).in_((PUBLIC, reader)))
-        .order_by(col(PaperRow.owner).desc(), col(PaperRow.key))
+        .order_by(col(PaperRow.owner).desc(), col(PaperRow.key).desc())
     )
     return one_per_work(stored(row) for row in fetch(db, query))
 

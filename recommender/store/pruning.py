@@ -7,6 +7,7 @@ from sqlalchemy import Select, delete, union
 from sqlmodel import col, select
 
 from recommender.store.database import Session, chunks
+from recommender.store.naming import EXACT, PRINTED
 from recommender.store.rows import insert_all
 from recommender.store.tables import (
     PUBLIC,
@@ -63,7 +64,7 @@ def _remember_names(db: Session, keys: list[int]) -> None:
     rows = (
         {"name": name, "seen_at": seen_at}
         for name, seen_at in db.exec(names).all()
-        if not name.startswith(("title:", "abstract:", "id:"))
+        if not name.startswith(("title:", "abstract:", EXACT, PRINTED))
     )
     insert_all(db, PrunedRow, rows)
 

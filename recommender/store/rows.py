@@ -66,6 +66,15 @@ def load(db: Session, keys: Iterable[int]) -> dict[int, StoredPaper]:
     }
 
 
+def works(db: Session, keys: Iterable[int]) -> dict[int, int]:
+    query = select(col(PaperRow.key), col(PaperRow.work))
+    return {
+        key: work
+        for chunk in chunks(keys)
+        for key, work in fetch(db, query.where(col(PaperRow.key).in_(chunk)))
+    }
+
+
 def table_of(model: type[SQLModel]) -> Table:
     return model.metadata.tables[str(model.__tablename__)]
 

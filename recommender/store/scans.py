@@ -10,7 +10,15 @@ from sqlmodel import col, select
 
 from recommender.store.database import Session, chunks
 from recommender.store.rows import StoredPaper, load
-from recommender.store.tables import PUBLIC, ListingRow, PaperRow, SourceRow, VectorRow
+from recommender.store.tables import (
+    PUBLIC,
+    ListingRow,
+    PaperRow,
+    SavedRow,
+    SourceRow,
+    StatementRow,
+    VectorRow,
+)
 
 MOST_WORDS = 16
 
@@ -59,7 +67,10 @@ def load_as_listed(db: Session, reader: int, keys: Sequence[int]) -> list[Stored
 
 def _visible(reader: int) -> ColumnElement[bool]:
     """A public paper that no source listed was looked up for a library, and would betray it."""
-    is_listed = select(ListingRow.paper).where(ListingRow.paper == PaperRow.key).exists()
+    is_listed, is_stated, is_saved = (
+        select(table.paper).where(table.paper == PaperRow.key).exists()
+        for table in (ListingRow, StatementRow, SavedRow)
+    )
     # The sum keeps the database from walking an index that holds nearly every row.
     owner = col(PaperRow.owner) + 0
-    return (owner == reader) | ((owner == PUBLIC) & is_listed)
+    return (owner.in_((PUBLIC, reader)) & is_listed) | ((owner == reader) & (is_stated | is_saved))

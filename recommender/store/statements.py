@@ -10,8 +10,8 @@ from sqlalchemy.orm import aliased
 from sqlmodel import col, select
 
 from recommender.store.database import Session
-from recommender.store.rows import StoredPaper, insert_all, select_papers, stored
-from recommender.store.tables import PUBLIC, NameRow, PaperRow, StatementRow
+from recommender.store.rows import StoredPaper, insert_all, select_papers, stored, works
+from recommender.store.tables import PUBLIC, ListingRow, NameRow, PaperRow, StatementRow
 
 
 class Stance(StrEnum):
@@ -80,22 +80,41 @@ def other_versions(db: Session, reader: int) -> set[int]:
 
 
 def replace_claims(db: Session, reader: int, claims: Mapping[int, Claim], now: datetime) -> None:
-    """Make these all that the profile says. What it said before keeps its date."""
-    claimed = (col(StatementRow.reader) == reader, ~col(StatementRow.voted))
-    columns = select(StatementRow.paper, StatementRow.stance, StatementRow.stated_at)
-    dates = {(key, stance): when for key, stance, when in db.exec(columns.where(*claimed))}
-    db.exec(delete(StatementRow).where(*claimed))
+    """Make these, by key, all that the profile says. What it said before keeps its date."""
+    ours, work_of = col(StatementRow.reader) == reader, works(db, claims)
+    said = select(StatementRow, PaperRow.work).join(PaperRow).where(ours)
+    dates: dict[tuple[int, str], datetime] = {}
+    claimed_works = set(work_of.values())
+    for row, work in db.exec(said.where(~col(StatementRow.voted) | col(StatementRow.stand_in))):
+        if not row.voted:
+            dates[work, row.stance] = min(row.stated_at, dates.get((work, row.stance), now))
+        elif work in claimed_works:
+            db.delete(row)
+    db.exec(delete(StatementRow).where(ours, ~col(StatementRow.voted)))
     rows = (
         {"reader": reader, "paper": key, "voted": False, "stance": claim.stance.value}
         | {"interest": claim.interest, "added": claim.added, "given_id": claim.given_id}
-        | {"stated_at": dates.get((key, claim.stance), now)}
+        | {"stated_at": dates.get((work_of[key], claim.stance), now)}
         for key, claim in claims.items()
     )
     insert_all(db, StatementRow, rows)
 
 
+def inline_keys(db: Session, reader: int) -> list[int]:
+    """The rows that the profile names by themselves, and through no library."""
+    is_listed = select(ListingRow.paper).where(ListingRow.paper == StatementRow.paper).exists()
+    claimed = (col(StatementRow.reader) == reader, ~col(StatementRow.voted))
+    return list(db.exec(select(StatementRow.paper).where(*claimed, ~is_listed)))
+
+
 def vote(
-    db: Session, reader: int, paper: StoredPaper, stance: Stance, when: datetime, added: date | None
+    db: Session,
+    reader: int,
+    paper: StoredPaper,
+    stance: Stance,
+    when: datetime,
+    added: date | None,
+    stand_in: bool = False,
 ) -> None:
     withdraw_vote(db, reader, paper)
     db.add(
@@ -106,6 +125,7 @@ def vote(
             stance=stance.value,
             stated_at=when,
             added=added,
+            stand_in=stand_in,
             given_id=paper.paper.given_id,
         )
     )

@@ -13,7 +13,7 @@ PUBLIC = 0
 
 
 class PaperRow(SQLModel, table=True):
-    """A public paper, or one reader's own copy of a paper.
+    """A public paper, or one reader's own record of a paper.
 
     Rows that turn out to be one paper get the same `work`. Nothing that points at them moves, so
     a merge cannot lose a vote or a sent record. A negative `work` has no public row yet.
@@ -144,6 +144,8 @@ class StatementRow(SQLModel, table=True):
     stated_at: dt.datetime = moment()
     added: dt.date | None = None
     given_id: str = ""
+    stand_in: bool = False
+    """An imported vote for what another machine's profile said. It goes once this one says it."""
 
 
 class SavedRow(SQLModel, table=True):

@@ -14,6 +14,7 @@ from recommender.usecases import references, search, votes
 from recommender.usecases.readers import open_reader
 from recommender.usecases.recommend import recommend
 from recommender.usecases.scoring import Depth
+from recommender.usecases.search import Found
 from recommender.usecases.shelves import Shelf, papers_on
 from recommender.usecases.workspace import Workspace
 
@@ -99,5 +100,5 @@ class Recommender:
         found = votes.resolve(self._workspace, self._reader, [f"id:{id}" for id in ids])
         votes.act(self._workspace, self._reader, action, found.papers)
 
-    def _shown(self, found: search.Found) -> Results:
+    def _shown(self, found: Found) -> Results:
         return references.shown(self._workspace, self._reader, found.picks, found.warnings)

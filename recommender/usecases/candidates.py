@@ -7,6 +7,7 @@ from datetime import datetime, timedelta
 from pathlib import Path
 
 from recommender.errors import FormatError, RecommenderError, SourceError, UsageError
+from recommender.paths import expanded
 from recommender.profile import expand_paths
 from recommender.profile.schema import FileSource, LiveSource
 from recommender.store.listings import Window
@@ -61,15 +62,21 @@ def gather(
             warnings.append(str(error))
     windows = [window_of(checked.source, workspace.clock(), since) for checked in sources]
     papers = listed_in(workspace, windows)
-    if private := [c.source for c in sources if _is_file(c.source)]:
+    if has_files := any(_is_file(checked.source) for checked in sources):
         lookup = complete(workspace, (found.paper for found in papers))
         papers = listed_in(workspace, windows) if lookup.changed else papers
         warnings += lookup.warnings
     if blank := [found.paper.id for found in papers if not found.paper.text]:
         warnings.append(f"Not ranked, for want of a title or an abstract: {some_of(blank)}.")
-    if since is not None and private and (undated := sum(not f.paper.date for f in papers)):
-        warnings.append(f"{undated} papers have no date, and count from when they were first read.")
-    failed = all(checked.failed for checked in sources)
+    if since is not None and has_files:
+        # Without a full date, a year may still show that a paper is older.
+        year = (workspace.clock() - since).year
+        papers = [f for f in papers if f.paper.date or (f.paper.year or year) >= year]
+        if undated := sum(not found.paper.date for found in papers):
+            warnings.append(
+                f"{undated} papers have no full date, and count from their first reading."
+            )
+    failed = all(checked.failed or not checked.source.succeeded_at for checked in sources)
     if failed and not papers and not may_fail:
         raise RecommenderError("\n".join(warnings))
     pool = Pool(workspace, reader.id, papers)
@@ -82,12 +89,15 @@ def _check(
     if isinstance(spec, FileSource):
         for checked in _files(workspace, reader, spec.file):
             yield Checked(checked.source, last_good_warnings(checked))
+    elif spec == "":
+        raise UsageError("--from is empty. Give it a file or a URL.")
     elif spec == "-":
-        yield store_data(workspace, reader.id, "input:-", "standard input", sys.stdin.buffer.read())
+        data = sys.stdin.buffer.read() if sys.stdin else b""
+        yield store_data(workspace, reader.id, "input:-", "standard input", data)
     elif isinstance(spec, str) and spec.lower().startswith(("http://", "https://")):
         yield _download(workspace, reader, spec)
     elif isinstance(spec, str | Path):
-        yield from _files(workspace, reader, Path(spec).expanduser())
+        yield from _files(workspace, reader, expanded(spec))
     else:
         from recommender.sources import sources_for
 

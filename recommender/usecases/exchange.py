@@ -78,8 +78,8 @@ def import_json(workspace: Workspace, reader: Reader, data: bytes, name: str) ->
     sync_library(workspace, reader, fetch=False)
     papers = [_paper(entry) for entry in history.papers]
     with workspace.store.write() as db:
-        keys = Intake(db, reader.id, workspace.clock(), revise=False).add(papers)
-        works = {key: found.work for key, found in rows.load(db, keys).items()}
+        keys = Intake(db, reader.id, workspace.clock()).add(papers)
+        works = rows.works(db, keys)
         stored = [StoredPaper(k, works[k], paper) for k, paper in zip(keys, papers, strict=True)]
         entries = list(zip(history.papers, stored, strict=True))
         return Counter(
@@ -123,7 +123,7 @@ def _merge_votes(
             continue  # this machine's profile speaks for itself
         # A copied profile is first seen here today, which must not undo the votes made since.
         when = max(entry.voted_at, claim.stated_at) if claim else entry.voted_at
-        statements.vote(db, reader.id, paper, entry.vote, when, entry.added)
+        statements.vote(db, reader.id, paper, entry.vote, when, entry.added, entry.in_profile)
         merged += 1
     return merged
 

@@ -5,9 +5,12 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from recommender.errors import FormatError
-from recommender.store import listings
+from recommender.paper import Paper
+from recommender.paths import printable
+from recommender.store import listings, rows
 from recommender.store.intake import Intake
 from recommender.store.tables import SourceRow
+from recommender.text import fold
 from recommender.usecases.ingest import Checked, record_outcome, source_row
 from recommender.usecases.workspace import Workspace
 
@@ -16,14 +19,14 @@ if TYPE_CHECKING:
 
 
 def file_key(path: Path) -> str:
-    return f"file:{path.absolute()}"
+    return f"file:{printable(path.absolute())}"
 
 
 def refresh_file(workspace: Workspace, reader: int, path: Path) -> Checked:
     """A file that can no longer be read keeps its last good version, and counts as failed."""
     from recommender import formats
 
-    row = source_row(workspace, reader, file_key(path), path.name)
+    row = source_row(workspace, reader, file_key(path), printable(path.name))
     signature = _signature(path, formats.VERSION)
     if signature and signature == row.position.get("signature") and not row.error:
         return Checked(row, row.position["warnings"])
@@ -36,7 +39,7 @@ def refresh_file(workspace: Workspace, reader: int, path: Path) -> Checked:
             row = listings.source_for(db, reader, row.key, row.label)
             record_outcome(row, workspace.clock(), error)
         return Checked(row, [str(error)])
-    return _store(workspace, row, reading, signature, str(path))
+    return _store(workspace, row, reading, signature, printable(path))
 
 
 def store_data(workspace: Workspace, reader: int, key: str, name: str, data: bytes) -> Checked:
@@ -68,12 +71,25 @@ def _store(
     with workspace.store.write() as db:
         now = workspace.clock()
         row = listings.source_for(db, source.owner, source.key, source.label)
-        keys = Intake(db, row.owner, now, row.id).add(reading.papers)
-        listings.replace(db, row, reading.papers, keys, now)
+        keys = listings.replace(Intake(db, row.owner, now, row.id), reading.papers)
+        warnings += _mergers(name, reading.papers, keys, rows.works(db, keys))
         row.position = {"signature": signature, "papers": len(keys), "warnings": warnings}
         row.position["truncated"] = reading.truncated
         record_outcome(row, now, None)
     return Checked(row, warnings)
+
+
+def _mergers(name: str, papers: list[Paper], keys: list[int], works: dict[int, int]) -> list[str]:
+    """Chapters that carry their book's DOI, or a mistyped one, must not vanish in silence."""
+    first: dict[int, Paper] = {}
+    for paper, key in zip(papers, keys, strict=True):
+        other = first.setdefault(works[key], paper) if paper.title else paper
+        if other is not paper and fold(other.title) != fold(paper.title):
+            return [
+                f"{name}: “{other.title}” and “{paper.title}” share an identifier or an abstract, "
+                "so they count as one paper. If they are two, correct one of them."
+            ]
+    return []
 
 
 def _signature(path: Path, parser_version: int) -> list[int] | None:

@@ -12,6 +12,7 @@ from tzlocal import get_localzone_name
 from recommender import identifiers, secrets
 from recommender.digest.message import Message
 from recommender.errors import ProfileError, UsageError
+from recommender.paths import expanded
 from recommender.profile import Profile, parse_profile
 from recommender.usecases.proposals import Proposal
 from recommender.usecases.workspace import Workspace
@@ -71,7 +72,7 @@ class Draft:
         text = self.text()
         try:
             self.path.parent.mkdir(parents=True, exist_ok=True)
-            with self.path.open("x", encoding="utf-8") as file:
+            with self.path.open("x", encoding="utf-8", errors="replace") as file:
                 file.write(text)
         except OSError as error:
             raise UsageError(
@@ -95,7 +96,7 @@ def typed_source(text: str) -> Proposal:
         return Proposal("feed", text.strip())
     if re.fullmatch(r"\d{4}-?\d{3}[\dXx]", text.strip()):
         return Proposal("journal", text.strip())
-    path = Path(text.removeprefix("file:")).expanduser()
+    path = expanded(text.removeprefix("file:"))
     return Proposal("file", str(path.absolute())) if path.exists() else Proposal("arxiv", text)
 
 
@@ -124,7 +125,7 @@ def add_channel(workspace: Workspace, draft: Draft, url: str) -> Path:
 def _like(typed: str) -> str:
     if identifier := identifiers.parse(f"pmid:{typed}" if typed.isdecimal() else typed):
         return _quoted(identifier)
-    path = Path(typed).expanduser()
+    path = expanded(typed)
     if not path.exists():
         raise UsageError(
             f"{typed} is neither a file nor an arXiv id, DOI or PMID. Correct it, or give a "

@@ -3,12 +3,13 @@
 import datetime as dt
 from typing import Literal
 
-from pydantic import AwareDatetime, BaseModel, ValidationError
+from pydantic import BaseModel, Field, ValidationError
 
 from recommender.encoding import decode
 from recommender.errors import FormatError
 from recommender.recommendation import Reasons
 from recommender.store.statements import Stance
+from recommender.usecases.marks import Moment
 
 VERSION = 1
 
@@ -24,18 +25,18 @@ class PaperEntry(BaseModel):
     identifiers: tuple[str, ...] = ()
     venue: str = ""
     issn: str = ""
-    year: int | None = None
+    year: int | None = Field(default=None, ge=0, le=9999)
     categories: tuple[str, ...] = ()
     published_as: str = ""
     withdrawn: bool = False
 
     vote: Stance | None = None
-    voted_at: AwareDatetime | None = None
+    voted_at: Moment | None = None
     in_profile: bool = False
     """The profile or its library says so, and no vote."""
     added: dt.date | None = None
-    saved_at: AwareDatetime | None = None
-    done_at: AwareDatetime | None = None
+    saved_at: Moment | None = None
+    done_at: Moment | None = None
 
 
 class SentEntry(BaseModel):
@@ -55,7 +56,7 @@ class MessageEntry(BaseModel):
     day: dt.date
     label: str = ""
     notes: list[str] = []
-    created_at: AwareDatetime
+    created_at: Moment
     papers: list[SentEntry]
 
 

@@ -5,6 +5,7 @@ from datetime import datetime, timedelta
 from typing import TYPE_CHECKING
 
 from recommender.errors import SourceError
+from recommender.paths import printable
 from recommender.secrets import redact
 from recommender.store import listings
 from recommender.store.intake import Intake
@@ -84,7 +85,11 @@ def record_outcome(row: SourceRow, now: datetime, failure: Exception | None) -> 
         return
     asked = failure.retry_after if isinstance(failure, SourceError) else None
     row.retry_at = now + (asked or min(FIRST_RETRY * 2 ** min(row.failures, 10), SLOWEST_RETRY))
-    row.error, row.failures, row.throttled = redact(str(failure)), row.failures + 1, bool(asked)
+    row.error, row.failures, row.throttled = (
+        printable(redact(str(failure))),
+        row.failures + 1,
+        bool(asked),
+    )
     row.failing_since = row.failing_since or now
 
 
@@ -101,13 +106,10 @@ def _store(workspace: Workspace, source: SourceRow, batch: "Batch") -> None:
         now = workspace.clock()
         row = listings.source_for(db, source.owner, source.key, source.label)
         intake = Intake(db, row.owner, now, row.id, revise=not is_feed(row.key))
-        keys = intake.add(batch.papers)
-        intake.update_known(batch.updates)
-        if batch.complete:
-            listings.replace(db, row, batch.papers, keys, now)
+        if row.owner == PUBLIC:
+            listings.add(db, row, batch.papers, intake.add(batch.papers), now)
         else:
-            # A library's entry may come again with new tags; a listing keeps its first date.
-            edited = [paper.entry_key for paper in batch.papers if paper.added]
-            listings.remove_entries(db, row.id, [*batch.removed, *edited])
-            listings.add(db, row, batch.papers, keys, now)
+            touched = {*batch.removed, *(paper.entry_key for paper in batch.papers)}
+            listings.replace(intake, batch.papers, None if batch.complete else touched)
+        intake.update_known(batch.updates)
         row.position = batch.position

@@ -16,7 +16,7 @@ from recommender.profile.schema import (
     Liked,
     ZoteroLibrary,
 )
-from recommender.store import listings, readers, statements
+from recommender.store import listings, readers, rows, statements, succession
 from recommender.store.database import Session
 from recommender.store.intake import Intake
 from recommender.store.listings import Window
@@ -118,7 +118,8 @@ def _restate(
 ) -> dict[str, Any]:
     singles = [(e, claim) for e, claim in entries if isinstance(e, IdentifiedPaper | InlinePaper)]
     intake = Intake(db, reader.id, workspace.clock())
-    keys = intake.add([_paper(entry) for entry, _ in singles])
+    papers = [_paper(entry) for entry, _ in singles]
+    keys = succession.add_in_place_of(intake, papers, statements.inline_keys(db, reader.id))
     claims = [(key, claim) for key, (_, claim) in zip(keys, singles, strict=True)]
     warnings = []
     for shelf in shelves:
@@ -132,7 +133,7 @@ def _restate(
     strongest = dict(sorted(claims, key=_weight))
     statements.replace_claims(db, reader.id, strongest, workspace.clock())
     read = len(singles) + sum(_entries_read(db, shelf.checked.source) for shelf in shelves)
-    return {"warnings": warnings, "repeats": read - len(strongest)}
+    return {"warnings": warnings, "repeats": read - len(set(rows.works(db, strongest).values()))}
 
 
 def _entries_read(db: Session, source: SourceRow) -> int:

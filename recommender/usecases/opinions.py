@@ -53,7 +53,7 @@ def stored_opinions(workspace: Workspace, reader: Reader) -> Opinions:
         saved = {entry.stored.work: entry for entry in reading_list.of_reader(db, reader.id)}
         sent = messages.sent_works(db, reader.id)
         other_versions = statements.other_versions(db, reader.id)
-    claims = sorted((s for s in said if not s.voted), key=lambda s: PRECEDENCE.index(s.stance))
+    claims = sorted((s for s in said if not s.voted), key=_weight)
     claimed = {claim.stored.work: claim for claim in claims}
     standing = dict(claimed)
     for vote in sorted((s for s in said if s.voted), key=lambda s: s.stated_at):
@@ -64,6 +64,11 @@ def stored_opinions(workspace: Workspace, reader: Reader) -> Opinions:
             standing.pop(work, None)
             other_versions.discard(work)
     return Opinions(standing, claimed, saved, sent, {*standing, *saved, *other_versions})
+
+
+def _weight(claim: Statement) -> tuple[int, bool, bool]:
+    """Of a paper that a profile names several times, the fullest entry counts."""
+    return PRECEDENCE.index(claim.stance), bool(claim.interest), bool(claim.added)
 
 
 def _newer(vote: Statement, claim: Statement | None) -> Statement | None:

@@ -5,9 +5,12 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from recommender.paper import Paper
 from recommender.ranking.arrays import Mask
 from recommender.store.messages import Pick
 from recommender.store.naming import word_count
+from recommender.store.reading_list import Saved
+from recommender.store.statements import Statement
 from recommender.text import fold
 from recommender.usecases.lessons import lessons_of, require_a_like
 from recommender.usecases.opinions import Opinions
@@ -92,13 +95,20 @@ def rank(
 
 
 def owned(pool: Pool, opinions: Opinions) -> Mask:
-    """A library entry without authors cannot be merged, so a telling title stands in."""
-    papers = (statement.stored.paper for statement in opinions.standing.values())
-    titles = (fold(paper.title) for paper in papers if not (paper.abstract and paper.authors))
+    """Without authors on both sides nothing is merged, so a telling title stands in."""
+    kept: list[Statement | Saved] = [*opinions.standing.values(), *opinions.saved.values()]
+    titled = ((fold(entry.stored.paper.title), entry.stored.paper) for entry in kept)
     namesakes = (
         row
-        for title in titles
-        if word_count(title) > 2
+        for title, paper in titled
         for row in pool.rows_by_title.get(title, ())
+        if _stands_in(title, paper, pool.papers[row])
     )
     return pool.mask_of_works(opinions.known) | pool.mask(namesakes)
+
+
+def _stands_in(title: str, ours: Paper, theirs: Paper) -> bool:
+    if ours.authors and theirs.authors:
+        return False
+    is_all_we_have = not (ours.abstract or ours.authors or ours.identifiers)
+    return word_count(title) > (1 if is_all_we_have else 2)

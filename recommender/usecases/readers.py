@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from recommender.errors import ProfileError, UsageError
+from recommender.paths import expanded
 from recommender.profile import Profile, load_profile, profile_files
 from recommender.settings import Settings
 from recommender.store import readers
@@ -61,7 +62,7 @@ def change_settings(workspace: Workspace, reader: Reader, changes: dict[str, obj
 def find_profile(workspace: Workspace, named: Path | None) -> Profile:
     """Load a file, or the profile of that name, or the default one."""
     settings = workspace.settings
-    path = (named or settings.profile or _only_profile(settings)).expanduser()
+    path = expanded(named or settings.profile or _only_profile(settings))
     if not path.is_file() and path.name == str(path):
         with workspace.store.read() as db:
             known = readers.find(db, path.name)

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from typing import Any
 
 from recommender import identifiers
 from recommender.errors import UsageError
@@ -37,9 +38,9 @@ def find(workspace: Workspace, reader: Reader, reference: str) -> StoredPaper | 
     reference = reference.strip()
     with workspace.store.read() as db:
         last_list = readers.get(db, reader.id).last_list
-        if found := _in_list(db, last_list, reference):
-            return found
-        return find_id(db, reader, reference.removeprefix("id:"), len(last_list))
+        return _in_list(db, reader, last_list, reference) or find_id(
+            db, reader, reference.removeprefix("id:"), len(last_list)
+        )
 
 
 def find_id(db: Session, reader: Reader, printed: str, rows_shown: int = 0) -> StoredPaper | None:
@@ -63,21 +64,30 @@ def find_id(db: Session, reader: Reader, printed: str, rows_shown: int = 0) -> S
     )
 
 
-def _in_list(db: Session, last_list: list[list[object]], reference: str) -> StoredPaper | None:
-    number = reference.removeprefix("row:")
-    ids = [printed for printed, _ in last_list]
-    as_row = int(number) if number.isdecimal() and 0 < int(number[:9]) <= len(ids) else None
-    as_id = ids.index(name) + 1 if (name := reference.removeprefix("id:")) in ids else None
-    if as_row and as_id and as_row != as_id:
+def _in_list(
+    db: Session, reader: Reader, last_list: list[list[Any]], reference: str
+) -> StoredPaper | None:
+    def row(number: int) -> StoredPaper | None:
+        printed, key = last_list[number - 1]
+        return next((_printed_as(paper, printed) for paper in rows.load(db, [key]).values()), None)
+
+    name, number = reference.removeprefix("id:"), reference.removeprefix("row:")
+    with_id = [place for place, (printed, _) in enumerate(last_list, 1) if printed == name]
+    if number.isdecimal() and len(number) < 10 and 0 < int(number) <= len(last_list):
+        found = row(int(number))
+        named = papers.by_printed_id(db, reader.id, reference)
+        if found and named and int(number) not in with_id:
+            raise UsageError(
+                f"{reference} is both a row of the last list and a paper's id. "
+                f"Write row:{reference} or id:{reference}."
+            )
+        return found
+    if len(with_id) > 1:
         raise UsageError(
-            f"{reference} is both a row of the last list and the id of its row {as_id}. "
-            f"Write row:{reference} or id:{reference}."
+            f"Rows {' and '.join(map(str, with_id))} of the last list both have the id {name}. "
+            f"Write row:{with_id[0]} or row:{with_id[1]}."
         )
-    if not (row := as_row or as_id):
-        return None
-    printed, key = last_list[row - 1]
-    found = rows.load(db, [int(str(key))])
-    return next((_printed_as(paper, str(printed)) for paper in found.values()), None)
+    return row(with_id[0]) if with_id else None
 
 
 def _printed_as(found: StoredPaper, printed: str) -> StoredPaper:

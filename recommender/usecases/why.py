@@ -13,7 +13,7 @@ from recommender.store import listings
 from recommender.store.listings import Window
 from recommender.store.rows import StoredPaper
 from recommender.store.statements import Stance
-from recommender.store.tables import PUBLIC
+from recommender.store.tables import PUBLIC, SourceRow
 from recommender.usecases import references
 from recommender.usecases.candidates import Given, gather
 from recommender.usecases.library import sync_library
@@ -48,14 +48,16 @@ def why(
 ) -> Why:
     sync_library(workspace, reader, fetch=False)
     papers: list[StoredPaper] = []
+    asked: list[SourceRow] = []
     warnings: list[str] = []
     if given or reader.profile.sources:
         candidates = gather(workspace, reader, given, since, may_fail=True)
         papers, warnings = candidates.pool.stored, candidates.warnings
+        asked = candidates.sources
     opinions = current_opinions(workspace, reader)
     if target := references.find(workspace, reader, named):
         answer = _kept_out(reader, opinions, target) or _placed(
-            workspace, reader, opinions, target, papers
+            workspace, reader, opinions, target, papers, asked
         )
     else:
         identifier = identifiers.parse(named) or named
@@ -93,8 +95,9 @@ def _placed(
     opinions: Opinions,
     target: StoredPaper,
     papers: list[StoredPaper],
+    asked: list[SourceRow],
 ) -> Why:
-    papers, absence = _among(workspace, reader, target, papers)
+    papers, among, absence = _among(workspace, reader, target, papers, asked)
     pool = Pool(workspace, reader.id, [*papers, target])
     if (row := pool.row_of.get(target.work)) is None:
         return Why(target.paper, "withdrawn", "Not shown: a version of it was withdrawn.")
@@ -106,7 +109,7 @@ def _placed(
         return Why(target.paper, "in_library", cause)
     pick, position = ranked.pick(place)[1], _position(ranked, place)
     state = "shown" if position <= count else "ranked"
-    lines = [f"It ranks {position} of {ranked.considered}, with a score of {pick.score}."]
+    lines = [f"It ranks {position} of {ranked.considered}{among}, with a score of {pick.score}."]
     if position > count:
         lines.append(f"A list shows the first {count}.")
     if pick.weak:
@@ -120,22 +123,25 @@ def _placed(
 
 
 def _among(
-    workspace: Workspace, reader: Reader, target: StoredPaper, papers: list[StoredPaper]
-) -> tuple[list[StoredPaper], str]:
-    """The papers to compare it with, and why it is not one of them, if it is not."""
+    workspace: Workspace,
+    reader: Reader,
+    target: StoredPaper,
+    papers: list[StoredPaper],
+    asked: list[SourceRow],
+) -> tuple[list[StoredPaper], str, str]:
+    """The papers to compare it with, where they are from, and why it is none of them."""
     if any(found.work == target.work for found in papers):
-        return papers, ""
+        return papers, "", ""
     with workspace.store.read() as db:
         listed = listings.listings_of(db, target.work, (PUBLIC, reader.id))
+    for source, listing in listed:
+        if source.id in {one.id for one in asked}:
+            when = listing.date or (source.owner != PUBLIC and target.paper.year)
+            cause = f"{source.label} listed it on {when or listing.listed_on}, before the period"
+            return papers, "", f"Not shown: {cause} (see --since)."
     if files := [source for source, _ in listed if source.owner == reader.id]:
-        return listed_in(workspace, [Window(files[-1].id)]), ""
-    if not listed:
-        return papers, "Not shown: none of your sources has listed it."
-    source, listing = listed[0]
-    return papers, (
-        f"Not shown: {source.label} listed it on {listing.listed_on}, "
-        "which is outside your sources or the period (see --since)."
-    )
+        return listed_in(workspace, [Window(files[-1].id)]), f" in {files[-1].label}", ""
+    return papers, "", "Not shown: none of your sources has listed it."
 
 
 def _position(ranked: Ranked, place: int) -> int:

@@ -187,3 +187,33 @@ def test_commands_import_only_what_they_need(cli, arguments, unwanted):
     imported = {line.rpartition("|")[2].strip() for line in done.stderr.splitlines()}
     assert "typer" in imported
     assert not imported & unwanted
+
+
+@pytest.mark.parametrize("command", [(), ("export",), ("list",), ("inspect", "pool.jsonl")])
+def test_the_output_never_replaces_what_is_read(cli, tmp_path, me, command):
+    for file in [tmp_path / "pool.jsonl", *([] if "inspect" in command else [me])]:
+        before = file.read_bytes()
+        assert cli(*command, "--output", file).status == 2
+        assert file.read_bytes() == before
+
+
+@pytest.mark.parametrize(
+    "arguments",
+    [
+        ("--from", ""),
+        ("--profile", "~nobody9/me.yaml"),
+        ("--output", "~nobody9/list.json"),
+        ("--output", "list.json", "interests"),
+        ("--format", "csv", "why", "1"),
+        ("like", "0000000019"),
+    ],
+)
+def test_odd_arguments_are_refused_without_a_traceback(cli, arguments):
+    cli()
+    assert cli(*arguments).status in (1, 2)
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="other systems refuse such a name")
+def test_a_file_name_need_not_be_utf8(cli, tmp_path):
+    file = write_papers(tmp_path / os.fsdecode(b"caf\xe9.jsonl"), papers())
+    assert len(cli("--from", file, *JSON).ids) == 10

@@ -51,8 +51,19 @@ def test_one_paper_under_two_names_is_one_work(workspace, again):
             Paper(title="Editorial", authors=("An Editor",), identifiers=("doi:10.1000/may",)),
             Paper(title="Editorial", authors=("An Editor",), identifiers=("doi:10.1000/june",)),
         ),
+        (
+            Paper(title="A survey of graph networks", authors=("Wei Example",)),
+            Paper(title="A survey of graph networks", authors=("Li Example",)),
+        ),
     ],
-    ids=["title alone", "short abstract", "no text", "editorials", "one author's editorials"],
+    ids=[
+        "title alone",
+        "short abstract",
+        "no text",
+        "editorials",
+        "one author's editorials",
+        "one surname",
+    ],
 )
 def test_different_papers_stay_apart(workspace, one, other):
     assert works(workspace, [one, other]) == 2

@@ -11,10 +11,11 @@ from recommender.recommendation import Like, Reasons, Recommendation
 from recommender.store import messages, rows
 from recommender.store.tables import MessageRow
 from recommender.usecases.exchange import export_json, import_json
+from recommender.usecases.opinions import current_opinions
 from recommender.usecases.recommend import recommend
 from recommender.usecases.shelves import Shelf, papers_on
 from recommender.usecases.votes import Action, act, resolve
-from tests.support.shelf import announce, paper, reader_of
+from tests.support.shelf import announce, inline, paper, reader_of
 
 TEXT = st.text(st.characters(exclude_categories=["Cs", "Cc"]), min_size=1, max_size=30)
 ACTIONS = st.lists(st.sampled_from([*Action, "send"]), max_size=4)
@@ -79,3 +80,14 @@ def test_an_import_keeps_the_newer_vote_even_against_a_copied_profile(online, me
 def test_what_is_no_export_is_refused_by_name(online, me, data):
     with pytest.raises(FormatError, match=r"odd\.json"):
         import_json(online, me(), data, "odd.json")
+
+
+def test_an_imported_like_gives_way_to_the_profile_that_comes_to_name_it(online, me):
+    here = me(liked=inline(paper("robot", 1)))
+    recommend(online, here)
+    import_json(online, me("there.yaml"), export_json(online, here).encode(), "export.json")
+    counts = []
+    for liked in ([], inline(paper("robot", 1)), []):
+        there = me("there.yaml", liked=liked)
+        counts.append(len(current_opinions(online, there).standing))
+    assert counts == [1, 1, 0]

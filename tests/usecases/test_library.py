@@ -1,4 +1,5 @@
 import shutil
+from dataclasses import replace
 
 import pytest
 
@@ -10,7 +11,7 @@ from recommender.usecases.readers import change_settings
 from recommender.usecases.recommend import recommend
 from recommender.usecases.search import search
 from recommender.usecases.votes import Action, act, resolve
-from tests.support.shelf import ids, inline, paper, write_papers
+from tests.support.shelf import FILLER, ids, inline, paper, write_papers
 
 A, B, C = paper("conformal", 0), paper("protein", 0), paper("robot", 0)
 
@@ -128,3 +129,61 @@ def test_a_changed_setting_holds_until_the_file_says_something_newer(online, me)
     assert (profile.digest.papers, profile.mute.keywords) == (3, ("dogs", "owls", "bats"))
     assert me(digest={"papers": 7}).profile.digest.papers == 7
     assert me(digest={"papers": 10}).profile.digest.papers == 10
+
+
+def test_a_corrected_doi_joins_nothing_any_more_and_keeps_its_vote(online, me, tmp_path):
+    soil = paper("protein", 50, identifiers=("doi:10.1000/bbb",))
+    mine = paper("robot", 50, identifiers=soil.identifiers)
+    pool = write_papers(tmp_path / "pool.jsonl", [soil, paper("robot", 51)])
+    library = write_papers(tmp_path / "mine.jsonl", [mine])
+    reader = me(liked=[{"file": "mine.jsonl"}])
+    act(online, reader, Action.SAVE, resolve(online, reader, [mine.id]).papers)
+    assert soil.id not in ids(recommend(online, reader, given=[pool]))
+    write_papers(library, [replace(mine, identifiers=("doi:10.1000/aaa",))])
+    assert soil.title in [p.paper.title for p in recommend(online, reader, given=[pool]).papers]
+    opinions = current_opinions(online, reader)
+    assert titles(online, reader) == {mine.title}
+    assert opinions.saved.keys() == opinions.standing.keys()
+
+
+def test_an_edited_or_moved_entry_is_the_same_statement(online, me, tmp_path, clock):
+    typo = paper("robot", 50, identifiers=(), title="Robto grasping", abstract=FILLER, authors=())
+    library = write_papers(tmp_path / "mine.jsonl", [typo, A])
+    vote(online, me(liked=[{"file": "mine.jsonl"}]), Action.DISLIKE, typo)
+    clock.advance(days=1)
+    write_papers(library, [replace(typo, title="Robot grasping"), A])
+    assert titles(online, me(liked=[{"file": "mine.jsonl"}])) == {A.title}
+    library.rename(tmp_path / "moved.jsonl")
+    assert titles(online, me(liked=[{"file": "moved.jsonl"}])) == {A.title}
+
+
+def test_each_file_keeps_its_own_text(online, me, tmp_path):
+    other = replace(A, title="Another wording", abstract=f"{FILLER} conformal {FILLER}")
+    reader = me(about="conformal")
+    for name, one in (("a", A), ("b", other), ("a", A)):
+        file = tmp_path / f"{name}.jsonl"
+        [pick] = recommend(
+            online, reader, given=[file if file.exists() else write_papers(file, [one])]
+        ).papers
+        assert (pick.paper.title, pick.paper.abstract) == (one.title, one.abstract)
+
+
+def test_entries_that_count_as_one_are_told(online, me, tmp_path):
+    write_papers(tmp_path / "mine.jsonl", [A, replace(B, identifiers=A.identifiers)])
+    *_, warning = current_opinions(online, me(liked=[{"file": "mine.jsonl"}])).warnings
+    assert A.title in warning
+    assert B.title in warning
+
+
+def test_any_copy_of_an_entry_may_carry_the_tag(online, me, tmp_path):
+    (tmp_path / "mine.bib").write_text(bibtex(A, "other") + bibtex(A, "good") + bibtex(B, "other"))
+    assert titles(online, me(liked=[{"file": "mine.bib", "include": {"tags": "good"}}])) == {
+        A.title
+    }
+
+
+def test_a_paper_taken_out_of_a_file_is_no_longer_found(online, me, tmp_path):
+    reader = me(about="robot")
+    for some in ([A, C], [A]):
+        recommend(online, reader, given=[write_papers(tmp_path / "pool.jsonl", some)])
+        assert len(search(online, reader, "grasping").picks) == len(some) - 1

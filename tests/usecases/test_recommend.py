@@ -162,3 +162,11 @@ def test_a_feeds_older_items_are_new_on_first_sight(online, me):
         assert recommend(online, reader).papers[0].paper.title == item.title
         assert recommend(online, reader, since=timedelta(days=7)).papers == []
         assert recommend(online, reader, given=[server.url]).papers[0].paper.url == item.url
+
+
+def test_since_goes_by_the_year_where_a_file_has_no_more(online, me, tmp_path):
+    (pool := tmp_path / "pool.bib").write_text(
+        "@misc{a, title={Old robots}, year=2001}\n@misc{b, title={New robots}, year=2026}\n"
+    )
+    results = recommend(online, me(about="robots"), given=[pool], since=timedelta(days=7))
+    assert [pick.paper.title for pick in results.papers] == ["New robots"]

@@ -40,3 +40,14 @@ def test_an_id_still_works_after_its_file_is_gone(online, me, tmp_path):
     recommend(online, reader, given=[write_papers(tmp_path / "pool.jsonl", [one])])
     recommend(online, reader, given=[write_papers(tmp_path / "pool.jsonl", [paper("robot", 41)])])
     assert titles(online, reader, "mine-7") == [one.title]
+
+
+def test_an_id_that_two_rows_have_is_not_guessed(online, me, tmp_path):
+    reader = me(about="robot")
+    files = [
+        write_papers(tmp_path / f"{topic}.jsonl", [paper(topic, 40, identifiers=(), given_id="p1")])
+        for topic in ("robot", "protein")
+    ]
+    recommend(online, reader, given=files)
+    with pytest.raises(UsageError, match="row:1 or row:2"):
+        resolve(online, reader, ["p1"])

@@ -215,6 +215,7 @@ def upgrade() -> None:
         sa.Column("stated_at", sa.DateTime(), nullable=False),
         sa.Column("added", sa.Date(), nullable=True),
         sa.Column("given_id", sa.String(), nullable=False),
+        sa.Column("stand_in", sa.Boolean(), nullable=False),
         sa.ForeignKeyConstraint(
             ["paper"],
             ["paper.key"],
