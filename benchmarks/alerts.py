@@ -21,9 +21,9 @@ from recommender.ranking.taste import Example
 from recommender.settings import load_settings
 from recommender.store.rows import StoredPaper
 from recommender.store.tables import PUBLIC
-from recommender.usecases.lessons import Lesson
-from recommender.usecases.pool import Pool
-from recommender.usecases.scoring import Depth, score_pool
+from recommender.usecases.recommending.lessons import Lesson
+from recommender.usecases.recommending.pool import Pool
+from recommender.usecases.recommending.scoring import Depth, score_pool
 from recommender.usecases.workspace import Workspace
 
 STEPS = (0, 0.125, 0.25, 0.5, 1, 2)

@@ -52,7 +52,7 @@ PATIENCE = 300
 # Each process is forked with these loaded, so that kills fall into work and not into imports.
 _PROCESSES = multiprocessing.get_context("forkserver")
 _PROCESSES.set_forkserver_preload(
-    ["apprise", "daemon.cli", "daemon.service", "sklearn.feature_extraction.text"]
+    ["apprise", "daemon.cli", "daemon.process.service", "sklearn.feature_extraction.text"]
 )
 
 

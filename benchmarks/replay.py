@@ -32,7 +32,7 @@ from recommender.settings import load_settings
 from recommender.store import listings, messages, readers
 from recommender.store.listings import Window
 from recommender.store.tables import PUBLIC
-from recommender.usecases.pool import listed_in
+from recommender.usecases.recommending.pool import listed_in
 from recommender.usecases.workspace import Workspace
 
 HOURS = (6, 12, 18)

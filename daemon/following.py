@@ -9,8 +9,8 @@ from recommender.profile import FileSource, Profile, ZoteroLibrary, expand_paths
 from recommender.settings import Settings
 from recommender.sources import Source, sources_for
 from recommender.store.operation import SourceState
-from recommender.usecases.files import file_key
-from recommender.usecases.ingest import owner_of
+from recommender.usecases.collecting.files import file_key
+from recommender.usecases.collecting.ingest import owner_of
 
 LONG_SILENCE = timedelta(days=14)
 

@@ -18,8 +18,8 @@ from recommender.store import operation, outbox, progress, readers
 from recommender.store.outbox import Waiting
 from recommender.store.progress import Progress
 from recommender.store.tables import PUBLIC, ChannelRow, HeartbeatRow, ReaderRow
-from recommender.usecases import overrides
-from recommender.usecases.readers import Reader
+from recommender.usecases.reader import overrides
+from recommender.usecases.reader.readers import Reader
 from recommender.usecases.workspace import Workspace
 
 STOPPED_AFTER = timedelta(hours=1)

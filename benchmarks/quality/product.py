@@ -15,12 +15,12 @@ from recommender.store import listings
 from recommender.store.intake import Intake
 from recommender.store.listings import Window
 from recommender.store.tables import PUBLIC
-from recommender.usecases import features
-from recommender.usecases.opinions import current_opinions
-from recommender.usecases.pool import Pool
-from recommender.usecases.ranked import Ranked, rank
-from recommender.usecases.readers import open_reader
-from recommender.usecases.scoring import Depth
+from recommender.usecases.reader.opinions import current_opinions
+from recommender.usecases.reader.readers import open_reader
+from recommender.usecases.recommending import features
+from recommender.usecases.recommending.pool import Pool
+from recommender.usecases.recommending.ranked import Ranked, rank
+from recommender.usecases.recommending.scoring import Depth
 from recommender.usecases.workspace import Advance, Workspace
 
 LENGTH = 100

@@ -25,7 +25,7 @@ LONGEST_WAIT = 900  # seconds
 CYCLE_ON_DEMAND = """
 import datetime, sys
 from daemon.cycle import Cycle
-from daemon.embedder import ChildEncoder
+from daemon.process.embedder import ChildEncoder
 from daemon.roster import Roster
 from recommender.settings import load_settings
 from recommender.usecases.workspace import Workspace

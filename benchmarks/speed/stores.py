@@ -20,7 +20,7 @@ from recommender.store.database import chunks
 from recommender.store.intake import Intake
 from recommender.store.rows import text_hash
 from recommender.store.tables import PUBLIC
-from recommender.usecases import features
+from recommender.usecases.recommending import features
 from recommender.usecases.workspace import Workspace
 
 SOURCE = "cs"

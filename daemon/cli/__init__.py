@@ -15,7 +15,7 @@ def before_every_command(version: Version = False) -> None:
     Example:
       recommend-daemon run --profiles profiles/lab
     """
-    from daemon import logs
+    from daemon.process import logs
 
     logs.set_up()
 

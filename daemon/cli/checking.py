@@ -56,7 +56,7 @@ def doctor(
     Example:
       recommend-daemon doctor --profiles me.yaml --send-test
     """
-    from daemon.doctor import examine
+    from daemon.operation.doctor import examine
     from recommender.settings import load_settings
 
     checks = []

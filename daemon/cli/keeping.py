@@ -23,7 +23,7 @@ def backup(
     Example:
       recommend-daemon backup /srv/backups/papers.sqlite3
     """
-    from daemon import backups
+    from daemon.operation import backups
     from recommender.settings import load_settings
 
     settings = load_settings(profiles=profiles)
@@ -47,7 +47,7 @@ def restore(
     Example:
       recommend-daemon restore /srv/backups/papers.sqlite3
     """
-    from daemon import backups
+    from daemon.operation import backups
     from recommender.settings import load_settings
 
     aside = backups.restore(load_settings(profiles=profiles), file.expanduser())
@@ -77,7 +77,7 @@ def copy_store(
     Example:
       recommend-daemon copy-store postgresql://papers@db.example.org/papers
     """
-    from daemon import backups
+    from daemon.operation import backups
     from recommender.settings import load_settings
 
     counts = backups.move_to_postgresql(load_settings(profiles=profiles), source, url)

@@ -15,7 +15,7 @@ from recommender.cli.output import warn
 from recommender.errors import UsageError
 
 if TYPE_CHECKING:
-    from daemon.members import Lab
+    from daemon.operation.members import Lab
 
 app = typer.Typer(
     help="Add, invite, rename, remove and list the members of a lab.\n\n\b\nExample:\n"
@@ -63,7 +63,7 @@ def invite(
     Example:
       recommend-daemon member invite member1
     """
-    from daemon import invitations
+    from daemon.operation import invitations
 
     with _lab(profiles) as lab:
         used = invitations.invite(lab.workspace, lab.profile_of(name), channel)
@@ -137,7 +137,7 @@ def list_(profiles: Profiles = None, format: Report = ReportFormat.TABLE) -> Non
 
 @contextmanager
 def _lab(profiles: Path | None) -> Iterator["Lab"]:
-    from daemon.members import Lab
+    from daemon.operation.members import Lab
     from recommender.settings import load_settings
     from recommender.usecases.workspace import Workspace
 

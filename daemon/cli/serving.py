@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from daemon.cli.options import Profiles
-from daemon.signals import StopRequest, leave
+from daemon.process.signals import StopRequest, leave
 from recommender.cli.options import Offline, Report, ReportFormat
 from recommender.cli.output import show_json, show_lines, warn
 from recommender.cli.running import tell
@@ -28,7 +28,7 @@ def run(
       recommend-daemon run --profiles profiles/lab
     """
     stop = StopRequest()  # before the slow imports, since a signal may come at any time
-    from daemon.service import Service
+    from daemon.process.service import Service
     from recommender.settings import load_settings
 
     settings = load_settings(
@@ -56,8 +56,8 @@ def once(
       recommend-daemon once --profiles me.yaml --send-now --dry-run
     """
     stop = StopRequest()
-    from daemon.pulse import Stopped
-    from daemon.service import Service
+    from daemon.process.pulse import Stopped
+    from daemon.process.service import Service
     from recommender.errors import ProfileError
     from recommender.settings import load_settings
 
@@ -95,7 +95,7 @@ def install(
     Example:
       recommend-daemon install --profiles ~/papers/me.yaml
     """
-    from daemon import units
+    from daemon.operation import units
     from recommender.settings import load_settings
 
     settings = load_settings(profiles=profiles)

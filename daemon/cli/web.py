@@ -15,7 +15,7 @@ from recommender.errors import ProfileError, UsageError
 if TYPE_CHECKING:
     from daemon.roster import Roster
     from recommender.profile import Profile
-    from recommender.usecases.readers import Reader
+    from recommender.usecases.reader.readers import Reader
     from recommender.usecases.workspace import Workspace
 
 Port = Annotated[
@@ -31,8 +31,8 @@ def serve(profiles: Profiles = None, port: Port = None) -> None:
     Example:
       recommend-daemon serve --profiles me.yaml --port 8080
     """
-    from daemon.embedder import ChildEncoder
-    from daemon.signals import StopRequest
+    from daemon.process.embedder import ChildEncoder
+    from daemon.process.signals import StopRequest
     from daemon.web.server import WebServer
     from recommender.settings import load_settings
     from recommender.usecases.workspace import Workspace
@@ -101,7 +101,7 @@ def _roster(place: Path) -> "Roster":
 
 def _named(name: str, place: Path) -> "Profile":
     from recommender.profile import load_profile
-    from recommender.usecases.lookups import some_of
+    from recommender.usecases.collecting.lookups import some_of
 
     if name.endswith((".yaml", ".yml")) and Path(name).expanduser().is_file():
         return load_profile(Path(name).expanduser())
@@ -115,7 +115,7 @@ def _named(name: str, place: Path) -> "Profile":
 
 
 def _prepared(workspace: "Workspace", profile: "Profile") -> "Reader":
-    from recommender.usecases.visits import prepare
+    from recommender.usecases.reader.visits import prepare
 
     reader, warnings = prepare(workspace, profile)
     for warning in warnings:

@@ -15,7 +15,7 @@ from recommender.sources import Source
 from recommender.store import progress, readers
 from recommender.store.progress import Progress
 from recommender.store.tables import ReaderRow
-from recommender.usecases.readers import Reader, open_reader
+from recommender.usecases.reader.readers import Reader, open_reader
 
 
 @dataclass(frozen=True, slots=True)

@@ -12,7 +12,7 @@ from daemon.jobs.desk import Desk, Draft
 from recommender.ranking.arrays import Mask, best_first
 from recommender.store.messages import Pick
 from recommender.store.progress import Budget
-from recommender.usecases.ranked import FOLLOWED_SECTION, Ranked
+from recommender.usecases.recommending.ranked import FOLLOWED_SECTION, Ranked
 
 STALE = timedelta(days=3)
 """A paper that was listed longer ago is part of a catch-up, and waits for the digest."""

@@ -20,12 +20,12 @@ from recommender.store.messages import Pick
 from recommender.store.progress import Progress
 from recommender.store.rows import StoredPaper
 from recommender.store.tables import MessageRow
-from recommender.usecases.lessons import lessons_of, require_a_like
-from recommender.usecases.library import sync_library
-from recommender.usecases.lookups import complete
-from recommender.usecases.opinions import Opinions, current_opinions, stored_opinions
-from recommender.usecases.pool import Pool
-from recommender.usecases.ranked import Ranked, rank
+from recommender.usecases.collecting.lookups import complete
+from recommender.usecases.reader.library import sync_library
+from recommender.usecases.reader.opinions import Opinions, current_opinions, stored_opinions
+from recommender.usecases.recommending.lessons import lessons_of, require_a_like
+from recommender.usecases.recommending.pool import Pool
+from recommender.usecases.recommending.ranked import Ranked, rank
 
 
 class Overtaken(Exception):

@@ -12,7 +12,7 @@ from daemon.jobs.notes import News
 from recommender.store.messages import Pick
 from recommender.store.operation import SourceState
 from recommender.store.progress import Progress, Silence
-from recommender.usecases.ranked import owned
+from recommender.usecases.recommending.ranked import owned
 
 PATIENCE = timedelta(hours=6)
 """How long a digest with nothing new waits for a failing source."""

@@ -10,7 +10,7 @@ from recommender.secrets import redact
 from recommender.store import caches, operation
 from recommender.store.database import chunks
 from recommender.store.rows import text_hash
-from recommender.usecases import features
+from recommender.usecases.recommending import features
 
 BETWEEN_PULSES = 128
 

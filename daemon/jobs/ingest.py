@@ -14,8 +14,8 @@ from recommender.errors import SourceError
 from recommender.secrets import redact
 from recommender.sources import Source
 from recommender.store import listings, operation
-from recommender.usecases.files import file_key, refresh_file
-from recommender.usecases.ingest import owner_of, record_outcome, refresh
+from recommender.usecases.collecting.files import file_key, refresh_file
+from recommender.usecases.collecting.ingest import owner_of, record_outcome, refresh
 
 SETTLE_SECONDS = 1.0
 """A file that changed more recently than this may still be growing."""

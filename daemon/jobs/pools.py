@@ -9,7 +9,7 @@ from daemon.jobs.round import Round
 from recommender.ranking.arrays import Mask
 from recommender.store.listings import Window
 from recommender.store.rows import StoredPaper, text_hash
-from recommender.usecases.pool import Pool, listed_in
+from recommender.usecases.recommending.pool import Pool, listed_in
 
 MODEST = 1500
 """The most papers that a message waits to have embedded: about a minute and a half on two cores."""

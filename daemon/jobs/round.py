@@ -13,7 +13,7 @@ from recommender.profile import Profile
 from recommender.secrets import redact
 from recommender.sources import Source
 from recommender.store.progress import Progress
-from recommender.usecases.readers import Reader
+from recommender.usecases.reader.readers import Reader
 from recommender.usecases.workspace import Workspace
 
 log = logging.getLogger(__name__)

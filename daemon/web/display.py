@@ -13,8 +13,8 @@ from recommender.digest.formulas import to_html, to_text
 from recommender.secrets import redact
 from recommender.store.messages import Pick
 from recommender.store.tables import MessageRow
-from recommender.usecases.marks import Marks, marks_of
-from recommender.usecases.opinions import Opinions
+from recommender.usecases.reader.marks import Marks, marks_of
+from recommender.usecases.reader.opinions import Opinions
 
 
 def equip(templates: Environment) -> None:

@@ -7,7 +7,7 @@ from pathlib import Path
 from daemon.web.tokens import Purpose, Tokens
 from recommender.settings import Settings
 from recommender.store import messages, papers, readers
-from recommender.usecases.readers import Reader
+from recommender.usecases.reader.readers import Reader
 from recommender.usecases.workspace import Workspace
 
 SIGN_IN_LIFE = timedelta(days=7)

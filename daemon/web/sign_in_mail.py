@@ -14,7 +14,7 @@ from recommender.digest.message import Message
 from recommender.errors import RecommenderError, UsageError
 from recommender.profile import Profile, parse_profile
 from recommender.settings import Settings
-from recommender.usecases.readers import open_reader
+from recommender.usecases.reader.readers import open_reader
 from recommender.usecases.workspace import Workspace
 
 log = logging.getLogger(__name__)

@@ -10,8 +10,8 @@ from werkzeug.local import LocalProxy
 from daemon.roster import Roster
 from daemon.web.sign_in_mail import SignInMail
 from daemon.web.tokens import Grant, Purpose, Tokens
-from recommender.usecases.readers import Reader
-from recommender.usecases.visits import stored_reader
+from recommender.usecases.reader.readers import Reader
+from recommender.usecases.reader.visits import stored_reader
 from recommender.usecases.workspace import Workspace
 
 

@@ -11,7 +11,7 @@ from recommender.paths import expanded
 
 if TYPE_CHECKING:
     from recommender.profile import Profile
-    from recommender.usecases.readers import Reader
+    from recommender.usecases.reader.readers import Reader
     from recommender.usecases.workspace import Workspace
 
 WORTH_A_LINE = 100  # steps, where there is no terminal to draw a bar on
@@ -26,7 +26,7 @@ def opened(
 ) -> Iterator[tuple["Workspace", "Reader"]]:
     """The `output` may be none of the files that the command reads, the `given` ones included."""
     from recommender.settings import load_settings
-    from recommender.usecases.readers import find_profile, open_reader
+    from recommender.usecases.reader.readers import find_profile, open_reader
     from recommender.usecases.workspace import Workspace
 
     settings = load_settings(offline=offline or None)

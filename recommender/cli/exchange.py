@@ -39,8 +39,8 @@ def export(
       recommend export --output papers.bib
       recommend export --output history.json
     """
-    from recommender.usecases.exchange import export_json, kept_papers
-    from recommender.usecases.library import sync_library
+    from recommender.usecases.reader.exchange import export_json, kept_papers
+    from recommender.usecases.reader.library import sync_library
 
     wanted = chosen(Format(format) if format else None, output)
     with opened(profile, offline, output) as (workspace, reader):
@@ -63,7 +63,7 @@ def import_(
     Example:
       recommend import history.json
     """
-    from recommender.usecases.exchange import import_json
+    from recommender.usecases.reader.exchange import import_json
 
     try:
         data = sys.stdin.buffer.read() if str(file) == "-" else expanded(file).read_bytes()

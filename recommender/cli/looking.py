@@ -90,9 +90,9 @@ def list_(
       recommend list
       recommend list liked --format bibtex
     """
-    from recommender.usecases.library import sync_library
-    from recommender.usecases.references import remember_list
-    from recommender.usecases.shelves import Shelf, papers_on
+    from recommender.usecases.reader.library import sync_library
+    from recommender.usecases.reader.references import remember_list
+    from recommender.usecases.reader.shelves import Shelf, papers_on
 
     with opened(profile, offline, output) as (workspace, reader):
         warnings = sync_library(workspace, reader, fetch=False)
@@ -115,7 +115,8 @@ def search(
     Example:
       recommend search "prediction sets for segmentation"
     """
-    from recommender.usecases import references, search
+    from recommender.usecases.reader import references
+    from recommender.usecases.recommending import search
 
     with opened(profile, offline, output) as (workspace, reader):
         found = search.search(workspace, reader, " ".join(words), top or 10)
@@ -137,7 +138,8 @@ def similar(
     Example:
       recommend similar arxiv:2107.07511
     """
-    from recommender.usecases import references, search, votes
+    from recommender.usecases.reader import references, votes
+    from recommender.usecases.recommending import search
 
     with opened(profile, offline, output) as (workspace, reader):
         [paper] = votes.resolve(workspace, reader, [named]).papers
@@ -161,7 +163,7 @@ def why(
       recommend why 3
     """
     from recommender.digest.records import paper_record, recommendation_record
-    from recommender.usecases.why import why as explain
+    from recommender.usecases.explaining.why import why as explain
 
     with opened(profile, offline) as (workspace, reader):
         answer = explain(workspace, reader, named, sources or (), since)
@@ -188,7 +190,7 @@ def interests(
     Example:
       recommend interests --profile me.yaml
     """
-    from recommender.usecases.interests import interests_of
+    from recommender.usecases.explaining.interests import interests_of
 
     with opened(profile, offline) as (workspace, reader):
         found, warnings = interests_of(workspace, reader)
@@ -217,7 +219,7 @@ def evaluate(
     Example:
       recommend evaluate --profile me.yaml
     """
-    from recommender.usecases.evaluate import evaluate as try_out
+    from recommender.usecases.explaining.evaluate import evaluate as try_out
 
     with opened(profile, offline) as (workspace, reader):
         report = try_out(workspace, reader, sources or (), since)

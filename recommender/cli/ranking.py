@@ -41,8 +41,8 @@ def recommend(
     if command := context.invoked_subcommand:
         _hand_on(context, command)
         return
-    from recommender.usecases.recommend import recommend as rank_sources
-    from recommender.usecases.scoring import Depth
+    from recommender.usecases.recommending.recommend import recommend as rank_sources
+    from recommender.usecases.recommending.scoring import Depth
 
     with opened(profile, offline, output, sources or ()) as (workspace, reader):
         depth = Depth.EXHAUSTIVE if exhaustive else Depth.STORED
@@ -81,7 +81,7 @@ def demo(
       recommend demo
     """
     from recommender.settings import load_settings
-    from recommender.usecases.demo import rank_sample
+    from recommender.usecases.starting.demo import rank_sample
 
     results = rank_sample(load_settings(offline=offline or None), top, progress_bar)
     show_results(results, format, output)

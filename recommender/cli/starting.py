@@ -17,7 +17,7 @@ from recommender.errors import DeliveryError, ProfileError, RecommenderError, Us
 from recommender.paths import expanded
 
 if TYPE_CHECKING:
-    from recommender.usecases.first_profile import Draft
+    from recommender.usecases.starting.first_profile import Draft
     from recommender.usecases.workspace import Workspace
 
 
@@ -57,7 +57,7 @@ def init(
       recommend init 2107.07511 --about "conformal prediction" --source stat.ML
     """
     from recommender.settings import load_settings
-    from recommender.usecases.first_profile import Draft, typed_source
+    from recommender.usecases.starting.first_profile import Draft, typed_source
     from recommender.usecases.workspace import Workspace
 
     settings = load_settings(offline=offline or None)
@@ -83,10 +83,10 @@ def init(
 
 
 def _with_sources(workspace: "Workspace", draft: "Draft", asking: bool) -> "Draft":
-    from recommender.usecases.first_profile import typed_source
-    from recommender.usecases.library import sync_library
-    from recommender.usecases.proposals import propose_sources
-    from recommender.usecases.readers import open_reader
+    from recommender.usecases.reader.library import sync_library
+    from recommender.usecases.reader.readers import open_reader
+    from recommender.usecases.starting.first_profile import typed_source
+    from recommender.usecases.starting.proposals import propose_sources
 
     reader = open_reader(workspace, draft.profile())
     sync_library(workspace, reader)  # an unreadable library is told before anything is written
@@ -110,8 +110,8 @@ def _with_sources(workspace: "Workspace", draft: "Draft", asking: bool) -> "Draf
 def _show_first_papers(
     workspace: "Workspace", draft: "Draft", format: options.Format | None
 ) -> None:
-    from recommender.usecases.readers import open_reader
-    from recommender.usecases.recommend import recommend
+    from recommender.usecases.reader.readers import open_reader
+    from recommender.usecases.recommending.recommend import recommend
 
     try:
         show_results(recommend(workspace, open_reader(workspace, draft.profile())), format, None)
@@ -121,7 +121,7 @@ def _show_first_papers(
 
 
 def _connect(workspace: "Workspace", draft: "Draft", url: str, asking: bool) -> bool:
-    from recommender.usecases.first_profile import add_channel, send_test
+    from recommender.usecases.starting.first_profile import add_channel, send_test
 
     while url or (asking and (url := questions.ask_channel())):
         try:

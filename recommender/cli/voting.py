@@ -23,7 +23,7 @@ def _command(name: str, done: str, purpose: str) -> Callable[..., None]:
         format: options.Report = ReportFormat.TABLE,
         offline: options.Offline = False,
     ) -> None:
-        from recommender.usecases import votes
+        from recommender.usecases.reader import votes
 
         with opened(profile, offline) as (workspace, reader):
             found = votes.resolve(workspace, reader, named)

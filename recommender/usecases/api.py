@@ -10,12 +10,13 @@ from recommender.paper import Paper
 from recommender.profile import Profile, load_profile
 from recommender.recommendation import Results
 from recommender.settings import load_settings
-from recommender.usecases import references, search, votes
-from recommender.usecases.readers import open_reader
-from recommender.usecases.recommend import recommend
-from recommender.usecases.scoring import Depth
-from recommender.usecases.search import Found
-from recommender.usecases.shelves import Shelf, papers_on
+from recommender.usecases.reader import references, votes
+from recommender.usecases.reader.readers import open_reader
+from recommender.usecases.reader.shelves import Shelf, papers_on
+from recommender.usecases.recommending import search
+from recommender.usecases.recommending.recommend import recommend
+from recommender.usecases.recommending.scoring import Depth
+from recommender.usecases.recommending.search import Found
 from recommender.usecases.workspace import Workspace
 
 

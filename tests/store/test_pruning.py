@@ -5,8 +5,9 @@ from recommender.store import caches, listings, messages, rows
 from recommender.store.listings import Window
 from recommender.store.pruning import prune
 from recommender.store.tables import PUBLIC, MessageRow
-from recommender.usecases import features, votes
-from recommender.usecases.candidates import gather
+from recommender.usecases.collecting.candidates import gather
+from recommender.usecases.reader import votes
+from recommender.usecases.recommending import features
 from tests.support.shelf import announce, paper, reader_of, write_papers
 
 LIKED, SAVED, SENT, IN_FILE, UNTOUCHED, RECENT = (paper("robot", n) for n in range(6))

@@ -12,7 +12,7 @@ from daemon.cycle import Cycle
 from daemon.health import health
 from daemon.roster import Roster
 from recommender.settings import load_settings
-from recommender.usecases.readers import open_reader
+from recommender.usecases.reader.readers import open_reader
 from recommender.usecases.workspace import Workspace
 from tests.support.chat import ChatServer
 from tests.support.mail import MailServer

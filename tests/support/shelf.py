@@ -9,7 +9,7 @@ from recommender.profile import load_profile
 from recommender.store import listings
 from recommender.store.intake import Intake
 from recommender.store.tables import PUBLIC
-from recommender.usecases.readers import open_reader
+from recommender.usecases.reader.readers import open_reader
 
 TOPICS = {
     "conformal": "conformal prediction coverage calibration quantile exchangeability intervals "

@@ -17,11 +17,11 @@ from recommender.profile import load_profile
 from recommender.settings import load_settings
 from recommender.store import messages
 from recommender.store.tables import MessageRow
-from recommender.usecases.inbox import ranking
-from recommender.usecases.opinions import stored_opinions
-from recommender.usecases.readers import open_reader
-from recommender.usecases.shelves import Shelf, papers_on
-from recommender.usecases.visits import prepare, stored_pool
+from recommender.usecases.reader.opinions import stored_opinions
+from recommender.usecases.reader.readers import open_reader
+from recommender.usecases.reader.shelves import Shelf, papers_on
+from recommender.usecases.reader.visits import prepare, stored_pool
+from recommender.usecases.recommending.inbox import ranking
 from recommender.usecases.workspace import Workspace
 
 SAMPLE = [json.loads(line) for line in sample.PAPERS.read_text(encoding="utf-8").splitlines()]

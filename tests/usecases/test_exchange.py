@@ -10,11 +10,11 @@ from recommender.paper import Paper
 from recommender.recommendation import Like, Reasons, Recommendation
 from recommender.store import messages, rows
 from recommender.store.tables import MessageRow
-from recommender.usecases.exchange import export_json, import_json
-from recommender.usecases.opinions import current_opinions
-from recommender.usecases.recommend import recommend
-from recommender.usecases.shelves import Shelf, papers_on
-from recommender.usecases.votes import Action, act, resolve
+from recommender.usecases.reader.exchange import export_json, import_json
+from recommender.usecases.reader.opinions import current_opinions
+from recommender.usecases.reader.shelves import Shelf, papers_on
+from recommender.usecases.reader.votes import Action, act, resolve
+from recommender.usecases.recommending.recommend import recommend
 from tests.support.shelf import announce, inline, paper, reader_of
 
 TEXT = st.text(st.characters(exclude_categories=["Cs", "Cc"]), min_size=1, max_size=30)

@@ -6,11 +6,11 @@ import pytest
 from recommender import formats
 from recommender.errors import ProfileError
 from recommender.store.statements import Stance
-from recommender.usecases.opinions import current_opinions
-from recommender.usecases.readers import change_settings
-from recommender.usecases.recommend import recommend
-from recommender.usecases.search import search
-from recommender.usecases.votes import Action, act, resolve
+from recommender.usecases.reader.opinions import current_opinions
+from recommender.usecases.reader.readers import change_settings
+from recommender.usecases.reader.votes import Action, act, resolve
+from recommender.usecases.recommending.recommend import recommend
+from recommender.usecases.recommending.search import search
 from tests.support.shelf import FILLER, ids, inline, paper, write_papers
 
 A, B, C = paper("conformal", 0), paper("protein", 0), paper("robot", 0)

@@ -2,7 +2,7 @@ import pytest
 
 from recommender.paper import Paper
 from recommender.profile.schema import Rules
-from recommender.usecases.rules import Matcher
+from recommender.usecases.recommending.rules import Matcher
 
 
 @pytest.mark.parametrize(

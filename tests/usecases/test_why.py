@@ -2,9 +2,9 @@ import pytest
 
 from recommender.store import messages
 from recommender.store.tables import MessageRow
-from recommender.usecases.recommend import recommend
-from recommender.usecases.votes import Action, act, resolve
-from recommender.usecases.why import why
+from recommender.usecases.explaining.why import why
+from recommender.usecases.reader.votes import Action, act, resolve
+from recommender.usecases.recommending.recommend import recommend
 from tests.support.shelf import paper, papers, write_papers
 
 

@@ -6,7 +6,7 @@ from flask import abort, request, url_for
 
 from daemon.web.site import signed_in, site
 from recommender.store.rows import StoredPaper
-from recommender.usecases.visits import visible_paper
+from recommender.usecases.reader.visits import visible_paper
 
 MOST_KEYS = 500
 

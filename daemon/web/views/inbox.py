@@ -9,10 +9,10 @@ from daemon.web.site import signed_in, site
 from daemon.web.views import asked
 from recommender.digest.wording import plain
 from recommender.errors import UsageError
-from recommender.usecases import search as searching
-from recommender.usecases.inbox import history, inbox, one_sent
-from recommender.usecases.opinions import stored_opinions
-from recommender.usecases.visits import check_sources
+from recommender.usecases.reader.opinions import stored_opinions
+from recommender.usecases.reader.visits import check_sources
+from recommender.usecases.recommending import search as searching
+from recommender.usecases.recommending.inbox import history, inbox, one_sent
 
 pages = Blueprint("inbox", __name__)
 

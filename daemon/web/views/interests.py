@@ -5,8 +5,8 @@ from flask.typing import ResponseReturnValue
 
 from daemon.health import reader_health
 from daemon.web.site import signed_in, site
-from recommender.usecases.opinions import stored_opinions
-from recommender.usecases.picture import picture
+from recommender.usecases.explaining.picture import picture
+from recommender.usecases.reader.opinions import stored_opinions
 
 pages = Blueprint("interests", __name__)
 

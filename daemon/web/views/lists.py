@@ -7,9 +7,9 @@ from daemon.web.display import marks_for
 from daemon.web.site import signed_in, site
 from daemon.web.views import asked
 from recommender.digest.listing import render_papers
-from recommender.usecases.exchange import export_json
-from recommender.usecases.opinions import stored_opinions
-from recommender.usecases.shelves import Shelf, papers_on
+from recommender.usecases.reader.exchange import export_json
+from recommender.usecases.reader.opinions import stored_opinions
+from recommender.usecases.reader.shelves import Shelf, papers_on
 
 pages = Blueprint("lists", __name__)
 

@@ -17,8 +17,8 @@ from recommender.errors import FormatError, UsageError
 from recommender.names import split_authors
 from recommender.profile import Profile
 from recommender.profile.schema import DAYS
-from recommender.usecases import uploads
-from recommender.usecases.readers import change_settings
+from recommender.usecases.reader import uploads
+from recommender.usecases.reader.readers import change_settings
 
 pages = Blueprint("settings", __name__)
 

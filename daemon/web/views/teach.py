@@ -7,10 +7,10 @@ from daemon.web.display import tell
 from daemon.web.site import signed_in, site
 from daemon.web.views import asked
 from recommender.errors import UsageError
-from recommender.usecases import teach
-from recommender.usecases.inbox import ranking
-from recommender.usecases.opinions import stored_opinions
-from recommender.usecases.visits import stored_pool
+from recommender.usecases.reader.opinions import stored_opinions
+from recommender.usecases.reader.visits import stored_pool
+from recommender.usecases.recommending.inbox import ranking
+from recommender.usecases.starting import teach
 
 pages = Blueprint("teach", __name__)
 

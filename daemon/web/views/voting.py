@@ -11,9 +11,9 @@ from daemon.web.site import signed_in, site
 from daemon.web.views import asked
 from recommender.digest.entry import line
 from recommender.store.rows import StoredPaper
-from recommender.usecases import marks
-from recommender.usecases.opinions import stored_opinions
-from recommender.usecases.votes import Action
+from recommender.usecases.reader import marks
+from recommender.usecases.reader.opinions import stored_opinions
+from recommender.usecases.reader.votes import Action
 
 pages = Blueprint("voting", __name__)
 

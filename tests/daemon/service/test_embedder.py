@@ -7,8 +7,8 @@ import numpy as np
 import psutil
 import pytest
 
-from daemon import embedder
-from daemon.embedder import ChildEncoder
+from daemon.process import embedder
+from daemon.process.embedder import ChildEncoder
 from recommender.errors import ModelError
 from recommender.settings import load_settings
 from tests.support.daemon import is_gone, wait_until
@@ -97,7 +97,7 @@ def test_a_missing_model_is_explained():
 
 def test_a_busy_child_dies_with_a_killed_parent(encoder):
     program = (
-        "from daemon.embedder import *; from recommender.settings import load_settings\n"
+        "from daemon.process.embedder import *; from recommender.settings import load_settings\n"
         "encoder = ChildEncoder(load_settings())\n"
         "encoder.encode(['slow'], lambda _: print(flush=True))"
     )

@@ -4,7 +4,7 @@ import sys
 
 NOISE = """
 import logging, threading
-from daemon import logs
+from daemon.process import logs
 from recommender import secrets
 
 logs.set_up()

@@ -18,9 +18,9 @@ from tests.support.daemon import Daemon, is_gone
 from tests.support.mail import MailServer
 
 ONE = "email: one@example.org\nabout: conformal prediction\n"
-OFTEN = "import daemon.scheduler as s; s.PERIOD = s.timedelta(seconds=0.3)"
+OFTEN = "import daemon.process.scheduler as s; s.PERIOD = s.timedelta(seconds=0.3)"
 # A process that waited for its work would then never end, so these tests need no stopwatch.
-NO_GRACE_LIMIT = "import daemon.pulse; daemon.pulse.GRACE = 3600"
+NO_GRACE_LIMIT = "import daemon.process.pulse; daemon.process.pulse.GRACE = 3600"
 
 
 def papers_in(text):
@@ -159,8 +159,8 @@ def test_one_daemon_is_active_and_other_commands_work_beside_it(lab, arxiv, mail
 
 def test_the_watchdog_is_not_fed_once_the_work_is_stuck(lab):
     hang = (
-        "import daemon.cycle, daemon.pulse, time\n"
-        "def run(*_): daemon.pulse.STUCK_AFTER = 0.5; time.sleep(3600)\n"
+        "import daemon.cycle, daemon.process.pulse, time\n"
+        "def run(*_): daemon.process.pulse.STUCK_AFTER = 0.5; time.sleep(3600)\n"
         "daemon.cycle.Cycle.run = run"
     )
     with Daemon("run", "--no-web", prelude=f"{hang}\ndaemon.pulse.GRACE = 1") as daemon:

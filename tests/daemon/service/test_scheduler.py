@@ -5,10 +5,10 @@ import threading
 
 import pytest
 
-from daemon import pulse as pulses
-from daemon import scheduler as schedules
 from daemon.cycle import Report
-from daemon.pulse import Pulse, Stopped
+from daemon.process import pulse as pulses
+from daemon.process import scheduler as schedules
+from daemon.process.pulse import Pulse, Stopped
 from daemon.roster import Roster
 from recommender.errors import StoreError
 from recommender.settings import load_settings

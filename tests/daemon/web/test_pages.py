@@ -20,7 +20,7 @@ from recommender.store import listings
 from recommender.store.intake import Intake
 from recommender.store.tables import PUBLIC
 from recommender.usecases.memory import Memory
-from recommender.usecases.visits import stored_pool
+from recommender.usecases.reader.visits import stored_pool
 from tests.support.web import ABOUT, SAMPLE, field, keys_on
 
 SETTINGS = {"digest.at": "7:30am", "digest.papers": "4", "digest.days": ["tue", "thu"]}

@@ -1,0 +1,137 @@
+"""When the active daemon works: a cycle each minute, and embedding in between."""
+
+import logging
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from datetime import UTC, timedelta
+
+from apscheduler.events import EVENT_JOB_EXECUTED, JobExecutionEvent
+from apscheduler.executors.pool import ThreadPoolExecutor
+from apscheduler.schedulers.background import BackgroundScheduler
+
+from daemon.cycle import Cycle, Report
+from daemon.process.pulse import Pulse, Stopped
+from daemon.roster import Roster
+from recommender.clock import system_clock
+from recommender.errors import RecommenderError
+from recommender.settings import Settings
+from recommender.store.database import store_url
+from recommender.store.locks import Purpose, lock_on
+
+log = logging.getLogger(__name__)
+
+PERIOD = timedelta(minutes=1)
+LOOK_AT_PROFILES = timedelta(seconds=2)
+SLICE = 64
+"""Papers embedded at a stretch, which is the most that a due digest waits for."""
+BREATHER = timedelta(seconds=0.1)
+"""Between slices, so that a command that waits for the work lock gets its turn."""
+
+
+class Schedule:
+    """One thread does all the work, so a cycle never meets another, nor a slice of embedding."""
+
+    def __init__(self, cycle: Cycle, roster: Roster, pulse: Pulse, settings: Settings) -> None:
+        self._cycle, self._roster, self._pulse, self._settings = cycle, roster, pulse, settings
+        self._served = roster.profiles, roster.problems
+        self._complaints: dict[str, str] = {}
+        self._embedded = 0
+        self.status = "Running the first cycle"
+        self._scheduler = BackgroundScheduler(
+            timezone=UTC,
+            executors={"default": ThreadPoolExecutor(1)},
+            # By default a job that is a second late, as after a suspend, would be dropped.
+            job_defaults={"misfire_grace_time": None, "coalesce": True},
+        )
+
+    def start(self) -> None:
+        for name, work, period in (
+            ("cycle", self._run_cycle, PERIOD),
+            ("embedding", self._embed_slice, PERIOD),
+            ("profiles", self._look_at_profiles, LOOK_AT_PROFILES),
+        ):
+            self._scheduler.add_job(
+                self._survive, "interval", [name, work], id=name, seconds=period.total_seconds()
+            )
+        self._scheduler.add_listener(self._follow_up, EVENT_JOB_EXECUTED)
+        self._bring_forward("cycle")
+        self._scheduler.start()
+
+    def stop(self) -> None:
+        self._scheduler.shutdown(wait=False)
+
+    def follow_clock(self) -> None:
+        """A clock that was set back would put the next runs off by as much."""
+        for job in self._scheduler.get_jobs():
+            if job.next_run_time > system_clock() + 2 * PERIOD:
+                self._bring_forward(job.id)
+
+    def _survive(self, name: str, work: Callable[[], str | None]) -> str | None:
+        """Do a job, and name the one that should follow. A failure ends this run alone."""
+        try:
+            following = work()
+        except Stopped:
+            return None
+        except Exception as error:
+            # Told once: a full disk would otherwise fill the log as well.
+            if self._complaints.get(name) != str(error):
+                is_bug = not isinstance(error, RecommenderError | OSError)
+                log.error(
+                    "The %s failed, and will be tried again: %s", name, error, exc_info=is_bug
+                )
+            self._complaints[name] = str(error)
+            self.status = f"The {name} failed: {error}"
+            return None
+        if self._complaints.pop(name, None) is not None:
+            log.info("The %s works again.", name)
+        return following
+
+    def _run_cycle(self) -> str:
+        with turn_to_work(self._pulse, self._settings):
+            self._roster.reload()
+            self._served = self._roster.profiles, self._roster.problems
+            report = self._cycle.run()
+        for line in report.lines:
+            log.info("%s", line)
+        self.status = _summary(report, len(self._roster.profiles))
+        return "embedding"
+
+    def _embed_slice(self) -> str | None:
+        with turn_to_work(self._pulse, self._settings):
+            done = self._cycle.embed_backlog(SLICE)
+        if self._embedded and not done:
+            log.info("Embedded %d papers; none is waiting.", self._embedded)
+        self._embedded = self._embedded + done if done else 0
+        return "embedding" if done else None
+
+    def _look_at_profiles(self) -> str | None:
+        self._roster.reload()
+        found, known = (self._roster.profiles, self._roster.problems), self._served
+        self._served = found
+        return "cycle" if found != known else None
+
+    def _follow_up(self, event: JobExecutionEvent) -> None:
+        # Only now does the scheduler count the job as over, and would run it again.
+        if event.retval and self._scheduler.running:
+            self._bring_forward(event.retval)
+
+    def _bring_forward(self, name: str) -> None:
+        self._scheduler.modify_job(name, next_run_time=system_clock() + BREATHER)
+
+
+@contextmanager
+def turn_to_work(pulse: Pulse, settings: Settings) -> Iterator[None]:
+    work_lock = lock_on(store_url(settings), Purpose.WORK)
+    with pulse.working():
+        try:
+            while not work_lock.acquire():
+                pulse.sleep(0.2)
+            yield
+        finally:
+            work_lock.release()
+
+
+def _summary(report: Report, profiles: int) -> str:
+    trouble = "; see recommend-daemon status" if report.failed or report.wrong_profiles else ""
+    return f"Profiles: {profiles}; last cycle at {time.strftime('%H:%M %Z')}{trouble}"

@@ -1,0 +1,180 @@
+"""The process: it takes the store's lock, starts the work, and watches over it."""
+
+import logging
+import threading
+import time
+from collections.abc import Callable, Iterator
+from concurrent.futures import Future, wait
+from contextlib import ExitStack, closing, contextmanager
+from typing import TypeVar
+
+from daemon.cycle import Cycle, Report
+from daemon.process.embedder import ChildEncoder
+from daemon.process.pulse import Pulse, PulsingWorkspace, Stopped
+from daemon.process.scheduler import Schedule, turn_to_work
+from daemon.process.signals import StopRequest
+from daemon.process.systemd import Notifier
+from daemon.roster import Roster
+from recommender.digest.message import Message
+from recommender.errors import RecommenderError, StoreError
+from recommender.settings import Settings
+from recommender.store.database import Store, store_url
+from recommender.store.locks import Purpose, lock_on
+from recommender.usecases.workspace import Workspace
+
+log = logging.getLogger(__name__)
+
+T = TypeVar("T")
+TICK = 0.5
+"""Seconds between two looks at the signals, the lock and the pulse."""
+
+
+class Service:
+    def __init__(self, settings: Settings, roster: Roster, stop: StopRequest) -> None:
+        self._settings, self._roster, self._stop = settings, roster, stop
+        with closing(Store.open(settings)) as store:
+            self._place, self._has_standby = store.place, store.file is None
+        self._lock = lock_on(store_url(settings), Purpose.DAEMON)
+        self._encoder = ChildEncoder(settings)
+        self._systemd = Notifier()
+        self._tick = min(TICK, self._systemd.ping_interval / 2 or TICK)
+
+    def run(self) -> None:
+        """Serve until a signal. On PostgreSQL, stand by whenever the lock is another's."""
+        with closing(self), ExitStack() as web:
+            if not self._lock.acquire() and not self._has_standby:
+                raise self._refusal()
+            if self._settings.web:
+                self._start_web(web)
+            self._systemd.ready()
+            while not self._stop.signal:
+                self._take_a_turn()
+        log.info("Stopped.")
+
+    def once(self, send_now: bool) -> Report:
+        """Raises `Stopped` if a signal comes first."""
+        with closing(self):
+            if not self._lock.acquire():
+                raise self._refusal()
+            pulse = Pulse(self._lock.is_mine)
+
+            def work(cycle: Cycle) -> Report:
+                with turn_to_work(pulse, self._settings):
+                    return cycle.run(send_now)
+
+            return self._watch_over(pulse, work)
+
+    def preview(self, send_now: bool) -> list[Message]:
+        """It sends nothing, and so needs no lock."""
+        pulse = Pulse(lambda: True)
+
+        def work(cycle: Cycle) -> list[Message]:
+            with pulse.working():
+                return cycle.preview(send_now)
+
+        with closing(self):
+            return self._watch_over(pulse, work)
+
+    def close(self) -> None:
+        self._encoder.close()
+        self._lock.release()
+
+    def _take_a_turn(self) -> None:
+        try:
+            if self._lock.is_mine() or self._lock.acquire():
+                self._lead()
+            else:
+                self._stand_by(f"Standing by: another daemon is active on {self._place}.")
+        except StoreError as error:
+            self._stand_by(f"Waiting for the store. {error}")
+
+    def _lead(self) -> None:
+        pulse = Pulse(self._lock.is_mine)
+        with self._cycle(pulse) as cycle:
+            schedule = Schedule(cycle, self._roster, pulse, self._settings)
+            log.info("Active on %s, for %s.", self._place, self._settings.profiles_path)
+            schedule.start()
+            try:
+                while not self._stop.signal and self._lock.is_mine():
+                    schedule.follow_clock()
+                    self._report(pulse, schedule.status)
+                    time.sleep(self._tick)
+            finally:
+                self._halt(pulse)
+                schedule.stop()
+        if not self._stop.signal:
+            log.warning("The lock on the store was lost, so this daemon has stopped acting.")
+            self._lock.release()
+
+    def _report(self, pulse: Pulse, status: str) -> None:
+        # A cycle beats every minute even when idle, so silence shows a stuck scheduler as well.
+        if pulse.is_stuck:
+            self._announce("The work is stuck, and the watchdog is no longer fed.", logging.ERROR)
+        else:
+            self._systemd.status(status)
+            self._systemd.alive()
+
+    def _stand_by(self, reason: str) -> None:
+        self._announce(reason, logging.INFO)
+        self._systemd.alive()
+        time.sleep(self._tick)
+        if self._stop.signal:
+            self._systemd.stopping()
+
+    def _announce(self, state: str, level: int) -> None:
+        if self._systemd.status(state):
+            log.log(level, "%s", state)
+
+    def _watch_over(self, pulse: Pulse, work: Callable[[Cycle], T]) -> T:
+        outcome: Future[T] = Future()
+
+        def attempt(cycle: Cycle) -> None:
+            try:
+                outcome.set_result(work(cycle))
+            except BaseException as error:
+                outcome.set_exception(error)
+
+        with self._cycle(pulse) as cycle:
+            threading.Thread(target=attempt, args=[cycle], name="cycle", daemon=True).start()
+            while not wait([outcome], self._tick).done:
+                if self._stop.signal:
+                    self._halt(pulse)
+                    raise Stopped
+                if pulse.is_stuck:  # under cron, it would keep every later run out
+                    raise RecommenderError("The cycle is stuck, and was given up. Run it again.")
+            if isinstance(outcome.exception(), Stopped):
+                raise StoreError(f"The lock on {self._place} was lost. Run the cycle again.")
+            return outcome.result()
+
+    def _halt(self, pulse: Pulse) -> None:
+        if self._stop.signal:
+            self._systemd.stopping()
+        if not pulse.stop():
+            log.warning("The work did not stop in time. A message on its way may be repeated.")
+
+    @contextmanager
+    def _cycle(self, pulse: Pulse) -> Iterator[Cycle]:
+        with PulsingWorkspace(self._settings, self._encoder, pulse) as workspace:
+            yield Cycle(workspace, self._roster, pulse.beat)
+
+    def _start_web(self, running: ExitStack) -> None:
+        """Digests matter more than the inbox, so no failure here stops the service."""
+        try:
+            from daemon.web.server import WebServer
+
+            workspace = running.enter_context(Workspace(self._settings, encoder=self._encoder))
+            server = WebServer(workspace, self._roster)
+            server.start()
+        except Exception as error:
+            is_bug = not isinstance(error, RecommenderError | OSError)
+            log.warning("Carrying on without the web inbox: %s", error, exc_info=is_bug)
+            return
+        running.callback(server.stop)
+        running.callback(self._encoder.close)  # first, since a request may be waiting for it
+        log.info("The web inbox is at %s", server.url)
+
+    def _refusal(self) -> RecommenderError:
+        return RecommenderError(
+            f"Another recommend-daemon is already running on {self._place}, and two would send "
+            "twice. Stop that one first; `recommend-daemon status` works beside it."
+        )

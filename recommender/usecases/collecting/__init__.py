@@ -1,0 +1,1 @@
+"""Papers on their way into the store: from services, files and lookups."""

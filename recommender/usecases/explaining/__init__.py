@@ -1,0 +1,1 @@
+"""What the ranking makes of a reader, and how well it works for them."""

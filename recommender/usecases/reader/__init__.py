@@ -1,0 +1,1 @@
+"""One reader: their profile, library, votes, lists and history."""

@@ -1,0 +1,1 @@
+"""From stored papers and a reader's opinions to a ranked list."""
