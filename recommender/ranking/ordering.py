@@ -11,8 +11,8 @@ SERVED = 15
 """A shortlist is shared among interests as a list of this length would be."""
 ARRANGED = 100
 """Further down, nobody reads in order, and papers simply follow their scores."""
-ALIKE_IN_MEANING = (0.94, 0.98)
-ALIKE_IN_WORDS = (0.6, 0.75)
+ALIKE_IN_MEANING = (0.96, 0.99)
+ALIKE_IN_WORDS = (0.65, 0.85)
 """The cosines at which a paper begins to repeat another, and at which it does so fully."""
 REPEAT = 0.85
 """What a full repeat loses."""

@@ -163,7 +163,7 @@ def test_the_watchdog_is_not_fed_once_the_work_is_stuck(lab):
         "def run(*_): daemon.process.pulse.STUCK_AFTER = 0.5; time.sleep(3600)\n"
         "daemon.cycle.Cycle.run = run"
     )
-    with Daemon("run", "--no-web", prelude=f"{hang}\ndaemon.pulse.GRACE = 1") as daemon:
+    with Daemon("run", "--no-web", prelude=f"{hang}\ndaemon.process.pulse.GRACE = 1") as daemon:
         daemon.hears("stuck")
         daemon.stop()
     stuck = next(i for i, state in enumerate(daemon.told) if "stuck" in state)
