@@ -43,7 +43,7 @@ def test_the_wheel_puts_the_units_where_install_looks(monkeypatch, tmp_path):
         tmp_path / project["tool"]["hatch"]["build"]["targets"]["wheel"]["force-include"]["systemd"]
     )
     place.mkdir(parents=True)
-    monkeypatch.setattr(units, "__file__", str(tmp_path / "daemon" / "units.py"))
+    monkeypatch.setattr(units, "__file__", str(tmp_path / "daemon/operation/units.py"))
     assert units.units_folder() == place
 
 
