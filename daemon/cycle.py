@@ -51,7 +51,7 @@ class Cycle:
         with round.alone("Pruning"):
             prune(round)
         standing = dict.fromkeys(round.standing)
-        round.report.lines[:0] = [line for line in standing if line not in self._standing]
+        round.report.warnings = [line for line in standing if line not in self._standing]
         self._standing = set(standing)
         return round.report
 

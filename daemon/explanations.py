@@ -35,7 +35,8 @@ def of_silence(silence: Silence, zone: tzinfo) -> str:
 
 def of_failure(source: SourceState, zone: tzinfo) -> str:
     since = f" since {day_of(source.failing_since, zone)}" if source.failing_since else ""
-    return f"{source.label} has failed{since}: {source.error}"
+    cause = source.error.removeprefix(f"{source.label}: ")
+    return f"{source.label} has failed{since}: {cause}"
 
 
 def of_long_silence(source: SourceState, zone: tzinfo) -> str:

@@ -9,8 +9,8 @@ from typing import Literal
 
 from daemon import due, explanations
 from daemon.following import Followed, files_of, followed, live_sources, remote_libraries
-from daemon.jobs.round import channels_for
-from daemon.roster import Roster, name_is_taken
+from daemon.jobs.round import channels_for, is_newcomer
+from daemon.roster import Roster, name_is_taken, no_profile_in
 from recommender.channels import channels_of
 from recommender.digest.wording import count
 from recommender.profile import Profile
@@ -32,6 +32,7 @@ State = Literal[
     "new",
     "paused",
     "no channel",
+    "no likes",
     "wrong profile",
     "channel failing",
     "source failing",
@@ -88,6 +89,7 @@ def health(workspace: Workspace, roster: Roster) -> Health:
     problems = [
         *_of_daemon(heartbeat, workspace.clock()),
         *roster.problems,
+        *([] if roster.profiles or roster.problems else [no_profile_in(roster.path)]),
         *_named_elsewhere(roster.profiles, rows),
         *(problem for reader in found for problem in _of_reader(reader)),
     ]
@@ -190,6 +192,8 @@ def _verdict(
     zone = profile.digest.zone
     if profile.paused:
         return "paused", "Messages are paused. The first digest afterwards catches up."
+    if state.problem and is_newcomer(profile):
+        return "no likes", "Digests begin once there is a like, or a sentence under Teach."
     if state.problem or state.error:
         return "wrong profile", state.problem or state.error
     if broken := next((part for part in channels if not part.ok), None):

@@ -26,6 +26,10 @@ def stamp_of(path: Path) -> Stamp:
     return status.st_mtime_ns, status.st_ctime_ns, status.st_size, status.st_ino
 
 
+def no_profile_in(path: Path) -> str:
+    return f"{path} holds no profile. Write one with `recommend init`, or give --profiles."
+
+
 def name_is_taken(path: Path, name: str, owner: Path) -> str:
     return (
         f"{path}: the name {name!r} and its history belong to {owner}. "

@@ -12,7 +12,7 @@ from recommender.cli.options import Offline, Report, ReportFormat
 from recommender.cli.output import show_json, show_lines
 
 if TYPE_CHECKING:
-    from daemon.health import Health, ReaderHealth
+    from daemon.health import Health, PartHealth, ReaderHealth
 
 
 def status(profiles: Profiles = None, format: Report = ReportFormat.TABLE) -> None:
@@ -81,6 +81,9 @@ def _status_lines(found: "Health", running: bool) -> Iterator[str]:
     yield from (f"  {line}" for problem in found.problems for line in problem.splitlines())
     last = _when(found.last_cycle.astimezone()) if found.last_cycle else "never"
     yield f"{'A' if running else 'No'} daemon is running. Last cycle: {last}."
+    # A lab's members share their sources, and what fails is told above.
+    sources = (part for reader in found.readers for part in reader.sources)
+    yield from ("", *dict.fromkeys(_part_line("Source", part) for part in sources))
     for reader in found.readers:
         yield from ("", *_reader_lines(reader))
 
@@ -89,9 +92,11 @@ def _reader_lines(reader: "ReaderHealth") -> Iterator[str]:
     yield f"{reader.name}: {reader.summary}"
     if reader.next_digest:
         yield f"  Next digest: {_when(reader.next_digest)}"
-    for kind, parts in (("Source", reader.sources), ("Channel", reader.channels)):
-        for part in parts:
-            yield f"  {kind} {part.name}: {'' if part.ok else 'FAILING. '}{part.summary}"
+    yield from (f"  {_part_line('Channel', part)}" for part in reader.channels)
+
+
+def _part_line(kind: str, part: "PartHealth") -> str:
+    return f"{kind} {part.name}: {part.summary if part.ok else 'FAILING'}"
 
 
 def _when(moment: datetime) -> str:

@@ -31,7 +31,7 @@ def backup(
     lines = [
         f"The store is copied to {copy}",
         *([f"The key that signs links is copied to {key}"] if key else []),
-        f"Profiles and secrets are not included: keep a copy of {settings.profiles_path} too.",
+        f"Keep a copy of your profiles and their libraries too, and of {settings.config_dir}.",
     ]
     report(format, lines, store=copy, key=key)
 
@@ -55,6 +55,7 @@ def restore(
         f"The store is restored from {file}",
         *([f"The one it replaces is kept as {aside}"] if aside else []),
         "Papers that were sent after the backup was made may be sent again.",
+        "If members were renamed since, repeat `member rename` before you start the daemon.",
     ]
     report(format, lines, restored=file, replaced=aside)
 

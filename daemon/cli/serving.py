@@ -1,5 +1,6 @@
 """Running the service, for good or once."""
 
+import sys
 from typing import TYPE_CHECKING, Annotated
 
 import typer
@@ -58,15 +59,14 @@ def once(
     stop = StopRequest()
     from daemon.process.pulse import Stopped
     from daemon.process.service import Service
+    from daemon.roster import no_profile_in
     from recommender.errors import ProfileError
     from recommender.settings import load_settings
 
     settings = load_settings(profiles=profiles, offline=offline or None)
     roster = _roster(settings)
     if not roster.profiles and not roster.problems:
-        raise ProfileError(
-            f"{settings.profiles_path} holds no profile. Write one with `recommend init`."
-        )
+        raise ProfileError(no_profile_in(settings.profiles_path))
     service = Service(settings, roster, stop)
     try:
         if dry_run:
@@ -78,9 +78,12 @@ def once(
         leave(128 + stop.signal)
     status = 2 if report.wrong_profiles else 1 if report.failed else 0
     if format is ReportFormat.JSON:
-        show_json({"ok": not status, "lines": report.lines})
+        show_json({"ok": not status, "lines": report.lines, "warnings": report.warnings})
     else:
+        warn(report.warnings)
         show_lines(report.lines)
+        if not report.lines and not status and sys.stdout.isatty():  # cron would mail this
+            show_lines(["Nothing is due. `status` shows the next digest; --send-now sends it."])
     raise typer.Exit(status)
 
 
@@ -96,10 +99,13 @@ def install(
       recommend-daemon install --profiles ~/papers/me.yaml
     """
     from daemon.operation import units
+    from daemon.roster import no_profile_in
     from recommender.settings import load_settings
 
     settings = load_settings(profiles=profiles)
     file, warnings = units.install(settings, force), units.left_out(settings)
+    if not settings.profiles_path.exists():
+        warnings = [*warnings, no_profile_in(settings.profiles_path)]
     warn(warnings)
     if format is ReportFormat.JSON:
         show_json({"unit": str(file), "commands": units.NEXT_COMMANDS, "warnings": warnings})

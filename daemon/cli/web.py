@@ -90,12 +90,11 @@ def link(
 
 
 def _roster(place: Path) -> "Roster":
-    from daemon.roster import Roster
+    from daemon.roster import Roster, no_profile_in
 
     roster = Roster(place)
     if not roster.profiles:
-        absent = f"There is no profile in {place}. Write one with `recommend init`."
-        raise ProfileError(*roster.problems or [absent])
+        raise ProfileError(*roster.problems or [no_profile_in(place)])
     return roster
 
 

@@ -9,7 +9,7 @@ from daemon.jobs import alerts, digests, lists
 from daemon.jobs.desk import Desk, Overtaken
 from daemon.jobs.notes import News
 from daemon.jobs.pools import Pools
-from daemon.jobs.round import RETRY, Member, Round, channels_for
+from daemon.jobs.round import RETRY, Member, Round, channels_for, is_newcomer
 from recommender.digest.message import Message
 from recommender.errors import ProfileError
 from recommender.secrets import redact
@@ -82,7 +82,9 @@ def _rest(desk: Desk, cause: str) -> None:
 
 def _report(round: Round, member: Member) -> None:
     state = member.progress
-    if state.problem:
+    if state.problem and is_newcomer(member.profile):
+        round.complain(f"{member.name}: no likes yet. `member invite` lets them give some.")
+    elif state.problem:
         round.report.wrong_profiles = True
         round.complain(state.problem)
     if state.error:

@@ -37,9 +37,11 @@ def write(desk: Desk, sources: Sequence[Followed], news: News) -> None:
         return
     choice = _choose(desk, sources)
     failing = [source.state for source in sources if source.state.error and not source.file]
-    failed = [source.label for source in failing]
-    if failed and not choice.scored and _may_wait(desk, failing):
-        desk.round.complain(f"{member.name}: no digest yet, since {failed[0]} could not be read.")
+    failed = [source.state.label for source in sources if source.state.error]
+    if failing and not choice.scored and _may_wait(desk, failing):
+        desk.round.complain(
+            f"{member.name}: no digest yet, since {failing[0].label} could not be read."
+        )
         return
     state = member.progress.but(marks=windows.caught_up(sources, state.marks))
     if day:

@@ -24,6 +24,9 @@ RETRY = timedelta(minutes=30)
 @dataclass
 class Report:
     lines: list[str] = field(default_factory=list)
+    """What was done."""
+    warnings: list[str] = field(default_factory=list)
+    """What is wrong, unless the cycle before said so already."""
     failed: bool = False
     """No source worked, a message could not be delivered, or something unexpected happened."""
     wrong_profiles: bool = False
@@ -54,6 +57,12 @@ def channels_for(profile: Profile, kind: str) -> list[str]:
     """The names of the channels that take this kind of message."""
     wanted = "alerts" if kind == "alert" else "digests"
     return [name for name, channel in channels_of(profile).items() if wanted in channel.send]
+
+
+def is_newcomer(profile: Profile) -> bool:
+    """A lab member whose likes are to come through the web inbox. Having none is no fault."""
+    names_taste = profile.about or profile.liked or profile.interests or profile.disliked
+    return bool(profile.email and profile.sources and not names_taste)
 
 
 @dataclass

@@ -1,6 +1,5 @@
 """A lab's members: each is a file in the folder of profiles, and a history in the store."""
 
-import io
 import itertools
 import logging
 from collections.abc import Iterator, Mapping
@@ -10,7 +9,7 @@ from pathlib import Path
 from time import sleep
 from typing import Literal
 
-from ruamel.yaml import YAML
+import yaml
 
 from recommender.channels import channels_of
 from recommender.encoding import decode
@@ -88,7 +87,11 @@ class Lab:
     def rename(self, name: str, new_name: str) -> tuple[Path | None, str]:
         """Where their file now is, and what is left for the operator to do, if anything."""
         member = self.member(name)
-        if taken := [other for other in self._namesakes(_checked(new_name)) if other != member]:
+        taken = [other for other in self._namesakes(_checked(new_name)) if other != member]
+        with self.workspace.store.read() as db:
+            # As after restoring a backup from before a rename: the file waits for its history.
+            is_reunion = not member.file and not readers.find(db, new_name)
+        if taken and not (is_reunion and taken[0].name == new_name):
             raise UsageError(
                 f"{taken[0].name} already is a member's name ({taken[0].file or 'history only'}). "
                 "Choose another, or use `member remove` on that one first."
@@ -178,8 +181,7 @@ def _checked(name: str) -> str:
 def _as_yaml(keys: Mapping[str, object]) -> str:
     if not keys:
         return "# Add `email:`, and `about:` or `liked:`.\n"
-    YAML().dump(keys, text := io.StringIO())
-    return text.getvalue()
+    return yaml.safe_dump(dict(keys), allow_unicode=True, sort_keys=False)
 
 
 def _shortcomings(profile: Profile) -> Iterator[str]:

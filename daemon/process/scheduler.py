@@ -92,6 +92,8 @@ class Schedule:
             self._roster.reload()
             self._served = self._roster.profiles, self._roster.problems
             report = self._cycle.run()
+        for warning in report.warnings:
+            log.warning("%s", warning)
         for line in report.lines:
             log.info("%s", line)
         self.status = _summary(report, len(self._roster.profiles))

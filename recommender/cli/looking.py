@@ -102,7 +102,7 @@ def list_(
 
 
 def search(
-    words: Annotated[list[str], typer.Argument(metavar="WORDS...")],
+    words: Annotated[list[str], typer.Argument(metavar="WORDS")],
     profile: options.Profile = None,
     top: options.Top = None,
     format: options.ListFormat = None,

@@ -24,7 +24,7 @@ if TYPE_CHECKING:
 def init(
     liked: Annotated[
         list[str] | None,
-        typer.Argument(metavar="[FILE_OR_ID]...", help="Library files, arXiv ids, DOIs or links."),
+        typer.Argument(metavar="FILE_OR_ID", help="Library files, arXiv ids, DOIs or links."),
     ] = None,
     about: Annotated[str, typer.Option(help="What you want to read, in a sentence.")] = "",
     profile: Annotated[
@@ -37,6 +37,7 @@ def init(
         typer.Option(
             "--source",
             "--from",
+            metavar="SOURCE",
             help="cs.LG, biorxiv:genomics, pubmed:QUERY, an ISSN, a feed or a file. Repeatable. "
             "Default: proposed from your likes.",
         ),
@@ -72,13 +73,15 @@ def init(
     draft = Draft(path.absolute(), name, about, liked or (), [*map(typed_source, source or ())])
     with Workspace(settings, progress=progress_bar) as workspace:
         draft = _with_sources(workspace, draft, asking)
+        if channel:  # first, so that a mistyped one can be corrected in the same command
+            _test(workspace, draft, channel)
         draft.write()
         tell("note", f"Wrote {draft.path}")
         _show_first_papers(workspace, draft, format)
         connected = _connect(workspace, draft, channel, asking)
     if service or (connected and asking and questions.ask_service()):
         _install_service(draft.path)
-    elif not connected:
+    if not connected:
         tell("note", "For a daily digest, add `channels:` to it and run `recommend-daemon run`.")
 
 
@@ -121,22 +124,25 @@ def _show_first_papers(
 
 
 def _connect(workspace: "Workspace", draft: "Draft", url: str, asking: bool) -> bool:
-    from recommender.usecases.starting.first_profile import add_channel, send_test
+    from recommender.usecases.starting.first_profile import add_channel
 
-    while url or (asking and (url := questions.ask_channel())):
+    while not url and asking and (url := questions.ask_channel()):
         try:
-            if not workspace.settings.offline:
-                send_test(workspace, draft.profile().name, url)
-                tell("note", "A test message was sent.")
+            _test(workspace, draft, url)
         except DeliveryError as error:
-            if not asking:
-                raise
             tell("error", str(error))
             url = ""
-        else:
-            tell("note", f"The channel's address is kept in {add_channel(workspace, draft, url)}")
-            return True
-    return False
+    if url:
+        tell("note", f"The channel's address is kept in {add_channel(workspace, draft, url)}")
+    return bool(url)
+
+
+def _test(workspace: "Workspace", draft: "Draft", url: str) -> None:
+    from recommender.usecases.starting.first_profile import send_test
+
+    if not workspace.settings.offline:
+        send_test(workspace, draft.profile().name, url)
+        tell("note", "A test message was sent.")
 
 
 def _install_service(profile: Path) -> None:

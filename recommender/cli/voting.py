@@ -12,7 +12,7 @@ from recommender.cli.output import show_lines, show_papers, warn
 
 Papers = Annotated[
     list[str],
-    typer.Argument(metavar="ID...", help="Ids, links, or row numbers of the last list shown."),
+    typer.Argument(metavar="ID", help="Ids, links, or row numbers of the last list shown."),
 ]
 
 

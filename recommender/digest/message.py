@@ -53,6 +53,8 @@ class Message:
         """The headline, with the label or the best paper."""
         if self.kind == "list" and self.label:
             return f"Best of {line(self.label, 80)}: {count(len(self.papers), 'paper')}"
+        if self.kind == "notice" and self.label:
+            return f"paper-recommender: {line(self.label, 80)}"
         first = self.papers[0].paper.heading if self.papers else next(iter(self.notes), "")
         topic = line(self.label or first, 90)
         return f"{self.headline}: {topic}" if topic else self.headline
@@ -97,5 +99,7 @@ class Message:
 
     def _command(self, paper_id: str) -> str:
         profile = ["--profile", plain(self.reader)] if self.reader else []
+        if paper_id.isdecimal():  # or it could be taken for a row of the last list
+            paper_id = f"id:{paper_id}"
         words = [*profile, "--", paper_id] if paper_id.startswith("-") else [paper_id, *profile]
         return shlex.join(["recommend", "like", *words])

@@ -12,7 +12,7 @@ from recommender.ranking.table import TermTable, look_up
 from recommender.ranking.terms import TOKENISER
 
 THEMES = 64
-HALF_DISCOUNT = 15.0
+HALF_DISCOUNT = 10.0
 """A theme that is as strong as this many identical papers counts half."""
 MOST_DISCOUNT = 0.4
 """The first theme is the language of all papers. Any other may be a reader's very subject."""

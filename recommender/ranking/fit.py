@@ -17,6 +17,10 @@ AT_LEAST = 0.25
 AT_LEAST_BY_WORDS = 0.15
 """A paper keeps this much of what its nearest like alone would give it, with embeddings and
 without. Otherwise a large library would push a small interest below the floor."""
+PROTECTION = 2.5
+SMALL = 0.4
+"""How many times more it keeps, at most, in an interest with less than this share of the likes.
+That lifts it over the floor, but not up the list, where it has places kept for it instead."""
 HALF_LIFE_DAYS = 365
 SENTENCE_BESIDE_LIKES = 0.25
 AT_LEAST_OF_A_SENTENCE = 1.3
@@ -31,6 +35,8 @@ class Terms:
     """A column's sum is the candidate's raw score, before dislikes."""
     per_wording: Floats
     """How much of a share each unit of wording stands for."""
+    unprotected: Floats
+    """By candidate: the part of that sum which it would have without `PROTECTION`."""
 
 
 @dataclass(frozen=True)
@@ -43,6 +49,8 @@ class Fit:
     """Scaled so that one like and a thousand give an unrelated paper the same score."""
     lone_weights: Floats
     """For the least that a paper keeps of each like."""
+    protection: Floats
+    """The factor in each of those that a small interest is given."""
     groups: Groups
 
     @classmethod
@@ -59,12 +67,13 @@ class Fit:
         weights = np.maximum(weights, targets / 100)
         weights /= weights @ breadth(kernel.allowances)
         at_least = AT_LEAST_BY_WORDS if likes.documents.vectors is None else AT_LEAST
-        lone_weights = np.where(likes.sentences, AT_LEAST_OF_A_SENTENCE, at_least) * importance
-        lone_weights /= breadth(kernel.lone_allowances)
         groups = find_groups(likes, akin)
-        return cls(
-            likes, rows, kernel, weights.astype(np.float32), lone_weights.astype(np.float32), groups
-        )
+        protection = np.where(likes.sentences, 1, _protection(groups, len(rows)))
+        kept = at_least * protection
+        lone_weights = np.where(likes.sentences, AT_LEAST_OF_A_SENTENCE, kept) * importance
+        lone_weights /= breadth(kernel.lone_allowances)
+        weights, lone_weights = weights.astype(np.float32), lone_weights.astype(np.float32)
+        return cls(likes, rows, kernel, weights, lone_weights, protection, groups)
 
     def terms(self, candidates: Documents, wording: Floats) -> Terms:
         closeness = self.kernel.closeness(candidates)
@@ -76,10 +85,21 @@ class Fit:
         )
         nearest = (self.lone_weights[:, None] * alone).argmax(axis=0)
         cells = nearest, np.arange(len(candidates))
-        lift = np.maximum(self.lone_weights[nearest] * alone[cells] - shares.sum(axis=0), 0)
+        total, least = shares.sum(axis=0), self.lone_weights[nearest] * alone[cells]
+        lift = np.maximum(least - total, 0)
+        plain = np.maximum(total, least / self.protection[nearest])
         shares[cells] += lift
         per_wording[cells] += lift * alone_per_wording[cells] / np.maximum(alone[cells], 1e-9)
-        return Terms(shares, per_wording)
+        return Terms(shares, per_wording, plain / np.maximum(total + lift, 1e-12))
+
+
+def _protection(groups: Groups, likes: int) -> Floats:
+    """By like: above 1 in a small interest that stands apart from the others."""
+    factors = np.ones(likes, np.float32)
+    for members, apart in zip(groups.members, groups.apart, strict=True):
+        smallness = max(1 - len(members) / (SMALL * likes), 0)
+        factors[members] += PROTECTION * apart * smallness
+    return factors
 
 
 def _recency(example: Example) -> float:

@@ -26,6 +26,8 @@ class Groups:
     """The profile's name for each, if it has one."""
     overlap: Floats
     """How far a paper shown for the column's group also serves the row's, from 0 to 1."""
+    apart: Floats
+    """How surely each is an interest of its own, and no offshoot of another, from 0 to 1."""
 
     def totals(self, by_like: Floats) -> Floats:
         """A table with a row for each like, summed to a row for each group."""
@@ -54,13 +56,14 @@ def find_groups(likes: Taste, akin: Floats) -> Groups:
     for row, group in zip(shares, groups, strict=True):
         row[group] = 1 / len(group)
     overlap = np.clip(1 - (least - shares @ akin @ shares.T) / RELATED, 0, 1)
-    for row, group, name in zip(overlap, groups, names, strict=True):
-        if name or likes.sentences[group].any():
-            row[:] = 0  # The reader asked for this one in so many words.
-        elif len(group) == 1:
-            np.maximum(row, LONE_OVERLAP, out=row)
+    np.fill_diagonal(overlap, 0)
+    asked_for = [bool(n) or likes.sentences[g].any() for g, n in zip(groups, names, strict=True)]
+    overlap[asked_for] = 0
+    apart = 1 - overlap.max(axis=1)
+    lone = np.array([len(group) == 1 for group in groups]) & ~np.array(asked_for)
+    overlap[lone] = np.maximum(overlap[lone], LONE_OVERLAP)
     np.fill_diagonal(overlap, 1)
-    return Groups(members, names, overlap)
+    return Groups(members, names, overlap, apart)
 
 
 def _merge(akin: Floats, names: list[str], least: float) -> list[list[int]]:

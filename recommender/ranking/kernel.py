@@ -3,8 +3,8 @@
     likeness = ((wording + allowance) / (1 + allowance)) ** POWER × closeness
 
 Words alone fall for a shared term in an unrelated paper, and embeddings alone for anything in the
-same field. Their product is high only where both agree. The constants here were tuned on the
-first, third, fifth... reader of each task of `python -m benchmarks.quality`.
+same field. Their product is high only where both agree. The constants here were tuned with
+`python -m benchmarks.quality`; docs/ranking.md says on which readers.
 """
 
 import numpy as np
@@ -13,9 +13,9 @@ from recommender.ranking.arrays import Floats, unit_rows
 from recommender.ranking.documents import Documents
 from recommender.ranking.taste import Taste
 
-POWER = 1.5
+POWER = 1.4
 MEANING = 2.55
-SUBJECT = 0.95
+SUBJECT = 0.75
 """How fast closeness falls with the cosine of embeddings, and with that of themes."""
 ALLOWANCE = 0.06
 """What a paper gets without sharing a word."""
@@ -23,14 +23,16 @@ ALLOWANCE_OF_ONE = 0.45
 """With embeddings, more is allowed the less text there is: this much more for one abstract."""
 TERMS_OF_AN_ABSTRACT = 40
 SENTENCE_IN_ABSTRACTS = 0.3
-BLEND = 0.85
+ENOUGH_WORDS = 3
+"""Without embeddings, a paper must hold this many of a sentence's words to count in full."""
+BLEND = 0.6
 BLEND_HALVED_AT = 30
 """How far a like's vector moves towards the others, and with how many likes that is halved."""
 
 
 class Kernel:
     def __init__(self, likes: Taste) -> None:
-        self._likes = likes.documents
+        self._likes, self._sentences = likes.documents, likes.sentences
         self._vectors = self._likes.vectors
         self.allowances = np.full(len(self._likes), ALLOWANCE, np.float32)
         self.lone_allowances = self.allowances.copy()
@@ -50,7 +52,18 @@ class Kernel:
 
     def closeness(self, papers: Documents) -> Floats:
         """Likes by papers, from 0 to 1."""
-        return self._closeness(papers, self._vectors)
+        closeness = self._closeness(papers, self._vectors)
+        if self._vectors is None:
+            for like in np.flatnonzero(self._sentences):
+                closeness[like] *= self._words_met(int(like), papers) ** 4
+        return closeness
+
+    def _words_met(self, sentence: int, papers: Documents) -> Floats:
+        """A short text has a high cosine with a paper that shares just one word of it."""
+        keys, _ = self._likes.terms.row(sentence)
+        met = np.diff(papers.terms.over(np.sort(keys)).indptr)
+        share: Floats = np.clip(met / np.clip(len(keys), 1, ENOUGH_WORDS), 0.2, 1)
+        return share
 
     def _closeness(self, papers: Documents, vectors: Floats | None) -> Floats:
         distance = SUBJECT * (1 - self._likes.subject(papers))

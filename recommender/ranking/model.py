@@ -57,7 +57,8 @@ def score(taste: Taste, candidates: Documents) -> Scores:
     copies = near_copies(core, candidates, cosines) | _copies_of_the_rest(taste, rows, candidates)
     strength = scale.strength(raw, embedded)
     weak = strength < scale.FLOOR
-    return Scores(fit, candidates, terms, raw, strength, weak, copies)
+    merits = scale.strength(raw * terms.unprotected, embedded)
+    return Scores(fit, candidates, terms, raw, strength, merits, weak, copies)
 
 
 def _copies_of_the_rest(taste: Taste, learnt: Integers, candidates: Documents) -> Mask:

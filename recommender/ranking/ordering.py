@@ -4,9 +4,13 @@ import numpy as np
 
 from recommender.ranking.arrays import Floats, Integers, Mask, best_first
 from recommender.ranking.documents import Documents
+from recommender.ranking.groups import Groups
 
 ROOM = 6.0
 """After this many papers of one interest, its next one counts half."""
+KEPT_PLACES = (8, 9)
+APART = 0.7
+"""The ninth and tenth places go to interests that have had none, if they stand this far apart."""
 SERVED = 15
 """A shortlist is shared among interests as a list of this length would be."""
 ARRANGED = 100
@@ -21,7 +25,7 @@ REPEAT = 0.85
 def arrange(
     merits: Floats,
     group_of: Integers,
-    overlap: Floats,
+    groups: Groups,
     candidates: Documents,
     tiers: list[Mask],
     count: int,
@@ -30,15 +34,18 @@ def arrange(
     beginning of a longer one.
     """
     picks: list[int] = []
-    shown = np.zeros(len(overlap))
+    shown, unserved = np.zeros(len(groups.overlap)), groups.apart >= APART
     left = merits.astype(np.float64)
     for tier in tiers:
         waiting = tier.copy()
         for _ in range(min(min(count, ARRANGED) - len(picks), int(tier.sum()))):
-            pick = int(np.where(waiting, left * _welcome(shown)[group_of], -1).argmax())
+            owed = waiting & unserved[group_of]
+            among = owed if len(picks) % 10 in KEPT_PLACES and owed.any() else waiting
+            pick = int(np.where(among, left * _welcome(shown)[group_of], -1).argmax())
+            unserved[group_of[pick]] = False
             picks.append(pick)
             waiting[pick] = False
-            shown += overlap[:, group_of[pick]]
+            shown += groups.overlap[:, group_of[pick]]
             left *= 1 - REPEAT * _repeats(candidates, pick)
         if count > ARRANGED:
             picks += best_first(merits, waiting)[: count - len(picks)].tolist()

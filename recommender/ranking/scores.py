@@ -22,6 +22,8 @@ class Scores:
     raw: Floats
     strength: Floats
     """From 0 to 100, unrounded."""
+    merits: Floats
+    """What orders the list: the same, but for the protection of small interests."""
     weak: Mask
     """Below the floor."""
     copies: Mask
@@ -42,8 +44,7 @@ class Scores:
         """Candidates as the reader sees them. Weak ones come last."""
         allowed = np.ones(len(self.raw), bool) if allowed is None else allowed
         tiers = [allowed & ~self.weak, allowed & self.weak]
-        overlap = self.fit.groups.overlap
-        return arrange(self.strength, self.group_of, overlap, self.candidates, tiers, count)
+        return arrange(self.merits, self.group_of, self.fit.groups, self.candidates, tiers, count)
 
     def interest(self, index: int) -> str:
         """The label that `interests` gives this candidate's interest."""

@@ -90,3 +90,8 @@ def test_slack_and_the_service_are_set_up_by_flags(cli, tmp_path, written, monke
     assert chat.slack_url not in written.read_text() + outcome.err
     [unit] = (tmp_path / "xdg/systemd/user").glob("*.service")
     assert str(written) in unit.read_text()
+
+
+def test_a_mistyped_channel_can_be_corrected_in_the_same_command(cli, written):
+    assert cli("init", LIKES[0].id, "--channel", "me@example.org").status == 1
+    assert not written.exists()

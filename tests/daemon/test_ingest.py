@@ -45,7 +45,7 @@ def test_a_failed_source_backs_off_unless_told_to_send_now(lab):
     lab.run()
     lab.arxiv.heal()
     assert lab.run(minutes=1) == []
-    assert lab.report.lines == []  # said once, and not every minute
+    assert lab.report.warnings == []  # said once, and not every minute
     assert len(lab.run(send_now=True)) == 1
 
 

@@ -125,7 +125,7 @@ def test_a_name_that_a_file_elsewhere_holds_shows_in_status(lab):
     lab.profile()
     lab.announce(2)
     assert lab.run() == []
-    assert lab.health().problems == lab.report.lines != []
+    assert lab.health().problems == lab.report.warnings != []
 
 
 def test_a_moved_profile_keeps_its_history(lab):

@@ -1,5 +1,6 @@
 from datetime import timedelta
 
+from daemon.health import health
 from tests.support.lab import ids_in, ids_of
 
 
@@ -134,3 +135,16 @@ def test_an_operator_channel_that_is_down_gets_its_report_later(lab, monkeypatch
     lab.chat.status = 200
     lab.run(hours=1)
     assert len(lab.chat.posts) == 1
+
+
+def test_a_missing_file_is_not_a_quiet_day(lab):
+    lab.profile(sources=[{"file": "gone.jsonl"}])
+    assert "gone.jsonl could not be read" in " ".join(lab.cycle.run(send_now=True).lines)
+
+
+def test_a_member_who_has_no_likes_yet_is_no_fault(lab, monkeypatch):
+    monkeypatch.setenv("RECOMMEND_SMTP_URL", lab.mail.url)
+    lab.profile(liked=None, channels=None, email="new@example.org")
+    assert not lab.cycle.run().wrong_profiles
+    found = health(lab.workspace, lab.roster)
+    assert (found.healthy, found.readers[0].state) == (True, "no likes")

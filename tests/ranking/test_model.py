@@ -173,3 +173,9 @@ def test_five_thousand_likes_keep_a_small_interest_and_hide_every_copy():
     assert scores.copies.tolist() == [False] * 40 + [True] * 50
     assert scores.strength[:20].min() > scores.strength[20:40].max()
     assert sorted(like for one in interests(taste) for like in one.examples) == list(range(5000))
+
+
+def test_without_a_model_one_word_of_a_sentence_is_a_weak_match(shelf):
+    pool = shelf.documents(["Landscape structure in rural valleys", "On protein structure", 40])
+    taste = Taste(shelf.documents(["protein structure"]), [Example(liked=True, sentence=True)])
+    assert score(taste, pool.without_vectors()).weak.tolist() == [True, False, True]

@@ -96,7 +96,9 @@ class Lab:
         self.clock.advance(**later)
         before = len(self.mail.messages)
         self.report = self.cycle.run(send_now)
-        assert not [line for line in self.report.lines if "Unexpected" in line] or self.expects_bugs
+        assert (
+            not [line for line in self.report.warnings if "Unexpected" in line] or self.expects_bugs
+        )
         return self.mail.messages[before:]
 
     expects_bugs = False

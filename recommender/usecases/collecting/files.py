@@ -86,8 +86,8 @@ def _mergers(name: str, papers: list[Paper], keys: list[int], works: dict[int, i
         other = first.setdefault(works[key], paper) if paper.title else paper
         if other is not paper and fold(other.title) != fold(paper.title):
             return [
-                f"{name}: “{other.title}” and “{paper.title}” share an identifier or an abstract, "
-                "so they count as one paper. If they are two, correct one of them."
+                f"{name}: “{other.title[:60]}” and “{paper.title[:60]}” share an identifier or "
+                "an abstract, so they count as one paper. If they are two, correct one."
             ]
     return []
 

@@ -62,7 +62,11 @@ class Draft:
         return "\n".join(lines) + "\n"
 
     def profile(self) -> Profile:
-        return parse_profile(self.text(), self.path)
+        try:
+            return parse_profile(self.text(), self.path)
+        except ProfileError as error:
+            place = re.escape(str(self.path)) + r":\d+: "  # a line that nobody has seen yet
+            raise ProfileError(*(re.sub(place, "", line) for line in error.problems)) from None
 
     def with_proposals(self, proposals: Sequence[Proposal]) -> "Draft":
         """A library's categories and ISSNs may be wrong, and those are left out."""
