@@ -5,9 +5,9 @@ import time
 from collections.abc import Iterator
 from dataclasses import replace
 from datetime import timedelta
-from itertools import groupby
 from pathlib import Path
 
+import numpy as np
 import psutil
 
 from benchmarks.inbox import Inbox
@@ -72,10 +72,7 @@ def _the_service(corpus: Corpus, folder: Path, inbox: Inbox) -> tuple[float, flo
 
 def _many_cycles(corpus: Corpus, folder: Path, inbox: Inbox) -> tuple[float, float]:
     """Each cycle is a day on a supplied clock, with that day's papers and digests."""
-    days = [
-        list(rows)
-        for _, rows in groupby(range(len(corpus.papers)), lambda i: corpus.papers[i].date)
-    ]
+    days = np.array_split(np.arange(len(corpus.papers)), CYCLES)  # equal, so only a leak grows
     now = system_clock() - timedelta(days=CYCLES)
     variables, sizes = _with_profiles(corpus, folder, inbox), []
     with (
@@ -89,7 +86,7 @@ def _many_cycles(corpus: Corpus, folder: Path, inbox: Inbox) -> tuple[float, flo
         ) as process,
     ):
         assert process.stdin and process.stdout
-        for rows in days[-CYCLES:]:
+        for rows in days:
             now += timedelta(days=1)
             papers = [replace(corpus.papers[row], date=now.date()) for row in rows]
             store_papers(workspace, papers, corpus.vectors[rows])

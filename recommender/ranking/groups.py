@@ -57,10 +57,11 @@ def find_groups(likes: Taste, akin: Floats) -> Groups:
         row[group] = 1 / len(group)
     overlap = np.clip(1 - (least - shares @ akin @ shares.T) / RELATED, 0, 1)
     np.fill_diagonal(overlap, 0)
-    asked_for = [bool(n) or likes.sentences[g].any() for g, n in zip(groups, names, strict=True)]
+    has_sentence = np.array([likes.sentences[group].any() for group in groups])
+    asked_for = has_sentence | (np.array(names) != "")
     overlap[asked_for] = 0
     apart = 1 - overlap.max(axis=1)
-    lone = np.array([len(group) == 1 for group in groups]) & ~np.array(asked_for)
+    lone = np.array([len(group) == 1 for group in groups]) & ~asked_for
     overlap[lone] = np.maximum(overlap[lone], LONE_OVERLAP)
     np.fill_diagonal(overlap, 1)
     return Groups(members, names, overlap, apart)
