@@ -43,7 +43,7 @@ from recommender.usecases.workspace import Workspace
 
 TOPICS = (
     *("conformal prediction", "diffusion models for images", "language models"),
-    *("reinforcement learning", "graph neural networks", "image classification"),
+    *("reinforcement learning", "graph neural networks", "predictive uncertainty"),
 )
 KILLS_PER_EPISODE = 4
 SETTLE = 0.15  # seconds for the servers to read what a killed process had already written
