@@ -9,7 +9,7 @@ import sys
 from collections.abc import Sequence
 from pathlib import Path
 
-from benchmarks.quality.measures import EVERYONE, HELD_OUT, Rankings, table
+from benchmarks.quality.measures import EVERY_SECOND, EVERYONE, Rankings, table
 from benchmarks.quality.product import product
 from benchmarks.quality.tasks import Task, load_task
 from recommender.errors import RecommenderError
@@ -70,7 +70,7 @@ def _compare(home: Workspace, tasks: list[Task], depth: Depth, peers: bool) -> N
             rankings = [corpus.ranking(recipe, question)[:100] for question in task.questions]
             methods.setdefault(name, []).append(rankings)
     print(f"All readers\n\n{table(tasks, methods, EVERYONE)}\n")
-    print(f"Held-out readers\n\n{table(tasks, methods, HELD_OUT)}")
+    print(f"Every second reader\n\n{table(tasks, methods, EVERY_SECOND)}")
 
 
 if __name__ == "__main__":

@@ -9,8 +9,8 @@ from benchmarks.quality.tasks import Answer, Id, Task
 Rankings = Sequence[Sequence[Id]]
 """One for each of a task's readers."""
 EVERYONE = slice(None)
-HELD_OUT = slice(1, None, 2)
-"""Every second reader. The defaults are tuned on the others."""
+EVERY_SECOND = slice(1, None, 2)
+"""The readers that the wide parameter searches left out."""
 RESAMPLES = 2000
 
 

@@ -11,10 +11,12 @@ from recommender.ranking.arrays import Floats, Integers
 from recommender.ranking.table import TermTable, look_up
 from recommender.ranking.terms import TOKENISER
 
+REPETITION = 0.65
+"""A term that occurs n times counts 1 + REPETITION × ln n: an abstract repeats its subject."""
 THEMES = 64
 HALF_DISCOUNT = 10.0
 """A theme that is as strong as this many identical papers counts half."""
-MOST_DISCOUNT = 0.4
+MOST_DISCOUNT = 0.6
 """The first theme is the language of all papers. Any other may be a reader's very subject."""
 
 
@@ -22,7 +24,7 @@ MOST_DISCOUNT = 0.4
 class Background:
     MOST: ClassVar[int] = 3000
     ENOUGH: ClassVar[int] = 500
-    VERSION: ClassVar[str] = f"3/{TOKENISER}"
+    VERSION: ClassVar[str] = f"4/{TOKENISER}"
 
     keys: Integers
     """The terms of two papers or more, ascending."""
@@ -58,7 +60,8 @@ class Background:
         table = TermTable.from_counts(counts)
         rows = table.rows
         places, known = look_up(table.keys, self.keys)
-        rows.data = (1 + np.log(rows.data)) * self.idf[np.where(known, places, -1)][rows.indices]
+        rarities = self.idf[np.where(known, places, -1)][rows.indices]
+        rows.data = (1 + REPETITION * np.log(rows.data)) * rarities
         owners = np.repeat(np.arange(len(counts)), table.lengths)
         rows.data /= np.sqrt(np.bincount(owners, rows.data**2))[owners]
         return table

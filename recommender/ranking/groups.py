@@ -39,7 +39,7 @@ def kinship(these: Documents, those: Documents, wording: Floats | None = None) -
     wording = these.wording(those) if wording is None else wording
     meaning = these.meaning(those)
     if meaning is None:
-        meaning = 0.1 + wording + 0.3 * these.subject(those)
+        meaning = 0.1 + 1.35 * wording + 0.3 * these.subject(those)
     return meaning + 0.7 * wording
 
 

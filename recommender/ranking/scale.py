@@ -5,7 +5,7 @@ from recommender.ranking.arrays import Floats
 FLOOR = 30
 """A paper below this score is a weak match."""
 HALFWAY = 0.22
-HALFWAY_BY_WORDS = 1.6
+HALFWAY_BY_WORDS = 1.45
 """The raw scores that are shown as 50, with embeddings and without."""
 
 
