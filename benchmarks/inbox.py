@@ -3,12 +3,13 @@
 import email
 import email.policy
 import re
-import socket
 import threading
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from typing import Any, NamedTuple, Self
 
 from aiosmtpd.controller import Controller
+
+from benchmarks.ports import reserve_port
 
 _PAPER = re.compile(r"arxiv\.org/abs/(\d{4}\.\d{4,5})")
 
@@ -27,8 +28,7 @@ class Inbox:
     def __init__(self) -> None:
         self.arrivals: list[frozenset[Copy]] = []
         """What each message held, in order."""
-        with socket.create_server(("127.0.0.1", 0)) as probe:
-            port = probe.getsockname()[1]
+        port = reserve_port()
         self._mail = Controller(
             self, "127.0.0.1", port, server_hostname="localhost", ready_timeout=30
         )

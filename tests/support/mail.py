@@ -2,12 +2,13 @@
 
 import email
 import email.policy
-import socket
 from dataclasses import dataclass
 from email.message import EmailMessage
 
 from aiosmtpd.controller import Controller
 from aiosmtpd.smtp import AuthResult
+
+from benchmarks.ports import reserve_port
 
 
 @dataclass
@@ -44,8 +45,7 @@ class MailServer:
         self._login = login
         if login:
             options |= {"authenticator": self._check, "auth_require_tls": False}
-        with socket.create_server(("127.0.0.1", 0)) as probe:
-            self.port = probe.getsockname()[1]
+        self.port = reserve_port()
         self._controller = Controller(
             self, "127.0.0.1", self.port, server_hostname="localhost", ready_timeout=30, **options
         )

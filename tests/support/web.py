@@ -3,12 +3,12 @@
 import html
 import json
 import re
-import socket
 from urllib.parse import urlsplit
 
 import requests
 from sqlalchemy import inspect
 
+from benchmarks.ports import reserve_port
 from daemon.roster import Roster
 from daemon.web.links import MessageLinks, sign_in_link
 from daemon.web.server import WebServer
@@ -28,16 +28,11 @@ SAMPLE = [json.loads(line) for line in sample.PAPERS.read_text(encoding="utf-8")
 ABOUT = "about: conformal prediction sets and intervals with a coverage guarantee\n"
 
 
-def free_port():
-    with socket.create_server(("127.0.0.1", 0)) as probe:
-        return probe.getsockname()[1]
-
-
 class Lab:
     """`{port}` in a `public_url` stands for the server's own."""
 
     def __init__(self, folder, clock, public_url="http://127.0.0.1:{port}", encoder=None, **more):
-        port = free_port()
+        port = reserve_port()
         settings = {"model": "none", "web_port": port, "public_url": public_url.format(port=port)}
         self.workspace = Workspace(
             load_settings(**settings | more), clock=clock, sleep=lambda _: None, encoder=encoder
