@@ -103,11 +103,13 @@ class ArxivStandIn:
 
     @property
     def settings(self) -> dict[str, Any]:
-        return {f"arxiv_{name}_url": f"{self.url}/{name}" for name in ("feed", "oai", "api")}
+        """What it takes to reach the stand-in, whatever the shell has set."""
+        urls = {f"arxiv_{name}_url": f"{self.url}/{name}" for name in ("feed", "oai", "api")}
+        return {**urls, "offline": False}
 
     @property
     def environment(self) -> dict[str, str]:
-        return {f"RECOMMEND_{name.upper()}": url for name, url in self.settings.items()}
+        return {f"RECOMMEND_{name.upper()}": str(value) for name, value in self.settings.items()}
 
     @property
     def today(self) -> date:

@@ -101,7 +101,7 @@ def main() -> int:
         stack.callback(sink.shutdown)
         encoder = KeptVectors(stack.enter_context(Workspace(load_settings())), everything)
         places = {"data_dir": folder, "config_dir": folder, "database_url": "", "public_url": ""}
-        settings = load_settings(offline=False, **places, **arxiv.settings)
+        settings = load_settings(**places, **arxiv.settings)
         workspace = Workspace(settings, clock=clock, sleep=lambda _: None, encoder=encoder)
         stack.enter_context(workspace)
         _write_profiles(folder, lab, sink)
