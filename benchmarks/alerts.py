@@ -14,16 +14,14 @@ import numpy as np
 
 from benchmarks import replay_data
 from benchmarks.replay_data import FIRST_MONTH, KeptVectors, MadeReader
-from daemon.jobs import budget
-from recommender.paper import Paper
+from daemon import alerts
+from recommender.paper import Paper, StoredPaper
 from recommender.ranking.arrays import Floats, best_first
 from recommender.ranking.taste import Example
 from recommender.settings import load_settings
-from recommender.store.rows import StoredPaper
 from recommender.store.tables import PUBLIC
-from recommender.usecases.recommending.lessons import Lesson
-from recommender.usecases.recommending.pool import Pool
-from recommender.usecases.recommending.scoring import Depth, score_pool
+from recommender.usecases.pool import Pool
+from recommender.usecases.scoring import Depth, Lesson, score_pool
 from recommender.usecases.workspace import Workspace
 
 STEPS = (0, 0.125, 0.25, 0.5, 1, 2)
@@ -66,12 +64,12 @@ def _play(stream: Stream, per_week: int, step: float) -> tuple[int, float, int]:
     """The alerts, the budget, and how many alerts hindsight would have chosen too."""
     scores, days = stream
     first, last = min(days), max(days)
-    account = budget.opened(datetime.combine(first, time(), UTC))
+    account = alerts.new_budget(datetime.combine(first, time(), UTC))
     sent: set[int] = set()
     for day in sorted(set(days)):
         rows = np.flatnonzero([listed == day for listed in days])
         urgent, now = np.full(len(rows), day > first), datetime.combine(day, time(), UTC)
-        chosen, account = budget.choose(account, per_week, scores[rows], urgent, now, step)
+        chosen, account = alerts.within_budget(account, per_week, scores[rows], urgent, now, step)
         sent.update(rows[chosen].tolist())
     allowed = per_week * (last - first).days / 7
     hindsight = best_first(scores, np.array([day > first for day in days]))[: round(allowed)]

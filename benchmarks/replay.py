@@ -22,18 +22,18 @@ from http.server import BaseHTTPRequestHandler, HTTPServer
 from pathlib import Path
 
 from benchmarks import replay_data
-from benchmarks.arxiv_stand_in import ArxivStandIn, Fault
 from benchmarks.replay_data import FIRST_MONTH, KeptVectors, MadeReader
-from daemon.cycle import Cycle
 from daemon.health import health
-from daemon.roster import Roster
+from daemon.profiles import ProfileSet
+from daemon.runner import Runner
 from recommender.paper import Paper
 from recommender.settings import load_settings
-from recommender.store import listings, messages, readers
+from recommender.store import listings, outbox, readers
 from recommender.store.listings import Window
 from recommender.store.tables import PUBLIC
-from recommender.usecases.recommending.pool import listed_in
+from recommender.usecases.pool import listed_in
 from recommender.usecases.workspace import Workspace
+from tests.stand_ins.arxiv import ArxivStandIn, Fault
 
 HOURS = (6, 12, 18)
 """Of each day's cycles, in UTC. Papers are announced before the first."""
@@ -105,7 +105,7 @@ def main() -> int:
         workspace = Workspace(settings, clock=clock, sleep=lambda _: None, encoder=encoder)
         stack.enter_context(workspace)
         _write_profiles(folder, lab, sink)
-        cycle = Cycle(workspace, Roster(folder))
+        cycle = Runner(workspace, ProfileSet(folder))
         for _ in _cycles(days, clock, arxiv, sink):
             cycle.run()
         print(f"{len(papers)} papers on {len(days)} days, {len(lab)} profiles, {settings.model}")
@@ -115,7 +115,7 @@ def main() -> int:
             _nothing_is_missing(workspace, papers),
             _all_arrived_once(workspace, sink),
             _alerts_keep_their_budget(workspace, lab, days[0] + FIRST_MONTH, days[-1]),
-            _the_dead_channel_shows(workspace, Roster(folder)),
+            _the_dead_channel_shows(workspace, ProfileSet(folder)),
         ]
     print(f"{'Passed' if all(checks) else 'FAILED'} in {time.perf_counter() - began:.0f} s")
     return not all(checks)
@@ -199,8 +199,8 @@ def _alerts_keep_their_budget(
     return abs(share - 1) <= TOLERANCE
 
 
-def _the_dead_channel_shows(workspace: Workspace, roster: Roster) -> bool:
-    problems = health(workspace, roster).problems
+def _the_dead_channel_shows(workspace: Workspace, profile_set: ProfileSet) -> bool:
+    problems = health(workspace, profile_set).problems
     print("Problems in status:", *problems, sep="\n  ")
     return len(problems) == 1 and "channel dead" in problems[0]
 
@@ -209,8 +209,8 @@ def _written(workspace: Workspace, name: str) -> list[tuple[str, date, list[str]
     with workspace.store.read() as db:
         reader = readers.find(db, name)
         return [
-            (row.kind, row.day, [pick.paper.id for _, pick in messages.picks_of(db, row.id)])
-            for row in (messages.of_reader(db, reader.id) if reader else ())
+            (row.kind, row.day, [pick.paper.id for _, pick in outbox.picks_of(db, row.id)])
+            for row in (outbox.messages_of(db, reader.id) if reader else ())
         ]
 
 

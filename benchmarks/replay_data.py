@@ -11,7 +11,7 @@ from typing import Any
 from recommender import formats
 from recommender.paper import Paper
 from recommender.ranking.arrays import Floats
-from recommender.usecases.recommending import features
+from recommender.usecases import features
 from recommender.usecases.workspace import Advance, Workspace
 
 DATA = Path(__file__).parents[2] / "shared" / "data" / "arxiv-2026.jsonl.gz"

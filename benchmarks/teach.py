@@ -20,7 +20,7 @@ from recommender.ranking.model import score
 from recommender.ranking.taste import Example, Taste
 from recommender.ranking.teach import questions
 from recommender.settings import load_settings
-from recommender.usecases.recommending.scoring import embed
+from recommender.usecases.scoring import embed
 from recommender.usecases.workspace import Workspace
 
 ANSWERS = 10

@@ -1,85 +1,108 @@
-"""One cycle of the daemon: reload the profiles, ingest, compose what is due, deliver."""
+"""What the steps of one cycle share: its members, its report, and keeping failures apart."""
 
-from collections.abc import Callable
+import logging
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
 from datetime import datetime, timedelta
 
-from daemon.jobs import operator
-from daemon.jobs.admit import Admission
-from daemon.jobs.compose import compose
-from daemon.jobs.deliver import deliver
-from daemon.jobs.embed import Backlog, record_model
-from daemon.jobs.ingest import Ingest
-from daemon.jobs.prune import prune
-from daemon.jobs.round import Member, Report, Round
-from daemon.roster import Roster
-from recommender.digest.message import Message
-from recommender.store import operation
+from daemon.sources import Followed
+from recommender.errors import RecommenderError, StoreError
+from recommender.messages.channels import channels_of
+from recommender.profile import Profile
+from recommender.secrets import redact
+from recommender.sources import Source
+from recommender.store.progress import Progress
+from recommender.usecases.readers import Reader
 from recommender.usecases.workspace import Workspace
 
-__all__ = ["Cycle", "Report"]
+log = logging.getLogger(__name__)
 
-BEAT = timedelta(minutes=5)
-"""How often a long cycle shows that it is alive."""
-GAPS_KEPT = 7  # enough to span the weekend of a cron job that runs on weekdays
+RETRY = timedelta(minutes=30)
 
 
+@dataclass
+class Report:
+    lines: list[str] = field(default_factory=list)
+    """What was done."""
+    warnings: list[str] = field(default_factory=list)
+    """What is wrong, unless the cycle before said so already."""
+    failed: bool = False
+    """No source worked, a message could not be delivered, or something unexpected happened."""
+    wrong_profiles: bool = False
+
+
+@dataclass
+class Member:
+    """A reader during one cycle."""
+
+    reader: Reader
+    version: str
+    live: list[Source]
+    libraries: list[Source]
+    progress: Progress
+    sources: list[Followed] = field(default_factory=list)
+    library_states: list[Followed] = field(default_factory=list)
+
+    @property
+    def name(self) -> str:
+        return self.reader.name
+
+    @property
+    def profile(self) -> Profile:
+        return self.reader.profile
+
+
+def channels_for(profile: Profile, kind: str) -> list[str]:
+    """The names of the channels that take this kind of message."""
+    wanted = "alerts" if kind == "alert" else "digests"
+    return [name for name, channel in channels_of(profile).items() if wanted in channel.send]
+
+
+def is_newcomer(profile: Profile) -> bool:
+    """A lab member whose likes are to come through the web inbox. Having none is no fault."""
+    names_taste = profile.about or profile.liked or profile.interests or profile.disliked
+    return bool(profile.email and profile.sources and not names_taste)
+
+
+@dataclass
 class Cycle:
-    """All that must outlast a cycle is in the store, so any of them may be the process's first.
+    workspace: Workspace
+    beat: Callable[[], None]
+    send_now: bool = False
+    dry: bool = False
+    """Nothing is recorded as sent or settled."""
+    report: Report = field(default_factory=Report)
+    standing: list[str] = field(default_factory=list)
+    """Lines on what is still wrong, which a service should not log every minute."""
+    model_error: str | None = None
+    """`None` until the model has been needed."""
 
-    `pulse` is called between small units of work, and may raise a `BaseException` to stop.
-    """
+    def say(self, line: str) -> None:
+        self.report.lines.append(redact(line))
 
-    def __init__(
-        self, workspace: Workspace, roster: Roster, pulse: Callable[[], None] = lambda: None
-    ) -> None:
-        self._workspace, self._pulse = workspace, pulse
-        self._admission, self._ingest, self._backlog = Admission(roster), Ingest(), Backlog()
-        self._beat_at: datetime | None = None
-        self._standing: set[str] = set()
+    def complain(self, line: str) -> None:
+        self.standing.append(redact(line))
 
-    def run(self, send_now: bool = False) -> Report:
-        """`send_now` treats every digest, retry and source as due."""
-        # It comes first, so that a store that cannot record a delivery stops it being made.
-        self._beat(new_cycle=True)
-        round = Round(self._workspace, self._keep_alive, send_now)
-        members = self.gather(round)
-        compose(round, members)
-        record_model(round)
-        deliver(round, members)
-        with round.alone("Reporting to the operator"):
-            operator.report(round, members, self._admission.faults)
-        with round.alone("Pruning"):
-            prune(round)
-        standing = dict.fromkeys(round.standing)
-        round.report.warnings = [line for line in standing if line not in self._standing]
-        self._standing = set(standing)
-        return round.report
+    def is_time(self, retry_at: datetime | None) -> bool:
+        """A wait of more than a day is the work of a wrong clock."""
+        now = self.workspace.clock()
+        return self.send_now or not retry_at or not now < retry_at < now + timedelta(days=1)
 
-    def preview(self, send_now: bool = False) -> list[Message]:
-        """The messages that `run` would write. Sources are fetched, but nothing counts as sent."""
-        round = Round(self._workspace, self._pulse, send_now, dry=True)
-        return compose(round, self.gather(round))
-
-    def gather(self, round: Round) -> list[Member]:
-        """The steps before `compose`: every member, with its sources up to date."""
-        members = self._admission.members(round)
-        self._ingest.run(round, members)
-        self._backlog.notice(members)
-        return members
-
-    def embed_backlog(self, most: int) -> int:
-        """Embed some stored papers that lack a vector, the newest first; how many."""
-        return self._backlog.embed_some(Round(self._workspace, self._pulse), most)
-
-    def _keep_alive(self) -> None:
-        self._pulse()
-        if self._beat_at and self._workspace.clock() - self._beat_at > BEAT:
-            self._beat(new_cycle=False)
-
-    def _beat(self, new_cycle: bool) -> None:
-        self._beat_at = now = self._workspace.clock()
-        with self._workspace.store.write() as db:
-            before = operation.heartbeat(db)
-            if before and new_cycle:
-                before.gaps = [*before.gaps, (now - before.beat_at).total_seconds()][-GAPS_KEPT:]
-            operation.beat(db, now)
+    @contextmanager
+    def alone(self, name: str, record: Callable[[str], object] | None = None) -> Iterator[None]:
+        """One unit of work, whose failure stops no other. A failing store stops them all."""
+        self.beat()
+        try:
+            yield
+        except StoreError:
+            raise
+        except Exception as error:
+            cause = str(error)
+            if not isinstance(error, RecommenderError):
+                log.exception("%s failed unexpectedly", name)
+                cause = f"Unexpected {type(error).__name__}: {error}. The log has the details."
+            self.report.failed = True
+            self.complain(f"{name}: {cause}")
+            if record:
+                record(redact(cause))

@@ -3,23 +3,23 @@
 import os
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from datetime import UTC, datetime, timedelta
+from datetime import UTC, datetime, timedelta, tzinfo
 from pathlib import Path
 from typing import Literal
 
-from daemon import due, explanations
-from daemon.following import Followed, files_of, followed, live_sources, remote_libraries
-from daemon.jobs.round import channels_for, is_newcomer
-from daemon.roster import Roster, name_is_taken, no_profile_in
-from recommender.channels import channels_of
-from recommender.digest.wording import count
+from daemon import schedule
+from daemon.cycle import channels_for, is_newcomer
+from daemon.profiles import ProfileSet, name_is_taken, no_profile_in
+from daemon.sources import Followed, files_of, followed, live_sources, remote_libraries
+from recommender.messages.channels import channels_of
+from recommender.messages.wording import count
 from recommender.profile import Profile
-from recommender.store import operation, outbox, progress, readers
+from recommender.store import listings, outbox, progress, readers
+from recommender.store.listings import SourceState
 from recommender.store.outbox import Waiting
-from recommender.store.progress import Progress
+from recommender.store.progress import Progress, Silence
 from recommender.store.tables import PUBLIC, ChannelRow, HeartbeatRow, ReaderRow
-from recommender.usecases.reader import overrides
-from recommender.usecases.reader.readers import Reader
+from recommender.usecases.readers import Reader, standing_overrides, with_overrides
 from recommender.usecases.workspace import Workspace
 
 STOPPED_AFTER = timedelta(hours=1)
@@ -74,23 +74,27 @@ class Health:
     readers: list[ReaderHealth]
 
 
-def health(workspace: Workspace, roster: Roster) -> Health:
-    roster.consult(workspace.store)
+def health(workspace: Workspace, profile_set: ProfileSet) -> Health:
+    profile_set.consult(workspace.store)
     records = _Records(workspace)
     with workspace.store.read() as db:
-        heartbeat = operation.heartbeat(db)
+        heartbeat = progress.heartbeat(db)
         rows = {row.name: row for row in readers.everyone(db)}
     found = [
-        records.health_of(row.id, overrides.applied(overrides.standing(row.overrides, one), one))
+        records.health_of(row.id, with_overrides(standing_overrides(row.overrides, one), one))
         if (row := rows.get(one.name))
         else records.health_of(-1, one)
-        for one in roster.profiles
+        for one in profile_set.profiles
     ]
     problems = [
         *_of_daemon(heartbeat, workspace.clock()),
-        *roster.problems,
-        *([] if roster.profiles or roster.problems else [no_profile_in(roster.path)]),
-        *_named_elsewhere(roster.profiles, rows),
+        *profile_set.problems,
+        *(
+            []
+            if profile_set.profiles or profile_set.problems
+            else [no_profile_in(profile_set.path)]
+        ),
+        *_named_elsewhere(profile_set.profiles, rows),
         *(problem for reader in found for problem in _of_reader(reader)),
     ]
     last_cycle = heartbeat.beat_at if heartbeat else None
@@ -104,14 +108,14 @@ def reader_health(workspace: Workspace, reader: Reader) -> ReaderHealth:
 def source_part(source: Followed, profile: Profile, state: Progress, now: datetime) -> PartHealth:
     row, zone = source.state, profile.digest.zone
     if row.error:
-        return PartHealth(row.label, False, explanations.of_failure(row, zone), row.failing_since)
+        return PartHealth(row.label, False, failure_note(row, zone), row.failing_since)
     if row.truncated:
-        return PartHealth(row.label, False, explanations.of_half_written(row), row.succeeded_at)
+        return PartHealth(row.label, False, half_written_note(row), row.succeeded_at)
     if source.silent_since(state.started_at, now):
-        summary = explanations.of_long_silence(row, zone)
+        summary = idle_source_note(row, zone)
     elif row.succeeded_at:
-        newest = explanations.day_of(row.latest, zone) if row.latest else ""
-        summary = f"Last read on {explanations.time_of(row.succeeded_at, zone)}. " + (
+        newest = day_of(row.latest, zone) if row.latest else ""
+        summary = f"Last read on {time_of(row.succeeded_at, zone)}. " + (
             f"Its newest paper came on {newest}." if newest else "It has listed no paper yet."
         )
     else:
@@ -130,11 +134,11 @@ def channel_parts(
     for name in names:
         row, size = rows.get(name), len(waiting.get(name, ()))
         if row and row.error and row.failing_since:
-            since = explanations.day_of(row.failing_since, zone)
+            since = day_of(row.failing_since, zone)
             summary = f"It has failed since {since}, with {count(size, 'message')} waiting. "
             yield PartHealth(name, profile.paused, summary + row.error, row.failing_since, size)
         elif row and row.succeeded_at:
-            summary = f"Last sent on {explanations.time_of(row.succeeded_at, zone)}."
+            summary = f"Last sent on {time_of(row.succeeded_at, zone)}."
             yield PartHealth(name, True, summary, row.succeeded_at, size)
         else:
             yield PartHealth(name, True, "Nothing has been sent yet.", None, size)
@@ -160,7 +164,7 @@ class _Records:
     def __init__(self, workspace: Workspace, reader: int | None = None) -> None:
         self._settings, self._now = workspace.settings, workspace.clock()
         with workspace.store.read() as db:
-            self._survey = operation.survey(db, self._now, (PUBLIC, reader) if reader else None)
+            self._survey = listings.survey(db, self._now, (PUBLIC, reader) if reader else None)
             self._progress = progress.of_readers(db, reader)
             self._waiting, self._channels = outbox.waiting(db, reader), outbox.channels(db, reader)
 
@@ -178,7 +182,7 @@ class _Records:
         return ReaderHealth(
             profile.name,
             profile.paused,
-            due.next_digest(profile.digest, state, now) if has_digests else None,
+            schedule.next_digest(profile.digest, state, now) if has_digests else None,
             state.last_digest,
             *_verdict(profile, state, sources, channels),
             sources,
@@ -203,10 +207,10 @@ def _verdict(
     if not channels_for(profile, "digest"):
         return "no channel", "No channel takes digests, so none is written. Add `channels:`."
     if silence := state.silence:
-        summary = explanations.of_silence(silence, zone)
+        summary = silence_note(silence, zone)
         return "nothing good enough" if silence.scored else "nothing announced", summary
     if state.last_digest:
-        return "ok", f"The last digest was on {explanations.time_of(state.last_digest, zone)}."
+        return "ok", f"The last digest was on {time_of(state.last_digest, zone)}."
     return "new", "No digest has been sent yet."
 
 
@@ -217,13 +221,13 @@ def _of_daemon(heartbeat: HeartbeatRow | None, now: datetime) -> Iterator[str]:
         return
     usual = timedelta(seconds=max(heartbeat.gaps, default=0))
     if now - heartbeat.beat_at > max(STOPPED_AFTER, 2 * usual):
-        since = explanations.time_of(heartbeat.beat_at, UTC)
+        since = time_of(heartbeat.beat_at, UTC)
         yield f"The daemon has not run since {since}. {remedy}"
     yield from filter(None, (heartbeat.model_error, heartbeat.operator_error))
 
 
 def _named_elsewhere(profiles: Sequence[Profile], rows: Mapping[str, ReaderRow]) -> Iterator[str]:
-    """A file outside the roster may have been used under the same name first."""
+    """A file outside the profile_set may have been used under the same name first."""
     for profile in profiles:
         owner = Path(rows[profile.name].path) if profile.name in rows else None
         if profile.path and owner and owner != profile.path and os.path.isfile(owner):  # noqa: PTH113
@@ -237,3 +241,44 @@ def _of_reader(reader: ReaderHealth) -> Iterator[str]:
     for part in reader.channels:
         if not part.ok:
             yield f"{reader.name}: the channel {part.name}: {part.summary}"
+
+
+def day_of(moment: datetime, zone: tzinfo) -> str:
+    local = moment.astimezone(zone)
+    return f"{local:%A} {local.day} {local:%B}"
+
+
+def time_of(moment: datetime, zone: tzinfo) -> str:
+    return f"{day_of(moment, zone)}, {moment.astimezone(zone):%H:%M} {zone}"
+
+
+def cause_of(silence: Silence) -> str:
+    causes = []
+    if silence.scored == 1:
+        causes.append("1 paper was scored and was not good enough")
+    elif silence.scored:
+        causes.append(f"{count(silence.scored, 'paper')} were scored and none was good enough")
+    if silence.failed:
+        causes.append(f"{', '.join(silence.failed)} could not be read")
+    return ", and ".join(causes) or "nothing new was announced"
+
+
+def silence_note(silence: Silence, zone: tzinfo) -> str:
+    return (
+        f"There were no papers for you from {day_of(silence.since, zone)} on: {cause_of(silence)}."
+    )
+
+
+def failure_note(source: SourceState, zone: tzinfo) -> str:
+    since = f" since {day_of(source.failing_since, zone)}" if source.failing_since else ""
+    cause = source.error.removeprefix(f"{source.label}: ")
+    return f"{source.label} has failed{since}: {cause}"
+
+
+def idle_source_note(source: SourceState, zone: tzinfo) -> str:
+    what = f"no paper since {day_of(source.latest, zone)}" if source.latest else "no paper yet"
+    return f"{source.label} answers, but has listed {what}. If that is odd, check the source."
+
+
+def half_written_note(source: SourceState) -> str:
+    return f"{source.label} looks half-written. If it is not still being saved, save it again."

@@ -72,3 +72,13 @@ class Paper:
         opening = textwrap.shorten(self.abstract[:400], 90, placeholder="…")
         # Chinese and Japanese have no spaces to break at.
         return opening if len(opening) > 1 else self.abstract[:45] + "…"
+
+
+@dataclass(frozen=True, slots=True)
+class StoredPaper:
+    """A paper with the numbers that the store knows it by."""
+
+    key: int
+    work: int
+    """Equal for all rows of one paper."""
+    paper: Paper

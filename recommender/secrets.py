@@ -7,8 +7,8 @@ from collections.abc import Iterator
 from pathlib import Path
 from urllib.parse import quote, unquote
 
-from recommender.encoding import decode
 from recommender.errors import FormatError, UsageError
+from recommender.files import decode, replacing
 from recommender.settings import Settings
 
 FILE_NAME = "secrets.env"
@@ -53,13 +53,11 @@ def store_secret(name: str, value: str, settings: Settings) -> Path:
         if stored == value:
             return file
         raise UsageError(f"{file} already sets {name}. Choose another name, or edit that line.")
-    draft = file.resolve().with_name(f".{FILE_NAME}.{os.getpid()}")
     try:
         file.parent.mkdir(parents=True, exist_ok=True)
-        draft.touch(mode=0o600)
         # Written whole, since a line appended to a UTF-16 file would spoil it.
-        draft.write_text(f"{text.rstrip()}\n{line}\n".lstrip(), encoding="utf-8")
-        draft.replace(file.resolve())
+        with replacing(file.resolve(), private=True) as partial:
+            partial.write_text(f"{text.rstrip()}\n{line}\n".lstrip(), encoding="utf-8")
     except OSError as error:
         raise UsageError(
             f"{file} cannot be written: {error.strerror}. Make its folder writable, "

@@ -22,16 +22,16 @@ def _address(url: str) -> str:
 
 
 Address = Annotated[str, AfterValidator(_address)]
-Location = Annotated[Path, AfterValidator(Path.expanduser)]
+UserPath = Annotated[Path, AfterValidator(Path.expanduser)]
 
 
 class Settings(BaseSettings):
     model_config = SettingsConfigDict(env_prefix="RECOMMEND_", env_ignore_empty=True, frozen=True)
 
-    config_dir: Location = Field(default_factory=lambda: platformdirs.user_config_path(APP))
-    data_dir: Location = Field(default_factory=lambda: platformdirs.user_data_path(APP))
-    profile: Location | None = None
-    profiles: Location | None = None
+    config_dir: UserPath = Field(default_factory=lambda: platformdirs.user_config_path(APP))
+    data_dir: UserPath = Field(default_factory=lambda: platformdirs.user_data_path(APP))
+    profile: UserPath | None = None
+    profiles: UserPath | None = None
     database_url: SecretStr | None = None
     model: str = DEFAULT_MODEL
     """A name on the model hub, a local folder, or `none` to rank by TF-IDF alone."""

@@ -14,10 +14,10 @@ from recommender import Profile, Recommender, read_file, sample
 from recommender.ranking.encoder import Encoder
 from recommender.settings import DEFAULT_MODEL, load_settings
 from recommender.text import fold
-from recommender.usecases.reader.readers import open_reader
-from recommender.usecases.recommending.recommend import recommend
-from recommender.usecases.recommending.scoring import Depth
-from recommender.usecases.recommending.search import search
+from recommender.usecases.readers import open_reader
+from recommender.usecases.recommend import recommend
+from recommender.usecases.scoring import Depth
+from recommender.usecases.search import search
 from recommender.usecases.workspace import Workspace
 from tests.support.shelf import ids, paper, write_papers, write_profile
 

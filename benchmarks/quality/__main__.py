@@ -14,8 +14,8 @@ from benchmarks.quality.product import product
 from benchmarks.quality.tasks import Task, load_task
 from recommender.errors import RecommenderError
 from recommender.settings import load_settings
-from recommender.usecases.recommending import features
-from recommender.usecases.recommending.scoring import Depth
+from recommender.usecases import features
+from recommender.usecases.scoring import Depth
 from recommender.usecases.workspace import Workspace
 
 OURS = "paper-recommender"

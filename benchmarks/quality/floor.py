@@ -10,7 +10,7 @@ from pathlib import Path
 from benchmarks.quality.product import product
 from benchmarks.quality.tasks import Task, load_task
 from recommender.settings import load_settings
-from recommender.usecases.recommending.scoring import Depth
+from recommender.usecases.scoring import Depth
 from recommender.usecases.workspace import Workspace
 
 DIGEST = 10

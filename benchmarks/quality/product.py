@@ -12,15 +12,15 @@ from recommender.paper import Paper
 from recommender.profile import Profile
 from recommender.ranking.arrays import Floats
 from recommender.store import listings
-from recommender.store.intake import Intake
+from recommender.store.deduplication import Deduplicator
 from recommender.store.listings import Window
 from recommender.store.tables import PUBLIC
-from recommender.usecases.reader.opinions import current_opinions
-from recommender.usecases.reader.readers import open_reader
-from recommender.usecases.recommending import features
-from recommender.usecases.recommending.pool import Pool
-from recommender.usecases.recommending.ranked import Ranked, rank
-from recommender.usecases.recommending.scoring import Depth
+from recommender.usecases import features
+from recommender.usecases.feedback import current_feedback
+from recommender.usecases.pool import Pool
+from recommender.usecases.readers import open_reader
+from recommender.usecases.recommend import Ranked, rank
+from recommender.usecases.scoring import Depth
 from recommender.usecases.workspace import Advance, Workspace
 
 LENGTH = 100
@@ -62,7 +62,7 @@ class Product:
         readable = {name: paper for name, paper in papers.items() if paper.text}
         with workspace.store.write() as db:
             source, now = listings.source_for(db, PUBLIC, "task", "task"), workspace.clock()
-            keys = Intake(db, PUBLIC, now, source.id).add(list(readable.values()))
+            keys = Deduplicator(db, PUBLIC, now, source.id).add(list(readable.values()))
             listings.add(db, source, list(readable.values()), keys, now)
             by_key = {found.key: found for found in listings.listed(db, Window(source.id))}
         self._stored = {name: by_key[key] for name, key in zip(readable, keys, strict=True)}
@@ -97,11 +97,11 @@ class Product:
             return None
         written = {"name": f"reader-{next(self._numbers)}", "liked": liked, "disliked": disliked}
         reader = open_reader(self._workspace, Profile.model_validate(written))
-        opinions, pool = current_opinions(self._workspace, reader), self._pool(question, reader.id)
+        feedback, pool = current_feedback(self._workspace, reader), self._pool(question, reader.id)
         everything = range(len(pool)) if question.rank_all else ()
         depth = Depth.EXHAUSTIVE if question.rank_all else self._depth
         ranked = rank(
-            self._workspace, reader, opinions, pool, count=wanted, depth=depth, including=everything
+            self._workspace, reader, feedback, pool, count=wanted, depth=depth, including=everything
         )
         if ranked and ranked.scored.warnings:  # Figures must not quietly be those of TF-IDF.
             raise ModelError(*ranked.scored.warnings)

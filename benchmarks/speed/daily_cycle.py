@@ -12,10 +12,10 @@ from sklearn.svm import LinearSVC
 
 from benchmarks.speed.stores import Corpus, settings_in, store_papers, write_profile
 from benchmarks.speed.timing import Figure, faster
+from daemon.compose import compose
 from daemon.cycle import Cycle
-from daemon.jobs.compose import compose
-from daemon.jobs.round import Round
-from daemon.roster import Roster
+from daemon.profiles import ProfileSet
+from daemon.runner import Runner
 from recommender.clock import system_clock
 from recommender.paper import Paper
 from recommender.store import outbox
@@ -43,10 +43,10 @@ def _our_day(corpus: Corpus, folder: Path) -> tuple[float, int]:
     today = system_clock()
     now = today - timedelta(days=1)
     with Workspace(settings_in(folder), clock=lambda: now) as workspace:
-        cycle = Cycle(workspace, Roster(folder / "profiles"))
+        cycle = Runner(workspace, ProfileSet(folder / "profiles"))
 
         def fill_outbox() -> int:
-            round = Round(workspace, lambda: None)
+            round = Cycle(workspace, lambda: None)
             compose(round, cycle.gather(round))
             with workspace.store.read() as db:
                 return sum(len(waiting["email"]) for waiting in outbox.waiting(db).values())

@@ -10,12 +10,12 @@ from pathlib import Path
 import numpy as np
 import psutil
 
-from benchmarks.inbox import Inbox
 from benchmarks.speed.daily_cycle import DAILY
 from benchmarks.speed.stores import Corpus, settings_in, store_papers, write_profile
 from benchmarks.speed.timing import Figure, environment, python, resident
 from recommender.clock import system_clock
 from recommender.usecases.workspace import Workspace
+from tests.stand_ins.mailbox import Mailbox
 
 PROFILES = 5
 BACKLOG = 600
@@ -26,12 +26,12 @@ CYCLE_ON_DEMAND = """
 import datetime, sys
 from daemon.cycle import Cycle
 from daemon.process.embedder import ChildEncoder
-from daemon.roster import Roster
+from daemon.profile_set import ProfileSet
 from recommender.settings import load_settings
 from recommender.usecases.workspace import Workspace
 settings = load_settings()
 workspace = Workspace(settings, clock=lambda: now, encoder=ChildEncoder(settings))
-cycle = Cycle(workspace, Roster(settings.profiles_path))
+cycle = Cycle(workspace, ProfileSet(settings.profiles_path))
 for line in sys.stdin:
     now = datetime.datetime.fromisoformat(line.strip())
     print(cycle.run().failed, flush=True)
@@ -39,7 +39,7 @@ for line in sys.stdin:
 
 
 def memory(corpus: Corpus, folder: Path) -> Iterator[Figure]:
-    with Inbox() as inbox:
+    with Mailbox() as inbox:
         peak, idle = _the_service(corpus, folder / "service", inbox)
         early, late = _many_cycles(corpus, folder / "cycles", inbox)
     yield Figure("All processes while embedding", f"{peak:.0f} MB", "", "", "under 1,200 MB")
@@ -48,7 +48,7 @@ def memory(corpus: Corpus, folder: Path) -> Iterator[Figure]:
     yield Figure(work, f"{late:.0f} MB", f"{early:.0f} MB", f"{late / early:.2f}", "the same")
 
 
-def _the_service(corpus: Corpus, folder: Path, inbox: Inbox) -> tuple[float, float]:
+def _the_service(corpus: Corpus, folder: Path, inbox: Mailbox) -> tuple[float, float]:
     """The real daemon embeds a backlog and sends its digests; then its child ends."""
     with Workspace(settings_in(folder)) as workspace:
         store_papers(workspace, corpus.papers[:-BACKLOG], corpus.vectors[:-BACKLOG])
@@ -70,7 +70,7 @@ def _the_service(corpus: Corpus, folder: Path, inbox: Inbox) -> tuple[float, flo
     raise TimeoutError("The daemon never came to rest.")
 
 
-def _many_cycles(corpus: Corpus, folder: Path, inbox: Inbox) -> tuple[float, float]:
+def _many_cycles(corpus: Corpus, folder: Path, inbox: Mailbox) -> tuple[float, float]:
     """Each cycle is a day on a supplied clock, with that day's papers and digests."""
     days = np.array_split(np.arange(len(corpus.papers)), CYCLES)  # equal, so only a leak grows
     now = system_clock() - timedelta(days=CYCLES)
@@ -97,7 +97,7 @@ def _many_cycles(corpus: Corpus, folder: Path, inbox: Inbox) -> tuple[float, flo
     return sizes[19], sizes[-1]
 
 
-def _with_profiles(corpus: Corpus, folder: Path, inbox: Inbox) -> dict[str, str]:
+def _with_profiles(corpus: Corpus, folder: Path, inbox: Mailbox) -> dict[str, str]:
     for number in range(PROFILES):
         path = folder / f"profiles/reader-{number}.yaml"
         write_profile(path, corpus.likes(number), email=f"{path.stem}@example.org", **DAILY)

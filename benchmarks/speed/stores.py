@@ -17,10 +17,10 @@ from recommender.settings import Settings, load_settings
 from recommender.store import listings
 from recommender.store.caches import VECTORS
 from recommender.store.database import chunks
-from recommender.store.intake import Intake
-from recommender.store.rows import text_hash
+from recommender.store.deduplication import Deduplicator
+from recommender.store.papers import text_hash
 from recommender.store.tables import PUBLIC
-from recommender.usecases.recommending import features
+from recommender.usecases import features
 from recommender.usecases.workspace import Workspace
 
 SOURCE = "cs"
@@ -75,7 +75,9 @@ def store_papers(workspace: Workspace, papers: Sequence[Paper], vectors: Floats 
         for day, group in groupby(papers, lambda paper: paper.date):
             seen = now - max(now.date() - (day or now.date()), timedelta(0))
             batch = list(group)
-            listings.add(db, source, batch, Intake(db, PUBLIC, seen, source.id).add(batch), seen)
+            listings.add(
+                db, source, batch, Deduplicator(db, PUBLIC, seen, source.id).add(batch), seen
+            )
         if vectors is not None:
             rows = (row.tobytes() for row in vectors.astype(features.STORED_TYPE))
             by_hash = dict(zip(map(text_hash, papers), rows, strict=True))

@@ -1,8 +1,8 @@
 """The `recommend-daemon` command. What a command needs is imported inside it, for a quick start."""
 
-from daemon.cli import checking, keeping, members, serving, web
+from daemon.cli import backups, members, service, status
 from recommender.cli.options import Version
-from recommender.cli.running import application, run
+from recommender.cli.output import application, run
 
 app = application()
 
@@ -21,10 +21,10 @@ def before_every_command(version: Version = False) -> None:
 
 
 for command in (
-    *(serving.run, serving.once, serving.install),
-    *(checking.status, checking.doctor),
-    *(keeping.backup, keeping.restore, keeping.copy_store),
-    *(web.serve, web.link),
+    *(service.run, service.once, service.install),
+    *(status.status, status.doctor),
+    *(backups.backup, backups.restore, backups.copy_store),
+    *(service.serve, service.link),
 ):
     app.command()(command)
 app.add_typer(members.app, name="member")

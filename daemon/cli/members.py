@@ -10,31 +10,31 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from daemon.cli.options import Profiles, report
-from recommender.cli.options import Report, ReportFormat
+from recommender.cli.options import ReportFormat, ReportOption
 from recommender.cli.output import warn
 from recommender.errors import UsageError
 
 if TYPE_CHECKING:
-    from daemon.operation.members import Lab
+    from daemon.admin.members import Lab
 
 app = typer.Typer(
     help="Add, invite, rename, remove and list the members of a lab.\n\n\b\nExample:\n"
     "  recommend-daemon member add member1 --email member1@example.org",
     no_args_is_help=True,
 )
-Name = Annotated[str, typer.Argument(help="The member's name.")]
+MemberName = Annotated[str, typer.Argument(help="The member's name.")]
 
 
 @app.command()
 def add(
-    name: Name,
+    name: MemberName,
     email: Annotated[str, typer.Option(help="Where their digests go.")] = "",
     about: Annotated[str, typer.Option(help="What they want to read, in a sentence.")] = "",
     liked: Annotated[
         list[str] | None, typer.Option("--like", metavar="ID", help="A paper. Repeatable.")
     ] = None,
     profiles: Profiles = None,
-    format: Report = ReportFormat.TABLE,
+    format: ReportOption = ReportFormat.TABLE,
 ) -> None:
     """Write a short profile. The rest comes from _defaults.yaml.
 
@@ -50,12 +50,12 @@ def add(
 
 @app.command()
 def invite(
-    name: Name,
+    name: MemberName,
     channel: Annotated[
         str | None, typer.Option(help="Default: their `email:`, or a mail channel of their own.")
     ] = None,
     profiles: Profiles = None,
-    format: Report = ReportFormat.TABLE,
+    format: ReportOption = ReportFormat.TABLE,
 ) -> None:
     """Send a member their link into the web inbox.
 
@@ -63,10 +63,10 @@ def invite(
     Example:
       recommend-daemon member invite member1
     """
-    from daemon.operation import invitations
+    from daemon.admin import members
 
     with _lab(profiles) as lab:
-        used = invitations.invite(lab.workspace, lab.profile_of(name), channel)
+        used = members.invite(lab.workspace, lab.profile_of(name), channel)
         if not lab.workspace.settings.public_url:
             warn(["The link may work on this machine only. Set RECOMMEND_PUBLIC_URL for others."])
     report(format, [f"{name} is invited, by the channel {used}."], name=name, channel=used)
@@ -74,10 +74,10 @@ def invite(
 
 @app.command()
 def rename(
-    name: Name,
+    name: MemberName,
     new_name: Annotated[str, typer.Argument(help="What they are called from now on.")],
     profiles: Profiles = None,
-    format: Report = ReportFormat.TABLE,
+    format: ReportOption = ReportFormat.TABLE,
 ) -> None:
     """Give a member another name. Their file is moved, and their history kept.
 
@@ -93,10 +93,10 @@ def rename(
 
 @app.command()
 def remove(
-    name: Name,
+    name: MemberName,
     yes: Annotated[bool, typer.Option("--yes", "-y", help="Do not ask first.")] = False,
     profiles: Profiles = None,
-    format: Report = ReportFormat.TABLE,
+    format: ReportOption = ReportFormat.TABLE,
 ) -> None:
     """Delete all a member's data, and take their file out of service.
 
@@ -118,7 +118,7 @@ def remove(
 
 
 @app.command("list")
-def list_(profiles: Profiles = None, format: Report = ReportFormat.TABLE) -> None:
+def list_(profiles: Profiles = None, format: ReportOption = ReportFormat.TABLE) -> None:
     """Show everyone who has a profile or a history.
 
     \b
@@ -137,7 +137,7 @@ def list_(profiles: Profiles = None, format: Report = ReportFormat.TABLE) -> Non
 
 @contextmanager
 def _lab(profiles: Path | None) -> Iterator["Lab"]:
-    from daemon.operation.members import Lab
+    from daemon.admin.members import Lab
     from recommender.settings import load_settings
     from recommender.usecases.workspace import Workspace
 

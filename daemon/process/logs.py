@@ -6,7 +6,7 @@ import re
 import sys
 import threading
 
-from recommender.digest.wording import plain
+from recommender.messages.wording import plain
 from recommender.secrets import RedactingFormatter
 
 # They quote whole addresses, and every failure that they would tell of is reported by us.

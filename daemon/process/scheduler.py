@@ -10,14 +10,14 @@ from apscheduler.events import EVENT_JOB_EXECUTED, JobExecutionEvent
 from apscheduler.executors.pool import ThreadPoolExecutor
 from apscheduler.schedulers.background import BackgroundScheduler
 
-from daemon.cycle import Cycle, Report
-from daemon.process.pulse import Pulse, Stopped
-from daemon.roster import Roster
+from daemon.process.watchdog import Stopped, Watchdog
+from daemon.profiles import ProfileSet
+from daemon.runner import Report, Runner
 from recommender.clock import system_clock
 from recommender.errors import RecommenderError
 from recommender.settings import Settings
 from recommender.store.database import store_url
-from recommender.store.locks import Purpose, lock_on
+from recommender.store.locks import LockKind, lock_on
 
 log = logging.getLogger(__name__)
 
@@ -29,12 +29,19 @@ BREATHER = timedelta(seconds=0.1)
 """Between slices, so that a command that waits for the work lock gets its turn."""
 
 
-class Schedule:
+class Scheduler:
     """One thread does all the work, so a cycle never meets another, nor a slice of embedding."""
 
-    def __init__(self, cycle: Cycle, roster: Roster, pulse: Pulse, settings: Settings) -> None:
-        self._cycle, self._roster, self._pulse, self._settings = cycle, roster, pulse, settings
-        self._served = roster.profiles, roster.problems
+    def __init__(
+        self, runner: Runner, profile_set: ProfileSet, watchdog: Watchdog, settings: Settings
+    ) -> None:
+        self._runner, self._profile_set, self._watchdog, self._settings = (
+            runner,
+            profile_set,
+            watchdog,
+            settings,
+        )
+        self._served = profile_set.profiles, profile_set.problems
         self._complaints: dict[str, str] = {}
         self._embedded = 0
         self.status = "Running the first cycle"
@@ -88,28 +95,28 @@ class Schedule:
         return following
 
     def _run_cycle(self) -> str:
-        with turn_to_work(self._pulse, self._settings):
-            self._roster.reload()
-            self._served = self._roster.profiles, self._roster.problems
-            report = self._cycle.run()
+        with turn_to_work(self._watchdog, self._settings):
+            self._profile_set.reload()
+            self._served = self._profile_set.profiles, self._profile_set.problems
+            report = self._runner.run()
         for warning in report.warnings:
             log.warning("%s", warning)
         for line in report.lines:
             log.info("%s", line)
-        self.status = _summary(report, len(self._roster.profiles))
+        self.status = _summary(report, len(self._profile_set.profiles))
         return "embedding"
 
     def _embed_slice(self) -> str | None:
-        with turn_to_work(self._pulse, self._settings):
-            done = self._cycle.embed_backlog(SLICE)
+        with turn_to_work(self._watchdog, self._settings):
+            done = self._runner.embed_backlog(SLICE)
         if self._embedded and not done:
             log.info("Embedded %d papers; none is waiting.", self._embedded)
         self._embedded = self._embedded + done if done else 0
         return "embedding" if done else None
 
     def _look_at_profiles(self) -> str | None:
-        self._roster.reload()
-        found, known = (self._roster.profiles, self._roster.problems), self._served
+        self._profile_set.reload()
+        found, known = (self._profile_set.profiles, self._profile_set.problems), self._served
         self._served = found
         return "cycle" if found != known else None
 
@@ -123,12 +130,12 @@ class Schedule:
 
 
 @contextmanager
-def turn_to_work(pulse: Pulse, settings: Settings) -> Iterator[None]:
-    work_lock = lock_on(store_url(settings), Purpose.WORK)
-    with pulse.working():
+def turn_to_work(watchdog: Watchdog, settings: Settings) -> Iterator[None]:
+    work_lock = lock_on(store_url(settings), LockKind.WORK)
+    with watchdog.working():
         try:
             while not work_lock.acquire():
-                pulse.sleep(0.2)
+                watchdog.sleep(0.2)
             yield
         finally:
             work_lock.release()

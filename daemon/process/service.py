@@ -8,33 +8,32 @@ from concurrent.futures import Future, wait
 from contextlib import ExitStack, closing, contextmanager
 from typing import TypeVar
 
-from daemon.cycle import Cycle, Report
 from daemon.process.embedder import ChildEncoder
-from daemon.process.pulse import Pulse, PulsingWorkspace, Stopped
-from daemon.process.scheduler import Schedule, turn_to_work
-from daemon.process.signals import StopRequest
-from daemon.process.systemd import Notifier
-from daemon.roster import Roster
-from recommender.digest.message import Message
+from daemon.process.scheduler import Scheduler, turn_to_work
+from daemon.process.systemd import Notifier, StopRequest
+from daemon.process.watchdog import Stopped, Watchdog, WatchedWorkspace
+from daemon.profiles import ProfileSet
+from daemon.runner import Report, Runner
 from recommender.errors import RecommenderError, StoreError
+from recommender.messages.message import Message
 from recommender.settings import Settings
 from recommender.store.database import Store, store_url
-from recommender.store.locks import Purpose, lock_on
+from recommender.store.locks import LockKind, lock_on
 from recommender.usecases.workspace import Workspace
 
 log = logging.getLogger(__name__)
 
 T = TypeVar("T")
 TICK = 0.5
-"""Seconds between two looks at the signals, the lock and the pulse."""
+"""Seconds between two looks at the signals, the lock and the watchdog."""
 
 
 class Service:
-    def __init__(self, settings: Settings, roster: Roster, stop: StopRequest) -> None:
-        self._settings, self._roster, self._stop = settings, roster, stop
+    def __init__(self, settings: Settings, profile_set: ProfileSet, stop: StopRequest) -> None:
+        self._settings, self._profile_set, self._stop = settings, profile_set, stop
         with closing(Store.open(settings)) as store:
             self._place, self._has_standby = store.place, store.file is None
-        self._lock = lock_on(store_url(settings), Purpose.DAEMON)
+        self._lock = lock_on(store_url(settings), LockKind.DAEMON)
         self._encoder = ChildEncoder(settings)
         self._systemd = Notifier()
         self._tick = min(TICK, self._systemd.ping_interval / 2 or TICK)
@@ -56,24 +55,24 @@ class Service:
         with closing(self):
             if not self._lock.acquire():
                 raise self._refusal()
-            pulse = Pulse(self._lock.is_mine)
+            watchdog = Watchdog(self._lock.is_mine)
 
-            def work(cycle: Cycle) -> Report:
-                with turn_to_work(pulse, self._settings):
-                    return cycle.run(send_now)
+            def work(runner: Runner) -> Report:
+                with turn_to_work(watchdog, self._settings):
+                    return runner.run(send_now)
 
-            return self._watch_over(pulse, work)
+            return self._watch_over(watchdog, work)
 
     def preview(self, send_now: bool) -> list[Message]:
         """It sends nothing, and so needs no lock."""
-        pulse = Pulse(lambda: True)
+        watchdog = Watchdog(lambda: True)
 
-        def work(cycle: Cycle) -> list[Message]:
-            with pulse.working():
-                return cycle.preview(send_now)
+        def work(runner: Runner) -> list[Message]:
+            with watchdog.working():
+                return runner.preview(send_now)
 
         with closing(self):
-            return self._watch_over(pulse, work)
+            return self._watch_over(watchdog, work)
 
     def close(self) -> None:
         self._encoder.close()
@@ -89,26 +88,26 @@ class Service:
             self._stand_by(f"Waiting for the store. {error}")
 
     def _lead(self) -> None:
-        pulse = Pulse(self._lock.is_mine)
-        with self._cycle(pulse) as cycle:
-            schedule = Schedule(cycle, self._roster, pulse, self._settings)
+        watchdog = Watchdog(self._lock.is_mine)
+        with self._runner(watchdog) as runner:
+            scheduler = Scheduler(runner, self._profile_set, watchdog, self._settings)
             log.info("Active on %s, for %s.", self._place, self._settings.profiles_path)
-            schedule.start()
+            scheduler.start()
             try:
                 while not self._stop.signal and self._lock.is_mine():
-                    schedule.follow_clock()
-                    self._report(pulse, schedule.status)
+                    scheduler.follow_clock()
+                    self._report(watchdog, scheduler.status)
                     time.sleep(self._tick)
             finally:
-                self._halt(pulse)
-                schedule.stop()
+                self._halt(watchdog)
+                scheduler.stop()
         if not self._stop.signal:
             log.warning("The lock on the store was lost, so this daemon has stopped acting.")
             self._lock.release()
 
-    def _report(self, pulse: Pulse, status: str) -> None:
+    def _report(self, watchdog: Watchdog, status: str) -> None:
         # A cycle beats every minute even when idle, so silence shows a stuck scheduler as well.
-        if pulse.is_stuck:
+        if watchdog.is_stuck:
             self._announce("The work is stuck, and the watchdog is no longer fed.", logging.ERROR)
         else:
             self._systemd.status(status)
@@ -125,37 +124,37 @@ class Service:
         if self._systemd.status(state):
             log.log(level, "%s", state)
 
-    def _watch_over(self, pulse: Pulse, work: Callable[[Cycle], T]) -> T:
+    def _watch_over(self, watchdog: Watchdog, work: Callable[[Runner], T]) -> T:
         outcome: Future[T] = Future()
 
-        def attempt(cycle: Cycle) -> None:
+        def attempt(runner: Runner) -> None:
             try:
-                outcome.set_result(work(cycle))
+                outcome.set_result(work(runner))
             except BaseException as error:
                 outcome.set_exception(error)
 
-        with self._cycle(pulse) as cycle:
-            threading.Thread(target=attempt, args=[cycle], name="cycle", daemon=True).start()
+        with self._runner(watchdog) as runner:
+            threading.Thread(target=attempt, args=[runner], name="cycle", daemon=True).start()
             while not wait([outcome], self._tick).done:
                 if self._stop.signal:
-                    self._halt(pulse)
+                    self._halt(watchdog)
                     raise Stopped
-                if pulse.is_stuck:  # under cron, it would keep every later run out
+                if watchdog.is_stuck:  # under cron, it would keep every later run out
                     raise RecommenderError("The cycle is stuck, and was given up. Run it again.")
             if isinstance(outcome.exception(), Stopped):
                 raise StoreError(f"The lock on {self._place} was lost. Run the cycle again.")
             return outcome.result()
 
-    def _halt(self, pulse: Pulse) -> None:
+    def _halt(self, watchdog: Watchdog) -> None:
         if self._stop.signal:
             self._systemd.stopping()
-        if not pulse.stop():
+        if not watchdog.stop():
             log.warning("The work did not stop in time. A message on its way may be repeated.")
 
     @contextmanager
-    def _cycle(self, pulse: Pulse) -> Iterator[Cycle]:
-        with PulsingWorkspace(self._settings, self._encoder, pulse) as workspace:
-            yield Cycle(workspace, self._roster, pulse.beat)
+    def _runner(self, watchdog: Watchdog) -> Iterator[Runner]:
+        with WatchedWorkspace(self._settings, self._encoder, watchdog) as workspace:
+            yield Runner(workspace, self._profile_set, watchdog.beat)
 
     def _start_web(self, running: ExitStack) -> None:
         """Digests matter more than the inbox, so no failure here stops the service."""
@@ -163,7 +162,7 @@ class Service:
             from daemon.web.server import WebServer
 
             workspace = running.enter_context(Workspace(self._settings, encoder=self._encoder))
-            server = WebServer(workspace, self._roster)
+            server = WebServer(workspace, self._profile_set)
             server.start()
         except Exception as error:
             is_bug = not isinstance(error, RecommenderError | OSError)

@@ -7,7 +7,7 @@ from flask import Flask, current_app, g, render_template, request
 from flask.typing import ResponseReturnValue
 from werkzeug.exceptions import HTTPException
 
-from daemon.roster import Roster
+from daemon.profiles import ProfileSet
 from daemon.web import display, guard
 from daemon.web.sign_in_mail import SignInMail
 from daemon.web.site import Site
@@ -37,11 +37,11 @@ EXPLANATIONS = {
 }
 
 
-def create_app(workspace: Workspace, roster: Roster) -> Flask:
+def create_app(workspace: Workspace, profile_set: ProfileSet) -> Flask:
     app = Flask("daemon.web")
-    tokens, mail = Tokens(workspace), SignInMail(workspace, roster)
+    tokens, mail = Tokens(workspace), SignInMail(workspace, profile_set)
     app.extensions["site"] = Site(
-        workspace, workspace.read_only(), roster, tokens, mail, workspace.clock()
+        workspace, workspace.read_only(), profile_set, tokens, mail, workspace.clock()
     )
     public = urlsplit(workspace.settings.public_url)
     app.config.update(

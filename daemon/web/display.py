@@ -8,13 +8,13 @@ from jinja2 import Environment
 from markupsafe import Markup
 
 from daemon.web.site import signed_in, site
-from recommender.digest import wording
-from recommender.digest.formulas import to_html, to_text
+from recommender.messages import wording
+from recommender.messages.formulas import to_html, to_text
 from recommender.secrets import redact
-from recommender.store.messages import Pick
+from recommender.store.outbox import Pick
 from recommender.store.tables import MessageRow
-from recommender.usecases.reader.marks import Marks, marks_of
-from recommender.usecases.reader.opinions import Opinions
+from recommender.usecases.feedback import Feedback
+from recommender.usecases.votes import PaperState, states_of
 
 
 def equip(templates: Environment) -> None:
@@ -75,8 +75,8 @@ def here() -> str:
     return request.script_root + request.full_path.removesuffix("?")
 
 
-def marks_for(opinions: Opinions, keys: Iterable[int]) -> dict[int, Marks]:
-    return marks_of(site.viewing, opinions, set(keys))
+def marks_for(feedback: Feedback, keys: Iterable[int]) -> dict[int, PaperState]:
+    return states_of(site.viewing, feedback, set(keys))
 
 
 def tell(news: str, warnings: Sequence[str] = ()) -> None:

@@ -6,6 +6,7 @@ from pathlib import Path
 from filelock import FileLock
 
 from recommender.errors import UsageError
+from recommender.files import replacing
 from recommender.secrets import lookup, remember
 from recommender.settings import Settings
 
@@ -36,10 +37,8 @@ def _create(file: Path) -> None:
     file.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
     with FileLock(f"{file}.setup"):  # two first starts must end with one key
         if not file.exists():
-            draft = file.with_suffix(".new")
-            draft.touch(mode=0o600)
-            draft.write_text(f"{secrets.token_hex(32)}\n", encoding="ascii")
-            draft.replace(file)
+            with replacing(file, private=True) as partial:
+                partial.write_text(f"{secrets.token_hex(32)}\n", encoding="ascii")
 
 
 def _checked(key: str, complaint: str) -> str:

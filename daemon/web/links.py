@@ -6,8 +6,8 @@ from pathlib import Path
 
 from daemon.web.tokens import Purpose, Tokens
 from recommender.settings import Settings
-from recommender.store import messages, papers, readers
-from recommender.usecases.reader.readers import Reader
+from recommender.store import outbox, papers, readers
+from recommender.usecases.readers import Reader
 from recommender.usecases.workspace import Workspace
 
 SIGN_IN_LIFE = timedelta(days=7)
@@ -43,7 +43,7 @@ class MessageLinks:
             found = papers.by_printed_id(db, reader, paper_id)
             found = found or papers.by_identifier(db, reader, paper_id)
             if len(found) > 1:  # two files gave one id to different papers
-                sent = messages.sent_works(db, reader)
+                sent = outbox.sent_works(db, reader)
                 latest = max(sent.get(paper.work, date.min) for paper in found)
                 found = [paper for paper in found if sent.get(paper.work) == latest]
         return found[0].key if len(found) == 1 else None

@@ -9,7 +9,7 @@ from typing import Any
 from waitress import wasyncore
 from waitress.server import create_server
 
-from daemon.roster import Roster
+from daemon.profiles import ProfileSet
 from daemon.web.app import create_app, path_prefix
 from daemon.web.guard import LARGEST_UPLOAD
 from daemon.web.links import address_file, local_url
@@ -23,9 +23,9 @@ GRACE = 2  # seconds for what is under way to end
 class WebServer:
     """It takes its port when it is made, and answers once it is started."""
 
-    def __init__(self, workspace: Workspace, roster: Roster) -> None:
+    def __init__(self, workspace: Workspace, profile_set: ProfileSet) -> None:
         settings, prefix = workspace.settings, path_prefix(workspace)
-        self.app = create_app(workspace, roster)
+        self.app = create_app(workspace, profile_set)
         listener = _listen(settings.web_host, settings.web_port)
         self.url = local_url(settings.web_host, listener.getsockname()[1]) + prefix
         self._address_file = address_file(settings)

@@ -6,15 +6,14 @@ from collections import defaultdict
 from contextlib import suppress
 from datetime import datetime, timedelta
 
-from daemon.roster import Roster
+from daemon.profiles import ProfileSet
 from daemon.web.links import sign_in_link
 from recommender import secrets
-from recommender.channels import destination
-from recommender.digest.message import Message
 from recommender.errors import RecommenderError, UsageError
+from recommender.messages.channels import destination
 from recommender.profile import Profile, parse_profile
 from recommender.settings import Settings
-from recommender.usecases.reader.readers import open_reader
+from recommender.usecases.readers import open_reader
 from recommender.usecases.workspace import Workspace
 
 log = logging.getLogger(__name__)
@@ -25,17 +24,17 @@ MOST_A_DAY = 5
 
 
 class SignInMail:
-    def __init__(self, workspace: Workspace, roster: Roster) -> None:
-        self._workspace, self._roster = workspace, roster
+    def __init__(self, workspace: Workspace, profile_set: ProfileSet) -> None:
+        self._workspace, self._profile_set = workspace, profile_set
         self._asked: defaultdict[str, list[datetime]] = defaultdict(list)
         self._turn = threading.Lock()
         self._senders: list[threading.Thread] = []
 
     def ask(self, who: str) -> None:
         """`who` is a profile's name or `email:`. Not even the time taken tells if there is one."""
-        self._roster.reload()
+        self._profile_set.reload()
         wanted = who.strip().casefold()
-        for profile in self._roster.profiles:
+        for profile in self._profile_set.profiles:
             if wanted and wanted in (profile.name.casefold(), profile.email.casefold()):
                 self._start(profile)
 
@@ -65,10 +64,8 @@ class SignInMail:
                 link,
             ]
             day = self._workspace.clock().date()
-            message = Message("notice", profile.name, day, [], notes, label="Your sign-in link")
             mailbox = destination(profile, name, self._workspace.settings)
-            for part in mailbox.parts(message):
-                mailbox.send(part)
+            mailbox.notify(profile.name, day, notes, "Your sign-in link")
         except RecommenderError as error:
             log.warning("No sign-in link was mailed to %s. %s", profile.name, error)
 

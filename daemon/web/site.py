@@ -7,11 +7,10 @@ from typing import cast
 from flask import current_app, g
 from werkzeug.local import LocalProxy
 
-from daemon.roster import Roster
+from daemon.profiles import ProfileSet
 from daemon.web.sign_in_mail import SignInMail
 from daemon.web.tokens import Grant, Purpose, Tokens
-from recommender.usecases.reader.readers import Reader
-from recommender.usecases.reader.visits import stored_reader
+from recommender.usecases.readers import Reader, stored_reader
 from recommender.usecases.workspace import Workspace
 
 
@@ -20,7 +19,7 @@ class Site:
     writing: Workspace
     """For POST alone."""
     viewing: Workspace
-    roster: Roster
+    profile_set: ProfileSet
     tokens: Tokens
     mail: SignInMail
     started_at: datetime
@@ -29,8 +28,8 @@ class Site:
         """Whom a token stands for, if it is sound and their profile is still served."""
         if not (grant := self.tokens.check(purpose, token)):
             return None
-        self.roster.reload()
-        for profile in self.roster.profiles:
+        self.profile_set.reload()
+        for profile in self.profile_set.profiles:
             if profile.name == grant.reader.name and (
                 found := stored_reader(grant.reader, profile)
             ):

@@ -9,7 +9,7 @@ from enum import StrEnum
 from itsdangerous import Signer
 
 from daemon.web.key import signing_key
-from recommender.store import access, readers
+from recommender.store import readers
 from recommender.store.tables import ReaderRow
 from recommender.usecases.workspace import Workspace
 
@@ -50,7 +50,7 @@ class Tokens:
         if not (parts := SHAPE.fullmatch(token)):
             return None
         with self._workspace.store.read() as db:
-            reader = access.reader(db, int(parts[1], 16))
+            reader = readers.by_id(db, int(parts[1], 16))
         # Compared as text, because several spellings in Base64 decode to one signature.
         claim = token.rpartition(".")[0]
         if not reader or not hmac.compare_digest(token, self._signed(purpose, reader, claim)):

@@ -5,22 +5,22 @@ Use cases are imported inside the commands, so that `--help` and votes start qui
 
 import gc
 
-from recommender.cli import exchange, looking, ranking, starting, voting
-from recommender.cli.running import application, run
+from recommender.cli import explain, files, init, ranking, votes
+from recommender.cli.output import application, run
 
 app = application()
 app.callback(invoke_without_command=True)(ranking.recommend)
 for command in (
     ranking.demo,
-    starting.init,
-    looking.inspect,
-    *voting.COMMANDS,
-    *(looking.search, looking.similar, looking.why, looking.interests, looking.evaluate),
+    init.init,
+    files.inspect,
+    *votes.COMMANDS,
+    *(ranking.search, ranking.similar, explain.why, explain.interests, explain.evaluate),
 ):
     app.command()(command)
-app.command("list")(looking.list_)
-app.command()(exchange.export)
-app.command("import")(exchange.import_)
+app.command("list")(votes.list_)
+app.command()(files.export)
+app.command("import")(files.import_)
 
 
 def main() -> None:

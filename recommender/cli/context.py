@@ -7,11 +7,11 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from recommender.cli.output import refuse_to_overwrite
-from recommender.paths import expanded
+from recommender.files import expanded
 
 if TYPE_CHECKING:
     from recommender.profile import Profile
-    from recommender.usecases.reader.readers import Reader
+    from recommender.usecases.readers import Reader
     from recommender.usecases.workspace import Workspace
 
 WORTH_A_LINE = 100  # steps, where there is no terminal to draw a bar on
@@ -26,7 +26,7 @@ def opened(
 ) -> Iterator[tuple["Workspace", "Reader"]]:
     """The `output` may be none of the files that the command reads, the `given` ones included."""
     from recommender.settings import load_settings
-    from recommender.usecases.reader.readers import find_profile, open_reader
+    from recommender.usecases.readers import find_profile, open_reader
     from recommender.usecases.workspace import Workspace
 
     settings = load_settings(offline=offline or None)
@@ -57,7 +57,7 @@ def progress_bar(label: str, steps: int) -> Iterator[Callable[[int], None]]:
     from rich.markup import escape
     from rich.progress import Progress
 
-    from recommender.digest.terminal import plain
+    from recommender.messages.terminal import plain
 
     with Progress(console=Console(stderr=True), transient=True) as bar:
         task = bar.add_task(escape(plain(label)), total=steps or None)

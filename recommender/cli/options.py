@@ -8,7 +8,14 @@ from typing import Annotated
 
 import typer
 
-from recommender.cli.running import show_version
+
+def show_version(wanted: bool) -> None:
+    if wanted:
+        from importlib.metadata import version
+
+        print(f"paper-recommender {version('paper-recommender')}")
+        raise typer.Exit
+
 
 UNITS = {"h": 1 / 24, "d": 1, "w": 7, "m": 30, "y": 365}
 
@@ -43,7 +50,7 @@ def period(text: str) -> timedelta:
     return timedelta(days=min(days, 500 * 365))
 
 
-Profile = Annotated[
+ProfileOption = Annotated[
     Path | None,
     typer.Option(
         "--profile",
@@ -75,11 +82,16 @@ ListFormat = Annotated[
         "--format", "-f", case_sensitive=False, help="Default: by the output's name, or a table."
     ),
 ]
-Report = Annotated[
+ReportOption = Annotated[
     ReportFormat, typer.Option("--format", "-f", case_sensitive=False, help="For people, or JSON.")
 ]
 Output = Annotated[Path | None, typer.Option("--output", "-o", help="Write to this file.")]
 Offline = Annotated[bool, typer.Option("--offline", help="Ask no service. Files are still read.")]
 Version = Annotated[
     bool, typer.Option("--version", callback=show_version, is_eager=True, help="Show the version.")
+]
+
+
+OnePaper = Annotated[
+    str, typer.Argument(metavar="ID", help="An id, a link, or a row number of the last list shown.")
 ]

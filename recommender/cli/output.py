@@ -1,21 +1,60 @@
-"""Results go to standard output or a file; warnings go to standard error."""
+"""Results go to standard output or a file; warnings and errors go to standard error."""
 
+import errno
 import io
 import json
+import sys
 from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+import typer
+
 from recommender.cli.options import Format
-from recommender.cli.running import tell
-from recommender.errors import UsageError
-from recommender.paths import expanded
+from recommender.errors import RecommenderError, UsageError
+from recommender.files import expanded
 
 if TYPE_CHECKING:
     from rich.console import Console
 
     from recommender.paper import Paper
     from recommender.recommendation import Results
+
+
+def application() -> typer.Typer:
+    # Plain help starts several times faster, and a plain traceback shows no secret variable.
+    return typer.Typer(
+        rich_markup_mode=None,
+        pretty_exceptions_enable=False,
+        context_settings={"help_option_names": ["-h", "--help"]},
+    )
+
+
+def run(app: typer.Typer, name: str) -> None:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            # Files and pipes get UTF-8 on every system; an old terminal shows what it can.
+            stream.reconfigure(encoding=None if stream.isatty() else "utf-8", errors="replace")
+    try:
+        app(prog_name=name)
+    except RecommenderError as error:
+        tell("error", str(error))
+        sys.exit(error.exit_status)
+    except OSError as error:
+        if error.errno != errno.ENOSPC:
+            raise
+        tell("error", "The disk is full. Free some space, and try again.")
+        sys.exit(1)
+
+
+def tell(level: str, message: str) -> None:
+    """Warnings and errors go to standard error, as plain text without secrets."""
+    from recommender.messages.terminal import plain
+    from recommender.secrets import redact
+
+    for line in redact(message).splitlines():
+        print(f"{level}: {plain(line)}", file=sys.stderr)
+
 
 BY_SUFFIX = {
     ".json": Format.JSON,
@@ -27,25 +66,25 @@ BY_SUFFIX = {
 
 
 def show_results(results: "Results", format: Format | None, output: Path | None) -> None:
-    from recommender.digest import listing, terminal
+    from recommender.messages import exports, terminal
 
     warn(results.warnings)
     if (format := chosen(format, output)) is Format.TABLE:
         _draw(lambda console: terminal.print_results(results, console), output)
     else:
-        write(listing.render(results, format), output)
+        write(exports.render(results, format), output)
 
 
 def show_papers(
     papers: Sequence["Paper"], warnings: Sequence[str], format: Format | None, output: Path | None
 ) -> None:
-    from recommender.digest import listing, terminal
+    from recommender.messages import exports, terminal
 
     warn(warnings)
     if (format := chosen(format, output)) is Format.TABLE:
         _draw(lambda console: terminal.print_papers(papers, console), output)
     else:
-        write(listing.render_papers(papers, format, warnings), output)
+        write(exports.render_papers(papers, format, warnings), output)
 
 
 def show_json(document: object, output: Path | None = None) -> None:
@@ -53,7 +92,7 @@ def show_json(document: object, output: Path | None = None) -> None:
 
 
 def show_lines(lines: Iterable[str]) -> None:
-    from recommender.digest.terminal import plain
+    from recommender.messages.terminal import plain
 
     for line in lines:
         indent = line[: len(line) - len(line.lstrip(" "))]

@@ -1,4 +1,4 @@
-"""The main job."""
+"""The commands that rank papers: `recommend` itself, `demo`, `search` and `similar`."""
 
 from datetime import timedelta
 from enum import Enum
@@ -9,8 +9,8 @@ import typer
 
 from recommender.cli import options
 from recommender.cli.context import opened, progress_bar
-from recommender.cli.output import show_results
-from recommender.cli.running import tell
+from recommender.cli.options import OnePaper
+from recommender.cli.output import show_results, tell
 from recommender.errors import UsageError
 
 Exhaustive = Annotated[
@@ -20,7 +20,7 @@ Exhaustive = Annotated[
 
 def recommend(
     context: typer.Context,
-    profile: options.Profile = None,
+    profile: options.ProfileOption = None,
     sources: options.From = None,
     top: options.Top = None,
     since: options.Since = None,
@@ -41,8 +41,8 @@ def recommend(
     if command := context.invoked_subcommand:
         _hand_on(context, command)
         return
-    from recommender.usecases.recommending.recommend import recommend as rank_sources
-    from recommender.usecases.recommending.scoring import Depth
+    from recommender.usecases.recommend import recommend as rank_sources
+    from recommender.usecases.scoring import Depth
 
     with opened(profile, offline, output, sources or ()) as (workspace, reader):
         depth = Depth.EXHAUSTIVE if exhaustive else Depth.STORED
@@ -81,8 +81,53 @@ def demo(
       recommend demo
     """
     from recommender.settings import load_settings
-    from recommender.usecases.starting.demo import rank_sample
+    from recommender.usecases.start import rank_sample
 
     results = rank_sample(load_settings(offline=offline or None), top, progress_bar)
     show_results(results, format, output)
     tell("note", "The sample holds summaries, not abstracts. Next: `recommend init`.")
+
+
+def search(
+    words: Annotated[list[str], typer.Argument(metavar="WORDS")],
+    profile: options.ProfileOption = None,
+    top: options.Top = None,
+    format: options.ListFormat = None,
+    output: options.Output = None,
+    offline: options.Offline = False,
+) -> None:
+    """Search the stored papers by words and by meaning.
+
+    \b
+    Example:
+      recommend search "prediction sets for segmentation"
+    """
+    from recommender.usecases import references, search
+
+    with opened(profile, offline, output) as (workspace, reader):
+        found = search.search(workspace, reader, " ".join(words), top or 10)
+        results = references.shown(workspace, reader, found.picks, found.warnings)
+    show_results(results, format, output)
+
+
+def similar(
+    named: OnePaper,
+    profile: options.ProfileOption = None,
+    top: options.Top = None,
+    format: options.ListFormat = None,
+    output: options.Output = None,
+    offline: options.Offline = False,
+) -> None:
+    """Show the stored papers that are most like one paper.
+
+    \b
+    Example:
+      recommend similar arxiv:2107.07511
+    """
+    from recommender.usecases import references, search, votes
+
+    with opened(profile, offline, output) as (workspace, reader):
+        [paper] = votes.resolve(workspace, reader, [named]).papers
+        found = search.similar(workspace, reader, paper, top or 10)
+        results = references.shown(workspace, reader, found.picks, found.warnings)
+    show_results(results, format, output)

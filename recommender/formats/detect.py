@@ -5,8 +5,8 @@ import zlib
 from collections.abc import Callable
 from typing import NamedTuple
 
-from recommender.encoding import decode
 from recommender.errors import FormatError
+from recommender.files import decode
 from recommender.formats import (
     bibtex,
     delimited,
@@ -26,7 +26,7 @@ from recommender.formats.reading import Reading
 from recommender.text import TERMINAL_CODE
 
 
-class Format(NamedTuple):
+class FileFormat(NamedTuple):
     find: Callable[[str, str], int | None]
     """Given a file's opening and name: where this format first shows in it, if it does."""
     read: Callable[[str, str], Reading]
@@ -38,16 +38,16 @@ def _marked_by(mark: re.Pattern[str]) -> Callable[[str, str], int | None]:
 
 # One format can quote another, so the one that shows first wins. Pasted text is what is left.
 FORMATS = (
-    Format(_marked_by(json_files.MARK), json_files.read),
-    Format(_marked_by(xml_files.MARK), xml_files.read_text),
-    Format(_marked_by(bibtex.MARK), bibtex.read),
-    Format(_marked_by(ris.MARK), ris.read),
-    Format(_marked_by(nbib.MARK), nbib.read),
-    Format(_marked_by(ovid.MARK), ovid.read),
-    Format(_marked_by(web_of_science.MARK), web_of_science.read),
-    Format(_marked_by(endnote.MARK), endnote.read),
-    Format(_marked_by(pubmed_text.MARK), pubmed_text.read),
-    Format(delimited.find, delimited.read),
+    FileFormat(_marked_by(json_files.MARK), json_files.read),
+    FileFormat(_marked_by(xml_files.MARK), xml_files.read_text),
+    FileFormat(_marked_by(bibtex.MARK), bibtex.read),
+    FileFormat(_marked_by(ris.MARK), ris.read),
+    FileFormat(_marked_by(nbib.MARK), nbib.read),
+    FileFormat(_marked_by(ovid.MARK), ovid.read),
+    FileFormat(_marked_by(web_of_science.MARK), web_of_science.read),
+    FileFormat(_marked_by(endnote.MARK), endnote.read),
+    FileFormat(_marked_by(pubmed_text.MARK), pubmed_text.read),
+    FileFormat(delimited.find, delimited.read),
 )
 
 _EXPORT = "Export the list as BibTeX, RIS or CSV."
@@ -102,7 +102,7 @@ def _read_bytes(data: bytes, name: str) -> Reading:
     return pasted.read(text, name)
 
 
-def _first_to_show(opening: str, name: str) -> Format | None:
+def _first_to_show(opening: str, name: str) -> FileFormat | None:
     first, place = None, len(opening)
     for known in FORMATS:
         if place and (found := known.find(opening, name)) is not None and found < place:

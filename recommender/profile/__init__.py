@@ -1,7 +1,6 @@
 """A reader's profile: what it may say, and reading it from YAML."""
 
-from recommender.profile.files import expand_paths, profile_files
-from recommender.profile.loading import load_profile, parse_profile
+from recommender.profile.loading import expand_paths, load_profile, parse_profile, profile_files
 from recommender.profile.schema import (
     DAYS,
     Alerts,

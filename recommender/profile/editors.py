@@ -8,9 +8,9 @@ import json
 from collections.abc import Iterator
 from typing import Any
 
+from recommender.profile.likes import ID_KEYS
 from recommender.profile.schema import Profile
 from recommender.profile.section import Section
-from recommender.profile.spelling.likes import ID_KEYS
 
 Schema = dict[str, Any]
 

@@ -5,8 +5,8 @@ from typing import Annotated, ClassVar
 
 from pydantic import BeforeValidator, Field, ValidationInfo, field_validator
 
+from recommender.profile import people
 from recommender.profile.delivery import DAYS, Alerts, Channel, Day, Schedule
-from recommender.profile.fields import Authors, Paragraph, Words
 from recommender.profile.likes import (
     IdentifiedPaper,
     InlinePaper,
@@ -18,7 +18,8 @@ from recommender.profile.likes import (
     ZoteroAccount,
     ZoteroLibrary,
 )
-from recommender.profile.section import Section
+from recommender.profile.people import Authors
+from recommender.profile.section import Paragraph, Section, Words
 from recommender.profile.sources import (
     ArxivSource,
     BiorxivSource,
@@ -30,7 +31,6 @@ from recommender.profile.sources import (
     PubmedSource,
     Sources,
 )
-from recommender.profile.spelling import people
 
 __all__ = [
     "DAYS",

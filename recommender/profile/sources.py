@@ -1,32 +1,112 @@
-"""Where a reader's new papers come from."""
+"""Where a reader's new papers come from, and the ways people write that."""
 
+import re
 from collections.abc import Callable, Mapping
 from typing import Annotated, ClassVar
 
 from pydantic import BeforeValidator, Field, ValidationInfo
 
-from recommender.profile.fields import Location
-from recommender.profile.problems import nearest
-from recommender.profile.section import Section
-from recommender.profile.spelling import basics, sources
+from recommender import identifiers
+from recommender.profile import section, subjects
+from recommender.profile.problems import nearest, shown, suggest
+from recommender.profile.section import Location, Section, secret, words
+
+_CATEGORIES = {category.lower(): category for category in subjects.ARXIV}
+
+
+def not_a_source(value: object) -> str:
+    written = str(value).lower()
+    if written in _CATEGORIES:
+        return f"this source has no kind; write `arxiv: {_CATEGORIES[written]}`"
+    if written.startswith(("http://", "https://")):
+        return "this source has no kind; put `feed: ` before the address"
+    return (
+        "this source has no kind; write it like `arxiv: [cs.LG]`, `biorxiv: [neuroscience]`, "
+        "`pubmed: crispr`, `journal: 1476-4687`, `feed: URL` or `file: PATH`"
+    )
+
+
+def arxiv_category(value: object) -> str:
+    written = words(value).lower().removesuffix(".*")
+    if written in _CATEGORIES:
+        return _CATEGORIES[written]
+    if identifiers.parse(written):
+        raise ValueError(f"{shown(value)} is a paper, not a category; put it under `liked:`")
+    # "cs.ML" and "LG" are nearer to the category with those letters than to a look-alike.
+    ending = "." + re.split(r"[./:_]", written)[-1]
+    same = [category for name, category in _CATEGORIES.items() if name.endswith(ending)]
+    close = nearest(written, same, cutoff=0) or nearest(written, subjects.ARXIV)
+    remedy = f"did you mean {close}?" if close else "see arxiv.org/category_taxonomy"
+    raise ValueError(f"{shown(value)} is not an arXiv category; {remedy}")
+
+
+def biorxiv_subject(value: object) -> str:
+    return _subject(value, "bioRxiv", subjects.BIORXIV)
+
+
+def medrxiv_subject(value: object) -> str:
+    return _subject(value, "medRxiv", subjects.MEDRXIV)
+
+
+def _subject(value: object, server: str, known: tuple[str, ...]) -> str:
+    written = re.sub(r"\([^()]*\)", "", words(value).lower().replace("&", " and "))
+    written = " ".join(re.split(r"[\s_/-]+", written)).strip()
+    if written in (*known, "all"):
+        return written
+    remedy = suggest(written, known, f"write all, or some of: {', '.join(known)}")
+    raise ValueError(f"{shown(value)} is not a subject of {server}; {remedy}")
+
+
+def issn(value: object) -> str:
+    digits = re.sub(r"^[EP]?-?ISSN:?|[\s‐-―-]", "", words(value).upper())
+    if not re.fullmatch(r"[0-9]{7}[0-9X]", digits):
+        raise ValueError(
+            f"{shown(value)} is not an ISSN; write the journal's eight digits, "
+            "like 1476-4687 (portal.issn.org finds them by name)"
+        )
+    total = sum(int(digit) * (8 - place) for place, digit in enumerate(digits[:7]))
+    if (check := "0123456789X"[-total % 11]) != digits[7]:
+        raise ValueError(
+            f"the ISSN {shown(value)} fails its check digit, so a digit is mistyped; "
+            f"did you mean {digits[:4]}-{digits[4:7]}{check}?"
+        )
+    return f"{digits[:4]}-{digits[4:]}"
+
+
+def pubmed_query(value: object) -> str:
+    if isinstance(value, list | tuple) and len(value) == 1:
+        value = value[0]
+    query = re.sub("[“”„]", '"', words(value))
+    if any(query.count(one) != query.count(other) for one, other in ("()", "[]")):
+        raise ValueError("a bracket in this query is not closed; close it, or remove it")
+    return query
+
+
+def feed_address(value: object) -> str:
+    written = secret(value)
+    if not re.fullmatch(r"(?i)(https?://|(?=\$\{))\S+", written):
+        raise ValueError(
+            "feed is not one web address; start it with https://, or use `file:` for a saved feed"
+        )
+    return written
 
 
 def _some(separator: str) -> Callable[[object], list[object]]:
     """At least one value. None of them holds the separator, so a list's entries are cut too."""
 
     def cut(value: object) -> list[object]:
-        items = basics.listed(value)
-        if parts := [part for item in items for part in basics.separated(item, separator)]:
+        items = section.listed(value)
+        if parts := [part for item in items for part in section.separated(item, separator)]:
             return parts
         raise ValueError("this source is empty; name what to follow, or remove it")
 
     return cut
 
 
-Category = Annotated[str, BeforeValidator(sources.arxiv_category)]
-BiorxivSubject = Annotated[str, BeforeValidator(sources.biorxiv_subject)]
-MedrxivSubject = Annotated[str, BeforeValidator(sources.medrxiv_subject)]
-Issn = Annotated[str, BeforeValidator(sources.issn)]
+Category = Annotated[str, BeforeValidator(arxiv_category)]
+BiorxivSubject = Annotated[str, BeforeValidator(biorxiv_subject)]
+MedrxivSubject = Annotated[str, BeforeValidator(medrxiv_subject)]
+Issn = Annotated[str, BeforeValidator(issn)]
 
 
 class ArxivSource(Section):
@@ -59,7 +139,7 @@ class MedrxivSource(Section):
 class PubmedSource(Section):
     """New results of a PubMed search."""
 
-    pubmed: Annotated[str, BeforeValidator(sources.pubmed_query)] = Field(
+    pubmed: Annotated[str, BeforeValidator(pubmed_query)] = Field(
         description="A query, as typed into PubMed."
     )
 
@@ -79,7 +159,7 @@ class FeedSource(Section):
 
     HINTS: ClassVar = {"rss": "feed", "atom": "feed", "url": "feed"}
 
-    feed: Annotated[str, BeforeValidator(sources.feed_address)] = Field(
+    feed: Annotated[str, BeforeValidator(feed_address)] = Field(
         repr=False, description="Its address, which may hold ${NAME}."
     )
 
@@ -108,7 +188,7 @@ _KINDS: Mapping[str, type[Section]] = {
 def _several(value: object) -> list[object]:
     """Sources written without their dashes are one mapping to YAML, and several to us."""
     if not isinstance(value, Mapping):
-        return basics.listed(value)
+        return section.listed(value)
     entries: list[dict[object, object]] = []
     for key, content in value.items():
         if not entries or str(key).lower() in _KINDS:
@@ -121,7 +201,7 @@ def _source(value: object, info: ValidationInfo) -> object:
     """Choose the kind first, so that only that kind's problems are reported."""
     if isinstance(value, Section):
         return value
-    entry = basics.lower_case_keys(value) if isinstance(value, Mapping) else {}
+    entry = section.lower_case_keys(value) if isinstance(value, Mapping) else {}
     given = [key for key in entry if key in _KINDS]
     if len(given) > 1:
         raise ValueError(f"{given[0]} and {given[1]} are two sources; start each with a dash")
@@ -129,7 +209,7 @@ def _source(value: object, info: ValidationInfo) -> object:
     for word in given or (nearest(key, tried) for key in entry):
         if word:
             return tried[word].model_validate(entry, context=info.context)
-    raise ValueError(sources.not_a_source(value))
+    raise ValueError(not_a_source(value))
 
 
 Sources = Annotated[

@@ -21,14 +21,14 @@ TYPICAL = 4
 
 
 @dataclass(frozen=True, slots=True)
-class Interest:
+class FoundInterest:
     label: str
     words: list[str]
     examples: list[int]
     """Its likes, the most typical first."""
 
 
-def interests(taste: Taste) -> list[Interest]:
+def interests(taste: Taste) -> list[FoundInterest]:
     """Every like belongs to exactly one. The largest comes first."""
     core = essential(taste, MOST_EXAMPLES)
     core = core[taste.liked[core]]
@@ -48,7 +48,7 @@ def interests(taste: Taste) -> list[Interest]:
     found = []
     for name, members, all_likes in zip(groups.names, groups.members, examples, strict=True):
         words = telling_words(likes.documents, members)
-        found.append(Interest(name or label(likes, members, words), words, all_likes))
+        found.append(FoundInterest(name or label(likes, members, words), words, all_likes))
     return sorted(found, key=lambda interest: -len(interest.examples))
 
 

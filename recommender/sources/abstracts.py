@@ -10,7 +10,7 @@ from recommender.formats.replies import fields
 from recommender.formats.replies.boilerplate import is_teaser
 from recommender.paper import Paper
 from recommender.sources import catalogues
-from recommender.sources.http import Http, Service
+from recommender.sources.http import Http, RateLimit
 from recommender.sources.lookup import look_up, time_for_lookups
 
 # Elsevier's feeds give no DOI, only this number in the link.
@@ -31,7 +31,7 @@ class Filled(NamedTuple):
         return [" ".join([f"{label}: the lookup of {count} is put off.", *self.causes[:1]])]
 
 
-def with_abstracts(papers: Sequence[Paper], http: Http, skip: Collection[Service] = ()) -> Filled:
+def with_abstracts(papers: Sequence[Paper], http: Http, skip: Collection[RateLimit] = ()) -> Filled:
     http = http.within(time_for_lookups(http))
     named = _with_dois(papers, http)
     wanted = {

@@ -6,9 +6,9 @@ from datetime import datetime, timedelta
 from recommender.errors import SourceError
 from recommender.formats.replies import biorxiv
 from recommender.paper import Paper
-from recommender.sources.http import Http, Service
+from recommender.sources.http import Http, RateLimit
 from recommender.sources.source import Batch, Position, losses
-from recommender.sources.windows import Window, windows
+from recommender.sources.windows import DateRange, windows
 from recommender.text import fold
 
 _OVERLAP = timedelta(days=2)
@@ -36,18 +36,20 @@ class PreprintSubject:
                 )
             yield Batch([], window.position(done=True))
 
-    def _pages(self, http: Http, window: Window) -> Iterator[biorxiv.Page]:
+    def _pages(self, http: Http, window: DateRange) -> Iterator[biorxiv.Page]:
         url = f"{http.settings.biorxiv_url}/details/{self._server}/{window.first}/{window.last}"
         params = {} if self._subject == "all" else {"category": self._subject.replace(" ", "_")}
         cursor, previous = 0, None
         while True:
-            page = http.get(f"{url}/{cursor}", Service.BIORXIV, params).read_json(biorxiv.page)
+            page = http.get(f"{url}/{cursor}", RateLimit.BIORXIV, params).read_json(biorxiv.page)
             # The size of a page has changed over the years, and `total` can overstate.
             size = len(page.reading.papers) + len(page.reading.skipped)
             if not size:
                 return
             if page.reading == previous:
-                raise SourceError(f"{Service.BIORXIV} sends the same page again. Try again later.")
+                raise SourceError(
+                    f"{RateLimit.BIORXIV} sends the same page again. Try again later."
+                )
             yield page
             cursor, previous = cursor + size, page.reading
             if page.total and cursor >= page.total:

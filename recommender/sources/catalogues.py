@@ -10,7 +10,7 @@ from urllib.parse import quote
 from recommender.formats.reading import Reading
 from recommender.formats.replies import crossref, europepmc, fields, openalex
 from recommender.paper import Paper
-from recommender.sources.http import BadReply, Http, Reply, Service
+from recommender.sources.http import BadReply, Http, RateLimit, Reply
 
 Answers = dict[str, Paper | None]
 
@@ -23,7 +23,9 @@ _OPENALEX_FIELDS = (
 
 def ask_crossref(http: Http, path: str, params: Mapping[str, object]) -> Reply:
     contact = {"mailto": http.settings.contact_email} if http.settings.contact_email else {}
-    return http.get(f"{http.settings.crossref_url}{path}", Service.CROSSREF, {**params, **contact})
+    return http.get(
+        f"{http.settings.crossref_url}{path}", RateLimit.CROSSREF, {**params, **contact}
+    )
 
 
 def from_crossref(http: Http, names: Sequence[str]) -> Answers:
@@ -40,7 +42,7 @@ def from_europepmc(http: Http, names: Sequence[str]) -> Answers:
         for scheme, _, value in (name.partition(":") for name in names)
     )
     params = {"query": " OR ".join(terms), "format": "json", "resultType": "core", "pageSize": 200}
-    reply = http.get(f"{http.settings.europepmc_url}/search", Service.EUROPEPMC, params)
+    reply = http.get(f"{http.settings.europepmc_url}/search", RateLimit.EUROPEPMC, params)
     return _matched(names, reply.read_json(europepmc.read))
 
 
@@ -49,7 +51,7 @@ def from_openalex(http: Http, names: Sequence[str]) -> Answers:
 
     def ask(path: str, params: Mapping[str, object]) -> Reading:
         url = f"{http.settings.openalex_url}{path}"
-        reply = http.get(url, Service.OPENALEX, {**params, "select": _OPENALEX_FIELDS})
+        reply = http.get(url, RateLimit.OPENALEX, {**params, "select": _OPENALEX_FIELDS})
         return reply.read_json(openalex.read if path != "/works" else _openalex_list)
 
     if len(names) == 1:  # which costs nothing of the daily budget

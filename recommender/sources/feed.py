@@ -22,7 +22,7 @@ _CREDENTIALS = re.compile(
 _LONG_ABSENCE = timedelta(days=3)
 
 
-class Feed:
+class FollowedFeed:
     interval = timedelta(hours=1)
 
     def __init__(self, url: str, settings: Settings) -> None:
@@ -74,12 +74,12 @@ class Feed:
 
 
 def feed_source(url: str, settings: Settings) -> Source:
-    return Feed(url, settings)
+    return FollowedFeed(url, settings)
 
 
 def download(url: str, http: Http) -> bytes:
     """Whatever is at an address, which may hold `${NAME}`."""
-    source = Feed(url, http.settings)
+    source = FollowedFeed(url, http.settings)
     return http.get(source.address(), source.label).body
 
 

@@ -9,9 +9,9 @@ from recommender.formats.reading import Reading
 from recommender.formats.replies import crossref
 from recommender.sources.abstracts import with_abstracts
 from recommender.sources.catalogues import ask_crossref
-from recommender.sources.http import BadReply, Http, Service
+from recommender.sources.http import BadReply, Http, RateLimit
 from recommender.sources.source import Batch, Position, losses
-from recommender.sources.windows import Window, windows
+from recommender.sources.windows import DateRange, windows
 
 _ROWS = 100
 _OVERLAP = timedelta(days=3)
@@ -41,7 +41,7 @@ class Journal:
             if failure and not listing.papers:
                 raise failure
             unseen = [paper for paper in listing.papers if paper.id not in seen]
-            filled = with_abstracts(unseen, http, skip=[Service.CROSSREF])
+            filled = with_abstracts(unseen, http, skip=[RateLimit.CROSSREF])
             pending = {unseen[index].id for index in filled.pending}
             settled = {paper.id for paper in listing.papers} - pending
             place = {**window.position(done=not failure), "seen": sorted(settled)}
@@ -50,7 +50,7 @@ class Journal:
             if failure:
                 raise failure
 
-    def _pages(self, http: Http, window: Window) -> Iterator[Reading]:
+    def _pages(self, http: Http, window: DateRange) -> Iterator[Reading]:
         days = f"from-created-date:{window.first},until-created-date:{window.last}"
         cursor, received, previous = "*", 0, None
         while True:

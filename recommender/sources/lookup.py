@@ -12,7 +12,7 @@ from recommender.paper import Paper
 from recommender.sources import catalogues
 from recommender.sources.arxiv import api, oai
 from recommender.sources.catalogues import MOST_AT_ONCE, Answers
-from recommender.sources.http import BadReply, Http, Service
+from recommender.sources.http import BadReply, Http, RateLimit
 
 
 @dataclass(frozen=True, slots=True)
@@ -26,17 +26,21 @@ class Lookup:
 
 
 class _Step(NamedTuple):
-    service: Service
+    service: RateLimit
     ask: Callable[[Http, Sequence[str]], Answers]
     at_once: int
 
 
-_EUROPEPMC = _Step(Service.EUROPEPMC, catalogues.from_europepmc, MOST_AT_ONCE)
-_OPENALEX = _Step(Service.OPENALEX, catalogues.from_openalex, MOST_AT_ONCE)
+_EUROPEPMC = _Step(RateLimit.EUROPEPMC, catalogues.from_europepmc, MOST_AT_ONCE)
+_OPENALEX = _Step(RateLimit.OPENALEX, catalogues.from_openalex, MOST_AT_ONCE)
 _STEPS = {
     # arXiv has failed batches of 50 where it answered those of 20.
-    "arxiv": (_Step(Service.ARXIV_API, api.by_id, 20), _Step(Service.ARXIV_OAI, oai.by_id, 1)),
-    "doi": (_Step(Service.CROSSREF, catalogues.from_crossref, MOST_AT_ONCE), _EUROPEPMC, _OPENALEX),
+    "arxiv": (_Step(RateLimit.ARXIV_API, api.by_id, 20), _Step(RateLimit.ARXIV_OAI, oai.by_id, 1)),
+    "doi": (
+        _Step(RateLimit.CROSSREF, catalogues.from_crossref, MOST_AT_ONCE),
+        _EUROPEPMC,
+        _OPENALEX,
+    ),
     "pmid": (_EUROPEPMC, _OPENALEX),
 }
 _SEPARATOR = re.compile(r"[,|+]")  # in a filter, these would split a DOI
@@ -47,7 +51,7 @@ def time_for_lookups(http: Http) -> float:
     return 300 if http.patient else 5
 
 
-def look_up(identifiers: Sequence[str], http: Http, skip: Collection[Service] = ()) -> Lookup:
+def look_up(identifiers: Sequence[str], http: Http, skip: Collection[RateLimit] = ()) -> Lookup:
     """Never raises for a service's failure: what it should have answered is pending."""
     http = http.within(time_for_lookups(http))
 

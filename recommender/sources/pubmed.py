@@ -8,7 +8,7 @@ from recommender.errors import SourceError
 from recommender.formats.reading import Reading
 from recommender.formats.replies import pubmed
 from recommender.paper import short_hash
-from recommender.sources.http import Http, Reply, Service
+from recommender.sources.http import Http, RateLimit, Reply
 from recommender.sources.source import Batch, Position, broke_off, losses
 from recommender.sources.windows import windows
 
@@ -39,7 +39,7 @@ class PubmedQuery:
                 place = {**window.position(done=False), "seen": sorted(seen)}
                 yield Batch(reading.papers, place, losses(self.label, reading))
                 if reading.truncated:
-                    raise broke_off(Service.PUBMED)
+                    raise broke_off(RateLimit.PUBMED)
             place = {**window.position(done=True), "seen": sorted(seen.intersection(names))}
             yield Batch([], place, list(dict.fromkeys(hits.warnings)))
 
@@ -88,4 +88,4 @@ def _articles(http: Http, names: list[str]) -> Reading:
 def _ask(http: Http, utility: str, **params: object) -> Reply:
     contact = {"email": http.settings.contact_email} if http.settings.contact_email else {}
     params = {"db": "pubmed", "tool": "paper-recommender", **contact, **params}
-    return http.get(f"{http.settings.pubmed_url}/{utility}.fcgi", Service.PUBMED, params)
+    return http.get(f"{http.settings.pubmed_url}/{utility}.fcgi", RateLimit.PUBMED, params)

@@ -9,7 +9,7 @@ from recommender.sources.source import FIRST_RUN, Position
 _LONGEST = timedelta(days=13)  # so that an interrupted catch-up keeps most of its work
 
 
-class Window(NamedTuple):
+class DateRange(NamedTuple):
     first: date
     last: date
     resume: date
@@ -19,7 +19,7 @@ class Window(NamedTuple):
         return {"from": (self.resume if done else self.first).isoformat()}
 
 
-def windows(position: Position, now: datetime, overlap: timedelta) -> Iterator[Window]:
+def windows(position: Position, now: datetime, overlap: timedelta) -> Iterator[DateRange]:
     """From the position to today. The last days are asked for again, as services index late."""
     today = now.astimezone(UTC).date()
     first = date.fromisoformat(position["from"]) if "from" in position else today - FIRST_RUN
@@ -27,5 +27,5 @@ def windows(position: Position, now: datetime, overlap: timedelta) -> Iterator[W
     while first <= today:
         last = min(first + _LONGEST, today)
         following = last + timedelta(days=1)
-        yield Window(first, last, min(following, today - overlap))
+        yield DateRange(first, last, min(following, today - overlap))
         first = following

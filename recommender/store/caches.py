@@ -7,15 +7,9 @@ from datetime import datetime
 from sqlalchemy import bindparam, delete, func
 from sqlmodel import col, select
 
+from recommender.paper import StoredPaper
 from recommender.store.database import Session, chunks
-from recommender.store.rows import (
-    StoredPaper,
-    fetch,
-    insert_all,
-    select_papers,
-    stored,
-    table_of,
-)
+from recommender.store.papers import fetch, insert_all, select_papers, stored, table_of
 from recommender.store.tables import (
     PUBLIC,
     BackgroundRow,

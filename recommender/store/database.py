@@ -1,8 +1,8 @@
-"""Opening the store, and its transactions."""
+"""Opening the store, bringing it up to date, and its transactions."""
 
 import sqlite3
 from collections.abc import Iterable, Iterator
-from contextlib import AbstractContextManager, contextmanager
+from contextlib import AbstractContextManager, closing, contextmanager
 from itertools import islice
 from pathlib import Path
 from typing import Any, TypeVar
@@ -12,22 +12,25 @@ from sqlalchemy.exc import ArgumentError, DataError, DBAPIError, IntegrityError
 from sqlmodel import Session
 
 from recommender.errors import StoreError, UsageError
+from recommender.files import replacing
 from recommender.secrets import redact, remember
 from recommender.settings import Settings
 from recommender.store import migrations
 
-__all__ = ["Session", "Store", "chunks"]
+__all__ = ["Session", "Store", "chunks", "copy_file", "parse_url", "store_url"]
 
 T = TypeVar("T")
 FILE_NAME = "store.sqlite3"
 WRITER_LOCK = 0x7061_7065_7201  # any number that other programs are unlikely to use
 
+# By the error's name in SQLite, or its SQLSTATE in PostgreSQL.
 REMEDIES = {
-    "not a database": "Restore a backup, or move the file away to start anew",
-    "malformed": "Restore a backup, or move the file away to start anew",
-    "full": "Free some disk space; nothing that was stored is lost",
-    "i/o error": "Check the disk and its free space",
-    "locked": "Another program is writing to it; try again when that is done",
+    ("SQLITE_NOTADB", "SQLITE_CORRUPT"): "Restore a backup, or move the file away to start anew",
+    ("SQLITE_FULL", "53100"): "Free some disk space; nothing that was stored is lost",
+    ("SQLITE_IOERR", "58030"): "Check the disk and its free space",
+    ("SQLITE_BUSY", "SQLITE_LOCKED"): (
+        "Another program is writing to it; try again when that is done"
+    ),
 }
 
 
@@ -39,7 +42,7 @@ class Store:
         self.place = str(self.file or url.set(query={}).render_as_string(hide_password=True))
         with self._explained():
             self.engine = _sqlite(url, self.file) if self.file else _postgresql(url)
-        migrations.bring_up_to_date(self)
+        self._bring_up_to_date()
 
     @classmethod
     def open(cls, settings: Settings) -> "Store":
@@ -56,6 +59,22 @@ class Store:
     def close(self) -> None:
         self.engine.dispose()
 
+    def _bring_up_to_date(self) -> None:
+        known = migrations.revisions()
+        with self.read() as db:
+            current = migrations.revision_of(db.connection())
+        if current == known[-1]:
+            return
+        if current and current not in known:
+            raise StoreError(
+                f"The store {self.place} has format {current}, which is newer than this program's "
+                f"({known[-1]}). Upgrade paper-recommender, or restore an older backup."
+            )
+        with self.write() as db:
+            if current and self.file and migrations.revision_of(db.connection()) == current:
+                copy_file(self.file, self.file.with_name(f"{self.file.name}.format-{current}"))
+            migrations.upgrade(db.connection())
+
     @contextmanager
     def _transaction(self, opening: str) -> Iterator[Session]:
         with self._explained(), Session(self.engine, expire_on_commit=False) as db, db.begin():
@@ -70,14 +89,16 @@ class Store:
         except (IntegrityError, DataError):
             raise  # our own bug, and nothing that an operator could mend
         except (DBAPIError, sqlite3.Error) as error:
-            cause = " ".join(str(getattr(error, "orig", error)).split())
+            original = getattr(error, "orig", error)
+            cause = redact(" ".join(str(original).split()))
             raise StoreError(
-                f"The store {self.place} cannot be used: {redact(cause)}. {self._remedy(cause)}."
+                f"The store {self.place} cannot be used: {cause}. {self._remedy(original)}."
             ) from error
 
-    def _remedy(self, cause: str) -> str:
-        for sign, remedy in REMEDIES.items():
-            if sign in cause.lower():
+    def _remedy(self, error: BaseException) -> str:
+        code = getattr(error, "sqlite_errorname", None) or getattr(error, "sqlstate", None) or ""
+        for codes, remedy in REMEDIES.items():
+            if code.startswith(codes):
                 return remedy
         if self.file:
             return "Make it and its folder writable, or set RECOMMEND_DATA_DIR to another folder"
@@ -152,3 +173,19 @@ def chunks(items: Iterable[T], size: int = 2000) -> Iterator[list[T]]:
     rest = iter(items)
     while chunk := list(islice(rest, size)):
         yield chunk
+
+
+def copy_file(store: Path, target: Path) -> None:
+    """A whole copy of an SQLite store, made while it is in use."""
+    try:
+        with (
+            replacing(target, private=True) as partial,
+            closing(sqlite3.connect(store, timeout=60)) as source,
+        ):
+            source.execute("VACUUM INTO ?", [str(partial)])
+    except (OSError, sqlite3.Error) as error:
+        cause = getattr(error, "strerror", None) or error
+        raise StoreError(
+            f"The store cannot be copied to {target}: {cause}. "
+            "Check that the folder exists, is writable and has room."
+        ) from error

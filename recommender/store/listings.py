@@ -3,24 +3,18 @@
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from datetime import date, datetime
-from typing import Any
+from typing import Any, Self
 
+import sqlalchemy
+from pydantic import BaseModel
 from sqlalchemy import ColumnElement, delete, false, func, or_
 from sqlmodel import col, select
 
-from recommender.paper import Paper
-from recommender.store import naming, succession
+from recommender.paper import Paper, StoredPaper
+from recommender.store import deduplication, matching
 from recommender.store.database import Session, chunks
-from recommender.store.intake import Intake
-from recommender.store.rows import (
-    AnyRow,
-    StoredPaper,
-    fetch,
-    insert_all,
-    select_papers,
-    stored,
-    works,
-)
+from recommender.store.deduplication import Deduplicator
+from recommender.store.papers import AnyRow, fetch, insert_all, select_papers, stored, works
 from recommender.store.tables import ListingRow, PaperRow, PrunedRow, SourceRow
 
 ENTRY_FIELDS = ("date", "added", "given_id", "entry_key", "kind", "tags")
@@ -33,6 +27,20 @@ class Window:
     source: int
     listed_from: date | None = None
     seen_after: datetime | None = None
+
+
+class FilePosition(BaseModel, frozen=True):
+    """What a file or an upload held when it was last read."""
+
+    signature: list[int] | int | None = None
+    """It changes with the content."""
+    papers: int = 0
+    warnings: list[str] = []
+    truncated: bool = False
+
+    @classmethod
+    def of(cls, source: SourceRow) -> Self:
+        return cls.model_validate(source.position)
 
 
 def find_source(db: Session, owner: int, key: str) -> SourceRow | None:
@@ -71,13 +79,13 @@ def add(
 
 
 def replace(
-    intake: Intake, papers: Sequence[Paper], entry_keys: Collection[str] | None = None
+    deduplicator: Deduplicator, papers: Sequence[Paper], entry_keys: Collection[str] | None = None
 ) -> list[int]:
     """Store a reader's papers in place of some entries of a source, by default of all.
 
     Those that it had before keep their first sighting. Gives their keys.
     """
-    db, ours = intake.db, col(ListingRow.source) == intake.source
+    db, ours = deduplicator.db, col(ListingRow.source) == deduplicator.source
     columns = select(ListingRow.paper, ListingRow.seen_at, ListingRow.entry_key).where(ours)
     seen = {
         key: seen_at
@@ -89,12 +97,17 @@ def replace(
         these = col(ListingRow.paper).in_(chunk)
         db.exec(delete(ListingRow).where(ours, these))
         previous -= set(db.exec(select(ListingRow.paper).where(these)))  # another file has it too
-    keys = succession.add_in_place_of(intake, papers, previous)
+    keys = deduplication.add_in_place_of(deduplicator, papers, previous)
     work_of = works(db, {*keys, *seen})
     first = {work_of[key]: seen[key] for key in sorted(seen, key=seen.__getitem__, reverse=True)}
-    pruned = {} if entry_keys is None else _pruned(db, intake.source, papers)
+    pruned = {} if entry_keys is None else _pruned(db, deduplicator.source, papers)
     rows = (
-        _row(intake.source, key, paper, first.get(work_of[key]) or pruned.get(paper) or intake.now)
+        _row(
+            deduplicator.source,
+            key,
+            paper,
+            first.get(work_of[key]) or pruned.get(paper) or deduplicator.now,
+        )
         for paper, key in zip(papers, keys, strict=True)
     )
     insert_all(db, ListingRow, rows)
@@ -147,10 +160,54 @@ def _pruned(db: Session, source: int, papers: Sequence[Paper]) -> dict[Paper, da
     named = {
         name: paper
         for paper in papers
-        for name in (*paper.identifiers, *naming.entry_names(paper, source))
+        for name in (*paper.identifiers, *matching.entry_keys(paper, source))
     }
     return {
         named[row.name]: row.seen_at
         for chunk in chunks(named)
         for row in db.exec(select(PrunedRow).where(col(PrunedRow.name).in_(chunk)))
     }
+
+
+@dataclass(frozen=True, slots=True)
+class SourceState:
+    id: int
+    owner: int
+    key: str
+    label: str
+    succeeded_at: datetime | None = None
+    error: str = ""
+    failing_since: datetime | None = None
+    loss: str = ""
+    loss_at: datetime | None = None
+    latest: datetime | None = None
+    """When its newest listing was first seen."""
+    truncated: bool | None = None
+    """Of a file: it looks half-written."""
+    warnings: list[str] | None = None
+    """Of a file: what reading it gave."""
+
+
+def survey(
+    db: Session, now: datetime, owners: Collection[int] | None = None
+) -> dict[tuple[int, str], SourceState]:
+    """Every source, by owner and key."""
+    # A listing from the future, left by a wrong clock, must not hide the ones that follow.
+    latest = select(func.max(ListingRow.seen_at)).where(
+        col(ListingRow.source) == SourceRow.id, col(ListingRow.seen_at) <= now
+    )
+    names = ("id", "owner", "key", "label", "succeeded_at", "error", "failing_since", "loss")
+    position = col(SourceRow.position)
+    query = sqlalchemy.select(
+        *(getattr(SourceRow, name) for name in (*names, "loss_at")),
+        *(latest.scalar_subquery(), position["truncated"].as_boolean(), position["warnings"]),
+    )
+    if owners is not None:
+        query = query.where(col(SourceRow.owner).in_(owners))
+    return {(row.owner, row.key): SourceState(*row) for row in db.connection().execute(query)}
+
+
+def works_in_files(db: Session, reader: int, keys: Collection[str]) -> set[int]:
+    query = select(col(PaperRow.work)).join(ListingRow).join(SourceRow)
+    query = query.where(col(SourceRow.owner) == reader, col(SourceRow.key).in_(keys))
+    return set(db.connection().execute(query).scalars())

@@ -14,7 +14,7 @@ from recommender.errors import StoreError
 from recommender.secrets import redact
 
 
-class Purpose(IntEnum):
+class LockKind(IntEnum):
     """The values are PostgreSQL's keys: any that other programs are unlikely to use."""
 
     DAEMON = 0x7061_7001
@@ -36,7 +36,7 @@ class Lock(Protocol):
     def release(self) -> None: ...
 
 
-def lock_on(store: URL, purpose: Purpose) -> Lock:
+def lock_on(store: URL, purpose: LockKind) -> Lock:
     if store.get_backend_name() != "sqlite":
         return _AdvisoryLock(store, purpose)
     return _FileLock(Path(f"{Path(store.database or '').resolve()}.{purpose.name.lower()}-lock"))

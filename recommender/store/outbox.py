@@ -1,18 +1,71 @@
-"""Messages on their way, and how each channel fares."""
+"""The outbox: each reader's messages, their deliveries, and how each channel fares."""
 
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
-from datetime import datetime
+from datetime import date, datetime
 
 from sqlalchemy import bindparam, insert, update
 from sqlalchemy.orm import aliased
 from sqlmodel import col, select
 
-from recommender.store import messages
+from recommender.recommendation import Recommendation
 from recommender.store.database import Session
-from recommender.store.messages import Pick
-from recommender.store.rows import table_of
-from recommender.store.tables import ChannelRow, DeliveryRow, MessageRow, PaperRow, SentRow
+from recommender.store.papers import fetch, insert_all, select_papers, stored, table_of
+from recommender.store.tables import ChannelRow, DeliveryRow, MessageRow, PaperRow, SentRow, Verdict
+
+Pick = tuple[int, Recommendation]
+"""A paper's key in the store, and its recommendation."""
+
+_SENT = (
+    select(col(PaperRow.work), col(MessageRow.day))
+    .select_from(MessageRow)
+    .join(SentRow)
+    .join(PaperRow)
+    .where(col(MessageRow.reader) == bindparam("reader"))
+)
+
+
+def sent_works(db: Session, reader: int) -> dict[int, date]:
+    """Each work that was put into a message, with the message's day."""
+    return {row[0]: row[1] for row in db.connection().execute(_SENT, {"reader": reader})}
+
+
+def find_message(db: Session, reader: int, key: str) -> MessageRow | None:
+    query = select(MessageRow).where(MessageRow.reader == reader, MessageRow.key == key)
+    return db.exec(query).first()
+
+
+def messages_of(db: Session, reader: int) -> list[MessageRow]:
+    """The newest first."""
+    query = select(MessageRow).where(MessageRow.reader == reader)
+    return list(db.exec(query.order_by(col(MessageRow.created_at).desc(), col(MessageRow.id))))
+
+
+def add_message(db: Session, message: MessageRow, picks: Sequence[Pick]) -> None:
+    db.add(message)
+    db.flush()
+    rows = (
+        {"message": message.id, "paper": key, "rank": rank}
+        | {"given_id": pick.paper.given_id, "verdict": verdict_of(pick)}
+        for rank, (key, pick) in enumerate(picks)
+    )
+    insert_all(db, SentRow, rows)
+
+
+def picks_of(db: Session, message: int) -> list[Pick]:
+    query = select_papers(SentRow.given_id, SentRow.verdict).join(SentRow)
+    rows = fetch(db, query.where(col(SentRow.message) == message).order_by(col(SentRow.rank)))
+    return [
+        (
+            row.key,
+            row.verdict.on(stored(row, given_id=row.given_id).paper),
+        )
+        for row in rows
+    ]
+
+
+def verdict_of(pick: Recommendation) -> Verdict:
+    return Verdict.model_validate(pick, from_attributes=True)
 
 
 @dataclass(frozen=True, slots=True)
@@ -49,7 +102,7 @@ def any_sent(db: Session, reader: int, keys: Sequence[int]) -> bool:
 
 
 def post(db: Session, message: MessageRow, picks: Sequence[Pick], channels: Iterable[str]) -> None:
-    messages.add(db, message, picks)
+    add_message(db, message, picks)
     fresh = {"message": message.id, "begun": False, "papers": []}
     db.connection().execute(_POST, [fresh | {"channel": name} for name in channels])
 

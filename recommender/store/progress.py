@@ -1,5 +1,6 @@
-"""How far the daemon has got with each reader."""
+"""What the daemon remembers: how far it has got with each reader, and how it fares itself."""
 
+from collections.abc import Iterable
 from datetime import date, datetime
 from typing import Any, Self
 
@@ -8,8 +9,8 @@ from sqlalchemy import bindparam, delete, update
 from sqlmodel import col, select
 
 from recommender.store.database import Session
-from recommender.store.rows import insert_all, table_of
-from recommender.store.tables import LastGoodRow, ProgressRow, ReaderRow
+from recommender.store.papers import insert_all, table_of
+from recommender.store.tables import HeartbeatRow, IncidentRow, LastGoodRow, ProgressRow, ReaderRow
 
 Marks = dict[str, datetime]
 """By a source's key: when the newest listing that has been dealt with was first seen."""
@@ -106,3 +107,25 @@ def last_good(db: Session, path: str) -> dict[str, Any] | None:
     query = select(LastGoodRow).join(ReaderRow).where(ReaderRow.path == path)
     row = db.exec(query.order_by(col(LastGoodRow.saved_at).desc())).first()
     return row.profile if row else None
+
+
+def heartbeat(db: Session) -> HeartbeatRow | None:
+    return db.get(HeartbeatRow, 1)
+
+
+def beat(db: Session, now: datetime) -> HeartbeatRow:
+    """Changes to the row are saved with the transaction."""
+    row = heartbeat(db) or HeartbeatRow(beat_at=now)
+    row.beat_at = now
+    db.add(row)
+    return row
+
+
+def incidents(db: Session) -> dict[str, IncidentRow]:
+    return {row.name: row for row in db.exec(select(IncidentRow))}
+
+
+def put_incidents(db: Session, rows: Iterable[IncidentRow]) -> None:
+    """Make these all the incidents there are."""
+    db.exec(delete(IncidentRow))
+    db.add_all(IncidentRow(**row.model_dump()) for row in rows)

@@ -7,8 +7,8 @@ from sqlalchemy import Select, delete, union
 from sqlmodel import col, select
 
 from recommender.store.database import Session, chunks
-from recommender.store.naming import EXACT, PRINTED
-from recommender.store.rows import insert_all
+from recommender.store.matching import EXACT, PRINTED
+from recommender.store.papers import insert_all
 from recommender.store.tables import (
     PUBLIC,
     ListingRow,
@@ -19,9 +19,9 @@ from recommender.store.tables import (
     SavedRow,
     SentRow,
     SourceRow,
-    StatementRow,
     TermsRow,
     VectorRow,
+    VoteRow,
 )
 
 
@@ -44,7 +44,7 @@ def _kept_works(before: datetime) -> Select[Any]:
     # An unchanged file or library is not read again, so its papers would never come back.
     is_library = (col(SourceRow.owner) != PUBLIC) & ~col(SourceRow.key).startswith("feed:")
     tied = union(
-        select(StatementRow.paper),
+        select(VoteRow.paper),
         select(SavedRow.paper),
         select(SentRow.paper),
         select(ListingRow.paper)

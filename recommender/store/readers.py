@@ -1,12 +1,29 @@
-"""The readers. Changes to a row are saved with the transaction that fetched it."""
+"""The readers, and deleting all that the store knows of one."""
 
 import secrets
+import sqlite3
+from contextlib import closing
 from datetime import datetime
 
+from sqlalchemy import delete, union
 from sqlmodel import col, select
 
-from recommender.store.database import Session
-from recommender.store.tables import ReaderRow
+from recommender.errors import StoreError
+from recommender.store.database import Session, Store, chunks
+from recommender.store.tables import (
+    BackgroundRow,
+    ListingRow,
+    LookupRow,
+    NameRow,
+    PaperRow,
+    ReaderRow,
+    SavedRow,
+    SentRow,
+    SourceRow,
+    TermsRow,
+    VectorRow,
+    VoteRow,
+)
 
 
 def find(db: Session, name: str) -> ReaderRow | None:
@@ -26,3 +43,60 @@ def create(db: Session, name: str, path: str, now: datetime) -> ReaderRow:
     db.add(reader)
     db.flush()
     return reader
+
+
+def erase(db: Session, reader: int) -> None:
+    """Votes, lists and messages go with the reader's row. What has an `owner` does not."""
+    their_papers = select(PaperRow.key).where(PaperRow.owner == reader)
+    tied = union(
+        their_papers,
+        select(VoteRow.paper).where(VoteRow.reader == reader),
+        select(SavedRow.paper).where(SavedRow.reader == reader),
+    )
+    works = db.exec(select(PaperRow.work).where(col(PaperRow.key).in_(tied)).distinct()).all()
+    names = db.exec(select(NameRow.name).where(NameRow.owner == reader)).all()
+    db.exec(delete(ReaderRow).where(col(ReaderRow.id) == reader))
+    for table in (SourceRow, PaperRow, BackgroundRow):
+        db.exec(delete(table).where(col(table.owner) == reader))
+    for some_works in chunks(works):
+        names = [*names, *_erase_looked_up(db, some_works)]
+    for some_names in chunks(names):
+        db.exec(delete(LookupRow).where(col(LookupRow.identifier).in_(some_names)))
+    # This also takes the texts that they have since rewritten, and sentences such as `about`.
+    for cache in (VectorRow, TermsRow):
+        has_paper = select(PaperRow.key).where(PaperRow.text_hash == cache.text_hash).exists()
+        db.exec(delete(cache).where(~has_paper))
+
+
+def _erase_looked_up(db: Session, works: list[int]) -> list[str]:
+    """A public paper that is only here because they liked it tells of them. Gives its names."""
+    ties = [
+        select(table.paper).where(table.paper == PaperRow.key).exists()
+        for table in (ListingRow, VoteRow, SavedRow, SentRow)
+    ]
+    in_use = select(PaperRow.work).where(
+        col(PaperRow.work).in_(works), ties[0] | ties[1] | ties[2] | ties[3]
+    )
+    unused = col(PaperRow.work).in_(set(works).difference(db.exec(in_use)))
+    names = db.exec(select(NameRow.name).join(PaperRow).where(unused)).all()
+    db.exec(delete(PaperRow).where(unused))
+    return list(names)
+
+
+def scrub(store: Store) -> None:
+    """Deleted rows linger in an SQLite file until it is rewritten. PostgreSQL vacuums itself."""
+    if store.file is None:
+        return
+    try:
+        with closing(sqlite3.connect(store.file, timeout=60, isolation_level=None)) as connection:
+            connection.execute("VACUUM")
+            connection.execute("PRAGMA wal_checkpoint(TRUNCATE)")
+    except sqlite3.Error as error:
+        raise StoreError(
+            f"The rows are deleted, but their bytes may linger in {store.file}: {error}. "
+            "Free some disk space, and run SQLite's VACUUM on it."
+        ) from error
+
+
+def by_id(db: Session, number: int) -> ReaderRow | None:
+    return db.get(ReaderRow, number)

@@ -6,8 +6,9 @@ from datetime import datetime
 from sqlalchemy import bindparam, delete
 from sqlmodel import col, select
 
+from recommender.paper import StoredPaper
 from recommender.store.database import Session
-from recommender.store.rows import StoredPaper, select_papers, stored
+from recommender.store.papers import select_papers, stored
 from recommender.store.tables import PaperRow, SavedRow
 
 

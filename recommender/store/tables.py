@@ -1,12 +1,68 @@
 """The tables. A change here needs a migration; a test fails until the two agree."""
 
 import datetime as dt
-from typing import Any
+from datetime import UTC, datetime
+from functools import cached_property
+from typing import Any, NamedTuple
 
-from sqlalchemy import Index, UniqueConstraint
+from pydantic import BaseModel, JsonValue, TypeAdapter
+from sqlalchemy import JSON, Column, DateTime, Dialect, Index, TypeDecorator, UniqueConstraint
 from sqlmodel import Field, SQLModel
 
-from recommender.store.columns import json, moment, part_of
+from recommender.paper import Paper
+from recommender.recommendation import Reasons, Recommendation
+
+
+class UtcDateTime(TypeDecorator[datetime]):
+    """An instant. SQLite drops time zones, so both databases hold plain UTC."""
+
+    impl = DateTime
+    cache_ok = True
+
+    def process_bind_param(self, value: datetime | None, dialect: Dialect) -> datetime | None:
+        return value and value.astimezone(UTC).replace(tzinfo=None)
+
+    def process_result_value(self, value: datetime | None, dialect: Dialect) -> datetime | None:
+        return value and value.replace(tzinfo=UTC)
+
+
+class Typed(TypeDecorator[Any]):
+    """JSON that pydantic checks and converts."""
+
+    impl = JSON
+    cache_ok = True
+
+    def __init__(self, model: Any) -> None:
+        super().__init__()
+        self.model = model
+
+    @cached_property
+    def _adapter(self) -> TypeAdapter[Any]:
+        return TypeAdapter(self.model)
+
+    def process_bind_param(self, value: Any, dialect: Dialect) -> Any:
+        return self._adapter.dump_python(value, mode="json")
+
+    def process_result_value(self, value: Any, dialect: Dialect) -> Any:
+        return self._adapter.validate_python(value)
+
+
+def typed(model: Any) -> Any:
+    return Field(sa_column=Column(Typed(model), nullable=False), default_factory=model)
+
+
+def moment(**options: Any) -> Any:
+    return Field(sa_type=UtcDateTime, **options)
+
+
+def json(empty: type) -> Any:
+    return Field(sa_type=JSON, default_factory=empty)
+
+
+def part_of(column: str, **options: Any) -> Any:
+    """A reference to a row that this one goes with when it is deleted."""
+    return Field(foreign_key=column, ondelete="CASCADE", **options)
+
 
 PUBLIC = 0
 """The `owner` of what belongs to no reader."""
@@ -42,7 +98,7 @@ class PaperRow(SQLModel, table=True):
 
 
 class NameRow(SQLModel, table=True):
-    """One of the names under which a paper is recognised; see `naming`."""
+    """One of a paper's match keys; see `matching`."""
 
     __tablename__ = "paper_name"
 
@@ -80,6 +136,7 @@ class SourceRow(SQLModel, table=True):
     key: str
     label: str
     position: dict[str, Any] = json(dict)
+    """Each kind of source has a model of its own for this, such as `listings.FilePosition`."""
     succeeded_at: dt.datetime | None = moment(default=None)
     error: str = ""
     failures: int = 0
@@ -114,6 +171,28 @@ class ListingRow(SQLModel, table=True):
     tags: list[str] = json(list)
 
 
+class LibraryState(BaseModel, frozen=True):
+    """What reading the profile's likes last gave."""
+
+    version: str = ""
+    """A hash of the profile's entries and of their files. Empty until they have been read."""
+    warnings: list[str] = []
+    repeats: int = 0
+    """How many entries were the same paper as another."""
+
+
+class Override(BaseModel, frozen=True):
+    """A setting that was changed in the web inbox, and what the file said at the time."""
+
+    value: JsonValue
+    file: JsonValue
+
+
+class ShownPaper(NamedTuple):
+    id: str
+    key: int
+
+
 class ReaderRow(SQLModel, table=True):
     __tablename__ = "reader"
 
@@ -121,18 +200,16 @@ class ReaderRow(SQLModel, table=True):
     name: str = Field(unique=True)
     path: str
     created_at: dt.datetime = moment()
-    likes_state: dict[str, Any] = json(dict)
-    """What the profile's statements were last made from, and the warnings that gave."""
-    overrides: dict[str, Any] = json(dict)
-    """Settings changed in the web inbox, each with what the file said at the time."""
-    last_list: list[Any] = json(list)
-    """The printed id and the key of each row of the last list shown."""
+    likes_state: LibraryState = typed(LibraryState)
+    overrides: dict[str, Override] = typed(dict[str, Override])
+    last_list: list[ShownPaper] = typed(list[ShownPaper])
+    """The rows of the last list shown, which commands accept by number."""
     link_salt: str = ""
     """Part of every signed link. Changing it revokes them."""
 
 
-class StatementRow(SQLModel, table=True):
-    """What a reader said of a paper: by a vote, or in their profile."""
+class VoteRow(SQLModel, table=True):
+    """A like or dislike: `voted` directly, or else named in the profile."""
 
     __tablename__ = "statement"
 
@@ -145,7 +222,7 @@ class StatementRow(SQLModel, table=True):
     added: dt.date | None = None
     given_id: str = ""
     stand_in: bool = False
-    """An imported vote for what another machine's profile said. It goes once this one says it."""
+    """See `Origin.IMPORTED`."""
 
 
 class SavedRow(SQLModel, table=True):
@@ -176,6 +253,22 @@ class MessageRow(SQLModel, table=True):
     created_at: dt.datetime = moment()
 
 
+class Verdict(BaseModel, frozen=True):
+    """A recommendation without its paper."""
+
+    score: int = 0
+    reasons: Reasons = Reasons()
+    interest: str = ""
+    weak: bool = False
+    followed: str = ""
+    extra: bool = False
+
+    def on(self, paper: Paper) -> Recommendation:
+        return Recommendation(
+            paper=paper, **{name: getattr(self, name) for name in Verdict.model_fields}
+        )
+
+
 class SentRow(SQLModel, table=True):
     """A paper in a message, with the score and reasons that it had then."""
 
@@ -185,7 +278,7 @@ class SentRow(SQLModel, table=True):
     paper: int = Field(foreign_key="paper.key", primary_key=True, index=True)
     rank: int
     given_id: str = ""
-    verdict: dict[str, Any] = json(dict)
+    verdict: Verdict = typed(Verdict)
 
 
 class DeliveryRow(SQLModel, table=True):

@@ -10,13 +10,12 @@ from recommender.paper import Paper
 from recommender.profile import Profile, load_profile
 from recommender.recommendation import Results
 from recommender.settings import load_settings
-from recommender.usecases.reader import references, votes
-from recommender.usecases.reader.readers import open_reader
-from recommender.usecases.reader.shelves import Shelf, papers_on
-from recommender.usecases.recommending import search
-from recommender.usecases.recommending.recommend import recommend
-from recommender.usecases.recommending.scoring import Depth
-from recommender.usecases.recommending.search import Found
+from recommender.usecases import references, search, votes
+from recommender.usecases.feedback import PaperList, papers_on
+from recommender.usecases.readers import open_reader
+from recommender.usecases.recommend import recommend
+from recommender.usecases.scoring import Depth
+from recommender.usecases.search import Found
 from recommender.usecases.workspace import Workspace
 
 
@@ -86,7 +85,7 @@ class Recommender:
 
     def reading_list(self) -> list[Paper]:
         """The papers that are saved and not yet read, the newest first."""
-        return [found.paper for found in papers_on(self._workspace, self._reader, Shelf.SAVED)]
+        return [found.paper for found in papers_on(self._workspace, self._reader, PaperList.SAVED)]
 
     def close(self) -> None:
         self._workspace.close()
@@ -98,8 +97,7 @@ class Recommender:
         self.close()
 
     def _act(self, action: votes.Action, ids: Sequence[str]) -> None:
-        found = votes.resolve(self._workspace, self._reader, [f"id:{id}" for id in ids])
-        votes.act(self._workspace, self._reader, action, found.papers)
+        votes.act_on(self._workspace, self._reader, action, [f"id:{id}" for id in ids])
 
     def _shown(self, found: Found) -> Results:
         return references.shown(self._workspace, self._reader, found.picks, found.warnings)

@@ -1,23 +1,44 @@
 """The parts that every use case works with."""
 
 import copy
+import threading
 import time
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, contextmanager
 from functools import cached_property
 from typing import TYPE_CHECKING, Protocol, Self
 
+from cachetools import LRUCache
+
 from recommender.clock import Clock, system_clock
 from recommender.settings import Settings
 from recommender.store.database import Store
-from recommender.usecases.memory import Memory
 
 if TYPE_CHECKING:
     from recommender.ranking.arrays import Floats
     from recommender.sources import Http
 
+ROOM = 64 * 2**20  # bytes: the counts and vectors of some 30,000 papers
+
+
+class Memory:
+    """Where a read-only workspace keeps what it computes. Threads may share it."""
+
+    def __init__(self, room: int = ROOM) -> None:
+        self._items = LRUCache[tuple[str, str], bytes](room, getsizeof=len)
+        self._lock = threading.Lock()
+
+    def get(self, maker: str, hashes: Iterable[str]) -> dict[str, bytes]:
+        with self._lock:
+            return {key: self._items[maker, key] for key in hashes if (maker, key) in self._items}
+
+    def put(self, maker: str, items: Mapping[str, bytes]) -> None:
+        with self._lock:
+            self._items.update({(maker, key): data for key, data in items.items()})
+
+
 Advance = Callable[[int], None]
-Progress = Callable[[str, int], AbstractContextManager[Advance]]
+ProgressBar = Callable[[str, int], AbstractContextManager[Advance]]
 """Opens a bar, given its label and the number of steps (0 if unknown)."""
 
 
@@ -44,7 +65,7 @@ class Workspace:
         sleep: Callable[[float], None] = time.sleep,
         patient: bool = False,
         encoder: Embedder | None = None,
-        progress: Progress = no_progress,
+        progress: ProgressBar = no_progress,
     ) -> None:
         self.settings, self.clock, self.progress = settings, clock, progress
         self._sleep, self._patient, self._encoder = sleep, patient, encoder

@@ -3,8 +3,8 @@ from datetime import date
 
 import pytest
 
-from benchmarks.arxiv_stand_in import ArxivStandIn
 from recommender.profile import load_profile
+from tests.stand_ins.arxiv import ArxivStandIn
 from tests.support.chat import ChatServer
 from tests.support.http import Server
 from tests.support.mail import MailServer

@@ -3,7 +3,7 @@ from datetime import UTC, date, datetime, timedelta
 import numpy as np
 import pytest
 
-from daemon.jobs import budget
+from daemon.alerts import new_budget, within_budget
 from tests.support.lab import ids_in, ids_of
 
 FOLLOW = {"authors": ["Famous Placeholder"]}
@@ -69,12 +69,12 @@ def test_each_channel_gets_only_the_kinds_that_it_asks_for(lab):
 @pytest.mark.parametrize("drift", [-0.01, 0, 0.01])
 def test_the_budget_holds_while_scores_drift_and_goes_to_the_best_papers(per_week, drift):
     chance, now = np.random.default_rng(1), datetime(2026, 1, 1, tzinfo=UTC)
-    account, sent = budget.opened(now), []
+    account, sent = new_budget(now), []
     for day in range(364):
         now += timedelta(days=1)
         merit = chance.normal(size=chance.integers(200) if day % 7 < 5 else 0)
         scores, urgent = merit + drift * day, np.ones(len(merit), bool)
-        chosen, account = budget.choose(account, per_week, scores, urgent, now)
+        chosen, account = within_budget(account, per_week, scores, urgent, now)
         sent += merit[chosen].tolist()
     assert len(sent) == pytest.approx(52 * per_week, rel=0.15)
     assert np.median(sent) > 2

@@ -3,11 +3,11 @@ from datetime import date
 
 import numpy as np
 
-from daemon.cycle import Cycle
-from daemon.jobs import pools
-from daemon.roster import Roster
+from daemon import pools
+from daemon.profiles import ProfileSet
+from daemon.runner import Runner
 from recommender.errors import ModelError
-from recommender.store import messages
+from recommender.store import outbox
 from tests.support.lab import LIKES, ids_in, ids_of
 from tests.support.shelf import TOPICS, paper
 
@@ -146,12 +146,12 @@ def test_a_second_writer_in_the_middle_of_a_cycle_repeats_nothing(lab):
     lab.clock.advance(days=1)
     good = lab.announce(3)
     with lab.open_workspace() as other:
-        rival = Cycle(other, Roster(lab.profiles))
-        lab.restart(pulse=lambda: rival.run(send_now=True))
+        rival = Runner(other, ProfileSet(lab.profiles))
+        lab.restart(beat=lambda: rival.run(send_now=True))
         (mail,) = lab.run(send_now=True)
     assert ids_in(mail.text) == ids_of(good)
     with lab.workspace.store.read() as db:
-        assert len(messages.of_reader(db, lab.reader().id)) == 1
+        assert len(outbox.messages_of(db, lab.reader().id)) == 1
 
 
 def test_a_liked_paper_that_is_published_or_withdrawn_gets_one_line_once(lab):

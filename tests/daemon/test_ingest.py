@@ -2,7 +2,7 @@ import gc
 
 from sqlalchemy import event
 
-from daemon.jobs import digests
+from daemon import digests
 from recommender.paper import Paper
 from recommender.sources.arxiv.category import ArxivCategory
 from recommender.store import papers

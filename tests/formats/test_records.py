@@ -6,9 +6,9 @@ import io
 import openpyxl
 import pytest
 
-from recommender.digest.listing import render_papers
 from recommender.errors import FormatError
 from recommender.formats import read
+from recommender.messages.exports import render_papers
 from recommender.paper import Paper
 
 

@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 import requests
 
-from benchmarks.arxiv_stand_in import ArxivStandIn
+from tests.stand_ins.arxiv import ArxivStandIn
 from tests.support.mail import MailServer
 from tests.support.shelf import paper
 

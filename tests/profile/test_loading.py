@@ -11,11 +11,11 @@ from recommender.errors import ProfileError
 from recommender.profile import (
     ArxivSource,
     Profile,
+    document,
     expand_paths,
     load_profile,
     parse_profile,
     profile_files,
-    syntax,
 )
 
 CLEAN = """\
@@ -66,7 +66,7 @@ def test_a_profile_as_editors_save_it_reads_like_a_clean_one(load, way):
 
 def test_yaml_without_its_c_library_reads_the_same(load, problems, monkeypatch):
     expected = load(CLEAN)
-    monkeypatch.setattr(syntax, "_PARSER", yaml.BaseLoader)
+    monkeypatch.setattr(document, "_PARSER", yaml.BaseLoader)
     assert load(CLEAN) == expected
     assert 'write "${NAME}"' in problems("channels: {a: ${A}}")[0]
 
@@ -101,7 +101,7 @@ TOO_MUCH = {
     "much text": (lambda: aliases("x" * 100_000, 9, 4), "16 MB"),
     "deep aliases": (lambda: aliases("x", 1, 2000), "nested"),
     "a loop": (lambda: "liked: &a [*a]", "alias"),
-    "a large file": (lambda: b"#" * (syntax.MOST_BYTES + 1), "16 MB"),
+    "a large file": (lambda: b"#" * (document.MOST_BYTES + 1), "16 MB"),
     "a picture": (lambda: b"\x89PNG\r\n\x1a\n" + bytes(range(256)), "not a text file"),
 }
 

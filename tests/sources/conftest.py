@@ -4,10 +4,10 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 
-from benchmarks.arxiv_stand_in import ArxivStandIn
 from recommender.errors import SourceError
 from recommender.settings import Settings
 from recommender.sources import Http, sources_for
+from tests.stand_ins.arxiv import ArxivStandIn
 from tests.support.http import Server
 
 SERVICES = ("biorxiv", "pubmed", "europepmc", "crossref", "openalex", "zotero", "zotero_local")

@@ -9,7 +9,7 @@ import pytest
 from recommender.errors import SourceError
 from recommender.settings import Settings
 from recommender.sources import Http
-from recommender.sources.http import Service, exchange
+from recommender.sources.http import RateLimit, exchange
 from recommender.sources.http.pacing import Pacer
 from tests.conftest import CLOSED_PORT
 from tests.support.http import Answer, Raw, Server
@@ -49,14 +49,14 @@ def test_a_long_retry_after_keeps_that_service_untouched(http, server, clock, as
     wait = timedelta(hours=5)
     header = format_datetime(clock() + wait, usegmt=True) if as_date else wait.seconds
     server.on("/", Answer(status=429, headers={"Retry-After": header}), "ok")
-    assert failure(http, server.url, Service.OPENALEX).retry_after == wait
+    assert failure(http, server.url, RateLimit.OPENALEX).retry_after == wait
     clock.advance(hours=2)
-    error = failure(http, server.url, Service.OPENALEX)
+    error = failure(http, server.url, RateLimit.OPENALEX)
     assert (error.retry_after, len(server.requests)) == (timedelta(hours=3), 1)
     assert "3 hours" in str(error)
-    assert http.get(server.url, Service.CROSSREF).body == b"ok"
+    assert http.get(server.url, RateLimit.CROSSREF).body == b"ok"
     clock.advance(hours=3)
-    assert http.get(server.url, Service.OPENALEX).body == b"ok"
+    assert http.get(server.url, RateLimit.OPENALEX).body == b"ok"
     assert clock.slept == []
 
 

@@ -12,7 +12,7 @@ from recommender.errors import StoreError, UsageError
 from recommender.settings import load_settings
 from recommender.store import migrations, readers
 from recommender.store.database import Store
-from recommender.store.tables import PaperRow
+from recommender.store.tables import PaperRow, ShownPaper
 
 
 def test_the_tables_and_the_migrations_agree(workspace):
@@ -71,12 +71,12 @@ def test_writers_take_turns(workspace):
     def append(number):
         with workspace.store.write() as db:
             row = readers.get(db, reader)
-            row.last_list = [*row.last_list, number]
+            row.last_list = [*row.last_list, ShownPaper("id", number)]
 
     with ThreadPoolExecutor(4) as threads:
         list(threads.map(append, range(40)))
     with workspace.store.read() as db:
-        assert sorted(readers.get(db, reader).last_list) == list(range(40))
+        assert sorted(row.key for row in readers.get(db, reader).last_list) == list(range(40))
 
 
 @pytest.mark.sqlite

@@ -1,13 +1,12 @@
 from datetime import timedelta
 
 from recommender.recommendation import Recommendation
-from recommender.store import caches, listings, messages, rows
+from recommender.store import caches, listings, outbox, papers
 from recommender.store.listings import Window
 from recommender.store.pruning import prune
 from recommender.store.tables import PUBLIC, MessageRow
-from recommender.usecases.collecting.candidates import gather
-from recommender.usecases.reader import votes
-from recommender.usecases.recommending import features
+from recommender.usecases import features, votes
+from recommender.usecases.candidates import gather
 from tests.support.shelf import announce, paper, reader_of, write_papers
 
 LIKED, SAVED, SENT, IN_FILE, UNTOUCHED, RECENT = (paper("robot", n) for n in range(6))
@@ -30,15 +29,15 @@ def test_only_old_papers_that_nobody_cares_for_are_pruned(workspace, clock, tmp_
         row = MessageRow(
             reader=reader.id, key="a", kind="digest", day=clock().date(), created_at=clock()
         )
-        messages.add(db, row, [(keys[2], Recommendation(paper=SENT, score=50))])
+        outbox.add_message(db, row, [(keys[2], Recommendation(paper=SENT, score=50))])
     clock.advance(days=400)
     keys += announce(workspace, [RECENT])
 
     assert prune_after_a_year(workspace, clock) == 1
     with workspace.store.read() as db:
-        assert set(keys) - set(rows.load(db, keys)) == {keys[4]}
-        counted = caches.TERMS.get(db, features.terms.TOKENISER, map(rows.text_hash, old))
-    assert set(counted) == set(map(rows.text_hash, old[:4]))
+        assert set(keys) - set(papers.load(db, keys)) == {keys[4]}
+        counted = caches.TERMS.get(db, features.terms.TOKENISER, map(papers.text_hash, old))
+    assert set(counted) == set(map(papers.text_hash, old[:4]))
 
 
 def test_a_pruned_paper_is_not_new_when_it_comes_back(workspace, clock):

@@ -7,9 +7,9 @@ import pytest
 
 from recommender.settings import load_settings
 from recommender.store import outbox
-from recommender.usecases.reader.exchange import import_json
-from recommender.usecases.reader.library import sync_library
-from recommender.usecases.reader.shelves import Shelf, papers_on
+from recommender.usecases.feedback import PaperList, papers_on
+from recommender.usecases.library import sync_library
+from recommender.usecases.transfer import import_json
 from recommender.usecases.workspace import Workspace
 from tests.support.shelf import reader_of
 
@@ -24,7 +24,7 @@ SHELVES = {
 
 
 def shelves(workspace, reader):
-    found = {shelf.value: papers_on(workspace, reader, shelf) for shelf in Shelf}
+    found = {shelf.value: papers_on(workspace, reader, shelf) for shelf in PaperList}
     assert all(one.paper.title and one.paper.abstract for some in found.values() for one in some)
     return {name: {one.paper.id for one in some} for name, some in found.items()}
 

@@ -7,13 +7,13 @@ from dataclasses import replace
 
 import pytest
 
-from benchmarks.arxiv_stand_in import ArxivStandIn
-from daemon.cycle import Cycle
 from daemon.health import health
-from daemon.roster import Roster
+from daemon.profiles import ProfileSet
+from daemon.runner import Runner
 from recommender.settings import load_settings
-from recommender.usecases.reader.readers import open_reader
+from recommender.usecases.readers import open_reader
 from recommender.usecases.workspace import Workspace
+from tests.stand_ins.arxiv import ArxivStandIn
 from tests.support.chat import ChatServer
 from tests.support.mail import MailServer
 from tests.support.shelf import inline, paper, write_papers, write_profile
@@ -47,13 +47,13 @@ class Lab:
             load_settings(**given), clock=self.clock, sleep=lambda _: None, encoder=encoder
         )
 
-    def restart(self, pulse=lambda: None, **settings):
+    def restart(self, beat=lambda: None, **settings):
         """Nothing is left but the store and the files."""
         if self.workspace:
             self.workspace.close()
         self.workspace = self.open_workspace(**settings)
-        self.roster = Roster(self.profiles)
-        self.cycle = Cycle(self.workspace, self.roster, pulse)
+        self.profile_set = ProfileSet(self.profiles)
+        self.cycle = Runner(self.workspace, self.profile_set, beat)
 
     def profile(self, stem="me", **keys):
         """Someone who likes conformal prediction, reads cs.LG and is mailed. `None` drops a key."""
@@ -67,8 +67,8 @@ class Lab:
         return write_profile(self.profiles / f"{stem}.yaml", **given)
 
     def reader(self, name="me"):
-        self.roster.reload()
-        (profile,) = (one for one in self.roster.profiles if one.name == name)
+        self.profile_set.reload()
+        (profile,) = (one for one in self.profile_set.profiles if one.name == name)
         return open_reader(self.workspace, profile)
 
     def papers(self, number, topic="conformal", **fields):
@@ -110,7 +110,7 @@ class Lab:
 
     def health(self):
         """As another process sees it."""
-        return health(self.workspace, Roster(self.profiles))
+        return health(self.workspace, ProfileSet(self.profiles))
 
 
 @pytest.fixture

@@ -8,7 +8,7 @@ from email.message import EmailMessage
 from aiosmtpd.controller import Controller
 from aiosmtpd.smtp import AuthResult
 
-from benchmarks.ports import reserve_port
+from tests.stand_ins.ports import reserve_port
 
 
 @dataclass

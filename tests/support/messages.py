@@ -3,7 +3,7 @@
 import datetime as dt
 from html.parser import HTMLParser
 
-from recommender.digest.message import Message
+from recommender.messages.message import Message
 from recommender.paper import Paper
 from recommender.recommendation import Like, Reasons, Recommendation
 

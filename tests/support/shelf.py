@@ -7,9 +7,9 @@ from datetime import date
 from recommender.paper import Paper
 from recommender.profile import load_profile
 from recommender.store import listings
-from recommender.store.intake import Intake
+from recommender.store.deduplication import Deduplicator
 from recommender.store.tables import PUBLIC
-from recommender.usecases.reader.readers import open_reader
+from recommender.usecases.readers import open_reader
 
 TOPICS = {
     "conformal": "conformal prediction coverage calibration quantile exchangeability intervals "
@@ -76,7 +76,7 @@ def announce(workspace, some, key="arxiv:cs.LG", owner=PUBLIC, revise=True):
     with workspace.store.write() as db:
         source = listings.source_for(db, owner, key, key)
         source.succeeded_at = now = workspace.clock()
-        keys = Intake(db, owner, now, source.id, revise).add(some)
+        keys = Deduplicator(db, owner, now, source.id, revise).add(some)
         listings.add(db, source, some, keys, now)
     return keys
 

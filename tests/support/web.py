@@ -8,21 +8,20 @@ from urllib.parse import urlsplit
 import requests
 from sqlalchemy import inspect
 
-from benchmarks.ports import reserve_port
-from daemon.roster import Roster
+from daemon.profiles import ProfileSet
 from daemon.web.links import MessageLinks, sign_in_link
 from daemon.web.server import WebServer
 from recommender import sample
 from recommender.profile import load_profile
 from recommender.settings import load_settings
-from recommender.store import messages
+from recommender.store import outbox
 from recommender.store.tables import MessageRow
-from recommender.usecases.reader.opinions import stored_opinions
-from recommender.usecases.reader.readers import open_reader
-from recommender.usecases.reader.shelves import Shelf, papers_on
-from recommender.usecases.reader.visits import prepare, stored_pool
-from recommender.usecases.recommending.inbox import ranking
+from recommender.usecases.candidates import stored_pool
+from recommender.usecases.feedback import PaperList, papers_on, stored_feedback
+from recommender.usecases.inbox import prepare, ranking
+from recommender.usecases.readers import open_reader
 from recommender.usecases.workspace import Workspace
+from tests.stand_ins.ports import reserve_port
 
 SAMPLE = [json.loads(line) for line in sample.PAPERS.read_text(encoding="utf-8").splitlines()]
 ABOUT = "about: conformal prediction sets and intervals with a coverage guarantee\n"
@@ -41,8 +40,8 @@ class Lab:
         self.folder.mkdir(exist_ok=True)
         self.add("one")
         self.add("two")
-        self.roster = Roster(self.folder)
-        self.server = WebServer(self.workspace, self.roster)
+        self.profile_set = ProfileSet(self.folder)
+        self.server = WebServer(self.workspace, self.profile_set)
         self.server.start()
         self.url = self.server.url
 
@@ -75,19 +74,21 @@ class Lab:
         return visitor
 
     def shelf(self, shelf, name="one"):
-        return [f.paper.title for f in papers_on(self.workspace, self.reader(name), Shelf(shelf))]
+        return [
+            f.paper.title for f in papers_on(self.workspace, self.reader(name), PaperList(shelf))
+        ]
 
     def send_digest(self, name="one", count=3):
         """Record a digest as sent; gives its papers."""
         workspace, reader = self.workspace, self.reader(name)
-        opinions, pool = stored_opinions(workspace, reader), stored_pool(workspace, reader)
-        picks = ranking(workspace, reader, opinions, pool, count, unsent=True).best(count)
+        feedback, pool = stored_feedback(workspace, reader), stored_pool(workspace, reader)
+        picks = ranking(workspace, reader, feedback, pool, count, unsent=True).best(count)
         now = workspace.clock()
         row = MessageRow(
             reader=reader.id, key=str(now), kind="digest", day=now.date(), created_at=now
         )
         with workspace.store.write() as db:
-            messages.add(db, row, picks)
+            outbox.add_message(db, row, picks)
         return picks
 
     def dump(self):

@@ -1,8 +1,8 @@
 import pytest
 
-from benchmarks.arxiv_stand_in import ArxivStandIn
 from recommender.settings import load_settings
 from recommender.usecases.workspace import Workspace
+from tests.stand_ins.arxiv import ArxivStandIn
 from tests.support import shelf
 
 

@@ -5,12 +5,12 @@ import pytest
 
 from recommender import formats
 from recommender.errors import ProfileError
-from recommender.store.statements import Stance
-from recommender.usecases.reader.opinions import current_opinions
-from recommender.usecases.reader.readers import change_settings
-from recommender.usecases.reader.votes import Action, act, resolve
-from recommender.usecases.recommending.recommend import recommend
-from recommender.usecases.recommending.search import search
+from recommender.usecases.feedback import current_feedback
+from recommender.usecases.readers import change_settings
+from recommender.usecases.recommend import recommend
+from recommender.usecases.search import search
+from recommender.usecases.votes import Action, act, resolve
+from recommender.vote import Rating
 from tests.support.shelf import FILLER, ids, inline, paper, write_papers
 
 A, B, C = paper("conformal", 0), paper("protein", 0), paper("robot", 0)
@@ -23,8 +23,8 @@ def bibtex(one, tag):
     )
 
 
-def titles(workspace, reader, stance=Stance.LIKE):
-    return {s.stored.paper.title for s in current_opinions(workspace, reader).with_stance(stance)}
+def titles(workspace, reader, rating=Rating.LIKE):
+    return {s.stored.paper.title for s in current_feedback(workspace, reader).rated(rating)}
 
 
 def vote(workspace, reader, action, one):
@@ -49,12 +49,12 @@ def test_a_damaged_library_keeps_its_last_good_version(online, me, tmp_path, dam
     reader = me(liked=[{"file": "mine.bib"}])
     titles(online, reader)
     library.unlink() if damage == "gone" else library.write_text(whole[:-90] * (damage == "half"))
-    [warning] = current_opinions(online, reader).warnings
+    [warning] = current_feedback(online, reader).warnings
     assert "mine.bib" in warning
     assert "last good version (2 papers)" in warning
     assert titles(online, reader) == {A.title, B.title}
     library.write_text(whole)
-    assert current_opinions(online, reader).warnings == []
+    assert current_feedback(online, reader).warnings == []
 
 
 def test_a_library_that_was_never_readable_is_a_wrong_profile(online, me):
@@ -73,7 +73,7 @@ def test_excluded_papers_teach_nothing_but_stay_owned(online, me, tmp_path):
 
 def test_within_one_file_a_dislike_wins(online, me):
     reader = me(liked=[A.id, B.id], disliked=inline(A))
-    assert (titles(online, reader), titles(online, reader, Stance.DISLIKE)) == (
+    assert (titles(online, reader), titles(online, reader, Rating.DISLIKE)) == (
         {B.title},
         {A.title},
     )
@@ -141,9 +141,9 @@ def test_a_corrected_doi_joins_nothing_any_more_and_keeps_its_vote(online, me, t
     assert soil.id not in ids(recommend(online, reader, given=[pool]))
     write_papers(library, [replace(mine, identifiers=("doi:10.1000/aaa",))])
     assert soil.title in [p.paper.title for p in recommend(online, reader, given=[pool]).papers]
-    opinions = current_opinions(online, reader)
+    feedback = current_feedback(online, reader)
     assert titles(online, reader) == {mine.title}
-    assert opinions.saved.keys() == opinions.standing.keys()
+    assert feedback.saved.keys() == feedback.votes.keys()
 
 
 def test_an_edited_or_moved_entry_is_the_same_statement(online, me, tmp_path, clock):
@@ -170,7 +170,7 @@ def test_each_file_keeps_its_own_text(online, me, tmp_path):
 
 def test_entries_that_count_as_one_are_told(online, me, tmp_path):
     write_papers(tmp_path / "mine.jsonl", [A, replace(B, identifiers=A.identifiers)])
-    *_, warning = current_opinions(online, me(liked=[{"file": "mine.jsonl"}])).warnings
+    *_, warning = current_feedback(online, me(liked=[{"file": "mine.jsonl"}])).warnings
     assert A.title in warning
     assert B.title in warning
 

@@ -1,8 +1,8 @@
 import pytest
 
 from recommender.errors import UsageError
-from recommender.usecases.reader.votes import resolve
-from recommender.usecases.recommending.recommend import recommend
+from recommender.usecases.recommend import recommend
+from recommender.usecases.votes import resolve
 from tests.support.shelf import ids, paper, write_papers
 
 

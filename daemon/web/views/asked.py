@@ -5,8 +5,8 @@ import re
 from flask import abort, request, url_for
 
 from daemon.web.site import signed_in, site
-from recommender.store.rows import StoredPaper
-from recommender.usecases.reader.visits import visible_paper
+from recommender.paper import StoredPaper
+from recommender.usecases.inbox import visible_paper
 
 MOST_KEYS = 500
 

@@ -10,8 +10,8 @@ from flask.typing import ResponseReturnValue
 from daemon.web.links import base_url
 from daemon.web.site import site
 from daemon.web.tokens import Purpose
-from recommender.digest.wording import reasons
-from recommender.usecases.recommending.inbox import latest_picks
+from recommender.messages.wording import reasons
+from recommender.usecases.inbox import latest_picks
 
 pages = Blueprint("feed", __name__)
 

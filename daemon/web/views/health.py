@@ -12,9 +12,9 @@ pages = Blueprint("health", __name__)
 
 @pages.get("/healthz")
 def healthz() -> ResponseReturnValue:
-    site.roster.reload()
+    site.profile_set.reload()
     try:
-        found = health(site.viewing, site.roster)
+        found = health(site.viewing, site.profile_set)
     except StoreError:
         return {"healthy": False, "problems": 1, "last_cycle": None}, 503
     last_cycle = found.last_cycle and found.last_cycle.isoformat(timespec="seconds")

@@ -7,12 +7,11 @@ from daemon.health import reader_health
 from daemon.web.display import local, marks_for, tell
 from daemon.web.site import signed_in, site
 from daemon.web.views import asked
-from recommender.digest.wording import plain
 from recommender.errors import UsageError
-from recommender.usecases.reader.opinions import stored_opinions
-from recommender.usecases.reader.visits import check_sources
-from recommender.usecases.recommending import search as searching
-from recommender.usecases.recommending.inbox import history, inbox, one_sent
+from recommender.messages.wording import plain
+from recommender.usecases import search as searching
+from recommender.usecases.feedback import stored_feedback
+from recommender.usecases.inbox import check_sources, history, inbox, one_sent
 
 pages = Blueprint("inbox", __name__)
 
@@ -26,13 +25,13 @@ LONGEST_QUERY = 1000
 def today() -> ResponseReturnValue:
     reader, keep = signed_in(), asked.keys("keep")
     count = asked.number("top", reader.profile.digest.papers, MOST_PAPERS)
-    opinions = stored_opinions(site.viewing, reader)
-    found = inbox(site.viewing, reader, opinions, count, keep)
+    feedback = stored_feedback(site.viewing, reader)
+    found = inbox(site.viewing, reader, feedback, count, keep)
     picks = [*found.picks, *(pick for sent in found.sent for pick in sent.picks)]
     return render_template(
         "inbox.html",
         inbox=found,
-        marks=marks_for(opinions, (key for key, _ in picks)),
+        marks=marks_for(feedback, (key for key, _ in picks)),
         today=local(site.viewing.clock()).date(),
         health=reader_health(site.viewing, reader),
         keep=keep,
@@ -60,7 +59,7 @@ def digests() -> ResponseReturnValue:
 @pages.get("/digests/<int:number>")
 def digest(number: int) -> ResponseReturnValue:
     sent = one_sent(site.viewing, signed_in(), number) or abort(404)
-    marks = marks_for(stored_opinions(site.viewing, signed_in()), (key for key, _ in sent.picks))
+    marks = marks_for(stored_feedback(site.viewing, signed_in()), (key for key, _ in sent.picks))
     return render_template("digest.html", sent=sent, marks=marks)
 
 
@@ -71,7 +70,7 @@ def search() -> ResponseReturnValue:
         found = searching.search(site.viewing, signed_in(), query, RESULTS)
     except UsageError:  # no words yet
         found = searching.Found([], [])
-    marks = marks_for(stored_opinions(site.viewing, signed_in()), (key for key, _ in found.picks))
+    marks = marks_for(stored_feedback(site.viewing, signed_in()), (key for key, _ in found.picks))
     return render_template("search.html", query=query, found=found, marks=marks)
 
 
@@ -81,5 +80,5 @@ def paper(key: int) -> ResponseReturnValue:
     if stored.paper.text:
         found = searching.similar(site.viewing, signed_in(), stored)
     keys = [key, *(other for other, _ in found.picks)]
-    marks = marks_for(stored_opinions(site.viewing, signed_in()), keys)
+    marks = marks_for(stored_feedback(site.viewing, signed_in()), keys)
     return render_template("paper.html", stored=stored, found=found, marks=marks)

@@ -5,8 +5,8 @@ from flask.typing import ResponseReturnValue
 
 from daemon.health import reader_health
 from daemon.web.site import signed_in, site
-from recommender.usecases.explaining.picture import picture
-from recommender.usecases.reader.opinions import stored_opinions
+from recommender.usecases.feedback import stored_feedback
+from recommender.usecases.interests import picture
 
 pages = Blueprint("interests", __name__)
 
@@ -16,6 +16,6 @@ def show() -> ResponseReturnValue:
     reader = signed_in()
     return render_template(
         "interests.html",
-        regions=picture(site.viewing, reader, stored_opinions(site.viewing, reader)),
+        regions=picture(site.viewing, reader, stored_feedback(site.viewing, reader)),
         health=reader_health(site.viewing, reader),
     )

@@ -6,10 +6,9 @@ from flask.typing import ResponseReturnValue
 from daemon.web.display import marks_for
 from daemon.web.site import signed_in, site
 from daemon.web.views import asked
-from recommender.digest.listing import render_papers
-from recommender.usecases.reader.exchange import export_json
-from recommender.usecases.reader.opinions import stored_opinions
-from recommender.usecases.reader.shelves import Shelf, papers_on
+from recommender.messages.exports import render_papers
+from recommender.usecases.feedback import PaperList, papers_on, stored_feedback
+from recommender.usecases.transfer import export_json
 
 pages = Blueprint("lists", __name__)
 
@@ -25,14 +24,14 @@ EXPORTS = {
 
 @pages.get(f"/{SHELF}")
 def show(shelf: str) -> ResponseReturnValue:
-    papers, page = papers_on(site.viewing, signed_in(), Shelf(shelf)), asked.number("page", 1)
+    papers, page = papers_on(site.viewing, signed_in(), PaperList(shelf)), asked.number("page", 1)
     shown = papers[(page - 1) * PAPERS_A_PAGE : page * PAPERS_A_PAGE]
     return render_template(
         "list.html",
         shelf=shelf,
         papers=shown,
         total=len(papers),
-        marks=marks_for(stored_opinions(site.viewing, signed_in()), (one.key for one in shown)),
+        marks=marks_for(stored_feedback(site.viewing, signed_in()), (one.key for one in shown)),
         page=page,
         has_more=len(papers) > page * PAPERS_A_PAGE,
     )
@@ -41,7 +40,7 @@ def show(shelf: str) -> ResponseReturnValue:
 @pages.get(f"/{SHELF}.<suffix>")
 def export(shelf: str, suffix: str) -> ResponseReturnValue:
     format, content_type = EXPORTS.get(suffix) or abort(404)
-    papers = [stored.paper for stored in papers_on(site.viewing, signed_in(), Shelf(shelf))]
+    papers = [stored.paper for stored in papers_on(site.viewing, signed_in(), PaperList(shelf))]
     return _download(render_papers(papers, format), f"{shelf}.{suffix}", content_type)
 
 

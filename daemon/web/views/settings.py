@@ -12,13 +12,13 @@ from daemon.web.display import tell
 from daemon.web.guard import end_session
 from daemon.web.links import feed_link, revoke_links
 from daemon.web.site import signed_in, site
-from recommender.digest.wording import count, plain
 from recommender.errors import FormatError, UsageError
+from recommender.messages.wording import count, plain
 from recommender.names import split_authors
 from recommender.profile import Profile
 from recommender.profile.schema import DAYS
-from recommender.usecases.reader import uploads
-from recommender.usecases.reader.readers import change_settings
+from recommender.usecases import uploads
+from recommender.usecases.readers import change_settings
 
 pages = Blueprint("settings", __name__)
 

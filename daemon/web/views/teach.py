@@ -7,10 +7,10 @@ from daemon.web.display import tell
 from daemon.web.site import signed_in, site
 from daemon.web.views import asked
 from recommender.errors import UsageError
-from recommender.usecases.reader.opinions import stored_opinions
-from recommender.usecases.reader.visits import stored_pool
-from recommender.usecases.recommending.inbox import ranking
-from recommender.usecases.starting import teach
+from recommender.usecases import teach
+from recommender.usecases.candidates import stored_pool
+from recommender.usecases.feedback import stored_feedback
+from recommender.usecases.inbox import ranking
 
 pages = Blueprint("teach", __name__)
 
@@ -36,11 +36,11 @@ def begin() -> ResponseReturnValue:
 @pages.get("/teach/rate")
 def rate() -> ResponseReturnValue:
     reader, seen = signed_in(), asked.keys("asked")
-    opinions, pool = stored_opinions(site.viewing, reader), stored_pool(site.viewing, reader)
+    feedback, pool = stored_feedback(site.viewing, reader), stored_pool(site.viewing, reader)
     question = None
     if len(seen) < teach.ROUND:
-        question = teach.next_question(site.viewing, reader, opinions, pool, seen)
-    ranked = ranking(site.viewing, reader, opinions, pool, PREVIEW)
+        question = teach.next_question(site.viewing, reader, feedback, pool, seen)
+    ranked = ranking(site.viewing, reader, feedback, pool, PREVIEW)
     return render_template(
         "rate.html",
         question=question,

@@ -6,8 +6,8 @@ from flask.typing import ResponseReturnValue
 from daemon.web.links import vote_in
 from daemon.web.site import site
 from daemon.web.tokens import Purpose
-from recommender.usecases.reader.visits import visible_paper
-from recommender.usecases.reader.votes import Action, act
+from recommender.usecases.inbox import visible_paper
+from recommender.usecases.votes import Action, act
 
 pages = Blueprint("vote_link", __name__)
 

@@ -9,11 +9,11 @@ from pydantic import ValidationError
 from daemon.web.display import marks_for
 from daemon.web.site import signed_in, site
 from daemon.web.views import asked
-from recommender.digest.entry import line
-from recommender.store.rows import StoredPaper
-from recommender.usecases.reader import marks
-from recommender.usecases.reader.opinions import stored_opinions
-from recommender.usecases.reader.votes import Action
+from recommender.messages.message import line
+from recommender.paper import StoredPaper
+from recommender.usecases import votes
+from recommender.usecases.feedback import stored_feedback
+from recommender.usecases.votes import Action
 
 pages = Blueprint("voting", __name__)
 
@@ -32,7 +32,7 @@ def vote(key: int) -> ResponseReturnValue:
     paper, action = asked.paper(key), request.form.get("action", "")
     if action not in DONE:
         abort(400, "That is no vote.")
-    before = marks.mark(site.writing, signed_in(), Action(action), paper)
+    before = votes.mark(site.writing, signed_in(), Action(action), paper)
     undo = {
         "url": url_for(".undo", key=key),
         "before": before.model_dump_json(),
@@ -45,17 +45,17 @@ def vote(key: int) -> ResponseReturnValue:
 def undo(key: int) -> ResponseReturnValue:
     paper = asked.paper(key)
     try:
-        before = marks.Before.model_validate_json(request.form.get("before", ""))
+        before = votes.Before.model_validate_json(request.form.get("before", ""))
     except ValidationError:
         abort(400, "There is nothing to undo.")
-    marks.restore(site.writing, signed_in(), paper, before)
+    votes.restore(site.writing, signed_in(), paper, before)
     return _answer(paper, "Undone:", None)
 
 
 def _answer(paper: StoredPaper, verb: str, undo: dict[str, str] | None) -> ResponseReturnValue:
     notice = {"key": paper.key, "text": f"{verb} “{line(paper.paper.heading, 70)}”", "undo": undo}
     if request.accept_mimetypes.best == "application/json":
-        now = marks_for(stored_opinions(site.viewing, signed_in()), [paper.key])[paper.key]
+        now = marks_for(stored_feedback(site.viewing, signed_in()), [paper.key])[paper.key]
         return notice | {"marks": asdict(now)}
     flash(notice, "vote")  # type: ignore[arg-type]  # anything that JSON can hold will do
     return redirect(asked.way_back(), 303)

@@ -28,7 +28,7 @@ _WITHDRAWN = re.compile(
 )
 
 
-class History(NamedTuple):
+class VersionHistory(NamedTuple):
     submitted: dt.date | None
     """The day of the first version."""
     revised: bool
@@ -37,7 +37,7 @@ class History(NamedTuple):
 @dataclass(frozen=True, slots=True)
 class OaiPage:
     reading: Reading
-    histories: dict[str, History]
+    histories: dict[str, VersionHistory]
     answered: dt.date | None
     token: str
     error: str
@@ -78,7 +78,7 @@ def oai_page(data: bytes, name: str) -> OaiPage:
     if markup.root_name(data) != "OAI-PMH":
         raise FormatError(f"{name} sent something other than OAI-PMH records. Try again later.")
     document = markup.split(data, name, "record")
-    histories: dict[str, History] = {}
+    histories: dict[str, VersionHistory] = {}
 
     def to_paper(text: str) -> Paper:
         paper, histories[paper.id] = _from_record(markup.element(text))
@@ -104,7 +104,7 @@ def read_oai(data: bytes, name: str) -> Reading:
     return page.reading
 
 
-def _from_record(record: Element) -> tuple[Paper, History]:
+def _from_record(record: Element) -> tuple[Paper, VersionHistory]:
     """Either of the formats `arXivRaw` and `arXiv`."""
     meta = record.find("metadata/*")
     if meta is None:
@@ -129,7 +129,7 @@ def _from_record(record: Element) -> tuple[Paper, History]:
         submitted = parsedate_to_datetime(words(meta, "version/date")).date()
     except ValueError:
         submitted = None
-    return paper, History(submitted, revised=len(versions) > 1)
+    return paper, VersionHistory(submitted, revised=len(versions) > 1)
 
 
 def _paper(

@@ -8,8 +8,8 @@ from typing import NamedTuple
 from xml.etree.ElementTree import Element, TreeBuilder
 from xml.parsers import expat
 
-from recommender.encoding import decode
 from recommender.errors import FormatError
+from recommender.files import decode
 
 _DECLARED = re.compile(rb"""\s*<\?xml[^>]*encoding=["']([\w-]+)""")
 _PROLOG = re.compile(

@@ -7,7 +7,7 @@ from datetime import date, timedelta
 from recommender.errors import SourceError
 from recommender.formats import feed
 from recommender.paper import Paper
-from recommender.sources.http import Http, Service
+from recommender.sources.http import Http, RateLimit
 from recommender.sources.source import broke_off
 
 _PAGE = 200
@@ -45,11 +45,11 @@ def submitted(http: Http, category: str, first: date, last: date) -> Iterator[li
         if start >= (page.total or 0):
             return
         empty_pages += not page.size
-    raise SourceError(f"{Service.ARXIV_API} keeps sending empty pages. Try again later.")
+    raise SourceError(f"{RateLimit.ARXIV_API} keeps sending empty pages. Try again later.")
 
 
 def _ask(http: Http, **params: object) -> feed.Feed:
-    page = http.get(http.settings.arxiv_api_url, Service.ARXIV_API, params).read(feed.parse)
+    page = http.get(http.settings.arxiv_api_url, RateLimit.ARXIV_API, params).read(feed.parse)
     if page.reading.truncated:
-        raise broke_off(Service.ARXIV_API)
+        raise broke_off(RateLimit.ARXIV_API)
     return page

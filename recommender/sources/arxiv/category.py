@@ -16,7 +16,7 @@ from recommender.formats.replies.arxiv import OaiPage
 from recommender.paper import Paper
 from recommender.sources.arxiv import api, oai
 from recommender.sources.feed import fetch_feed
-from recommender.sources.http import BadReply, Http, Service
+from recommender.sources.http import BadReply, Http, RateLimit
 from recommender.sources.source import FIRST_RUN, Batch, Position, broke_off, losses
 
 FEED_CAP = 2000  # a feed is cut there without a sign, and loses new papers first
@@ -111,7 +111,7 @@ class _Fetch:
         url = f"{self.http.settings.arxiv_feed_url}/atom/{quote(self.source.category)}"
         try:
             listing, validators = fetch_feed(
-                self.http, url, Service.ARXIV_FEED, self.place.validators
+                self.http, url, RateLimit.ARXIV_FEED, self.place.validators
             )
         except BadReply as error:
             if b"Feed error for query" in error.reply.body:
@@ -126,7 +126,7 @@ class _Fetch:
                 self.place.covered = str(self.feed_day)
         yield self._announced(listing) if listing else self._batch([], [], [])
         if listing and listing.reading.truncated:
-            raise broke_off(Service.ARXIV_FEED)
+            raise broke_off(RateLimit.ARXIV_FEED)
 
     def _announced(self, listing: feed.Feed) -> Batch:
         papers: list[Paper] = []

@@ -4,9 +4,9 @@ from collections.abc import Iterator, Sequence
 from datetime import date, timedelta
 
 from recommender.errors import SourceError
-from recommender.formats.replies.arxiv import History, OaiPage, oai_page
+from recommender.formats.replies.arxiv import OaiPage, VersionHistory, oai_page
 from recommender.paper import Paper
-from recommender.sources.http import Http, Service
+from recommender.sources.http import Http, RateLimit
 from recommender.sources.source import broke_off
 
 _OUTSIDE_PHYSICS = ("cs", "econ", "eess", "math", "q-bio", "q-fin", "stat")
@@ -27,10 +27,10 @@ def changed_since(http: Http, category: str, first: date, token: str = "") -> It
         _check(page, harmless="noRecordsMatch")
         yield page
         if page.reading.truncated:
-            raise broke_off(Service.ARXIV_OAI)
+            raise broke_off(RateLimit.ARXIV_OAI)
         if not (token := page.token):
             return
-    raise SourceError(f"{Service.ARXIV_OAI} sends the same page again. Try again later.")
+    raise SourceError(f"{RateLimit.ARXIV_OAI} sends the same page again. Try again later.")
 
 
 def by_id(http: Http, identifiers: Sequence[str]) -> dict[str, Paper | None]:
@@ -39,11 +39,11 @@ def by_id(http: Http, identifiers: Sequence[str]) -> dict[str, Paper | None]:
     page = _ask(http, verb="GetRecord", metadataPrefix="arXivRaw", identifier=record)
     _check(page, harmless="idDoesNotExist")
     if page.reading.truncated:
-        raise broke_off(Service.ARXIV_OAI)
+        raise broke_off(RateLimit.ARXIV_OAI)
     return {name: next((paper for paper in page.reading.papers if paper.id == name), None)}
 
 
-def is_new(paper: Paper, history: History, first: date, newest: str) -> bool:
+def is_new(paper: Paper, history: VersionHistory, first: date, newest: str) -> bool:
     """Whether a record that changed since `first` was also first announced since then.
 
     Moderation can hold a paper for weeks, but its id is given, in order, when it is announced.
@@ -71,13 +71,13 @@ def _set(category: str) -> str:
 
 
 def _ask(http: Http, **params: str) -> OaiPage:
-    return http.get(http.settings.arxiv_oai_url, Service.ARXIV_OAI, params).read(oai_page)
+    return http.get(http.settings.arxiv_oai_url, RateLimit.ARXIV_OAI, params).read(oai_page)
 
 
 def _check(page: OaiPage, harmless: str) -> None:
     """The protocol's errors come with HTTP 200."""
     if page.error not in ("", harmless):
         raise SourceError(
-            f"{Service.ARXIV_OAI} answered with the error {page.error}. "
+            f"{RateLimit.ARXIV_OAI} answered with the error {page.error}. "
             "Check the category and this machine's clock, or try again later."
         )

@@ -2,7 +2,7 @@
 
 from recommender.sources.http.client import Http
 from recommender.sources.http.failures import BadReply
-from recommender.sources.http.pacing import Service
+from recommender.sources.http.pacing import RateLimit
 from recommender.sources.http.reply import Reply
 
-__all__ = ["BadReply", "Http", "Reply", "Service"]
+__all__ = ["BadReply", "Http", "RateLimit", "Reply"]

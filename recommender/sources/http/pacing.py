@@ -9,7 +9,7 @@ from urllib.parse import urlsplit
 from recommender.clock import Clock
 
 
-class Service(StrEnum):
+class RateLimit(StrEnum):
     """The services by their names in messages. Each may ask, on its own, to be left alone."""
 
     ARXIV_FEED = "arXiv's feed"
@@ -67,4 +67,4 @@ class Pacer:
 
 def _whom(url: str, name: str) -> str:
     """A publisher that throttles one of its feeds means all of them."""
-    return name if isinstance(name, Service) else urlsplit(url).netloc
+    return name if isinstance(name, RateLimit) else urlsplit(url).netloc

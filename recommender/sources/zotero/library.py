@@ -5,7 +5,7 @@ from typing import Any
 from recommender.errors import SourceError
 from recommender.profile.schema import ZoteroAccount
 from recommender.secrets import remember
-from recommender.sources.http import BadReply, Http, Reply, Service
+from recommender.sources.http import BadReply, Http, RateLimit, Reply
 from recommender.sources.source import with_secrets
 
 _PAGE = 100
@@ -19,7 +19,7 @@ class Changed(Exception):
     """The library was edited between two pages, which may have shifted."""
 
 
-class Library:
+class ZoteroApi:
     """One version of a library, over HTTP."""
 
     def __init__(self, http: Http, account: ZoteroAccount) -> None:
@@ -56,7 +56,7 @@ class Library:
                 return list(entries.values())
 
     def get(self, path: str, **params: object) -> Reply:
-        service = Service.ZOTERO_LOCAL if self._local else Service.ZOTERO
+        service = RateLimit.ZOTERO_LOCAL if self._local else RateLimit.ZOTERO
         try:
             reply = self._http.get(f"{self._url}/{path}", service, params, self._headers)
         except SourceError as error:

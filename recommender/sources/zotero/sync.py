@@ -10,7 +10,7 @@ from recommender.paper import short_hash
 from recommender.profile.schema import ZoteroAccount
 from recommender.sources.http import Http
 from recommender.sources.source import Batch, Position, losses
-from recommender.sources.zotero.library import Changed, Library
+from recommender.sources.zotero.library import Changed, ZoteroApi
 from recommender.sources.zotero.tree import Tree
 
 _MOST_RESTARTS = 3
@@ -31,14 +31,14 @@ class Zotero:
     def fetch(self, http: Http, position: Position, now: datetime) -> Iterator[Batch]:
         for _ in range(_MOST_RESTARTS):
             try:
-                batch = self._sync(Library(http, self._account), position)
+                batch = self._sync(ZoteroApi(http, self._account), position)
             except Changed:
                 continue
             yield batch
             return
         raise SourceError(f"{self.label} kept changing while it was read. Try again later.")
 
-    def _sync(self, library: Library, position: Position) -> Batch:
+    def _sync(self, library: ZoteroApi, position: Position) -> Batch:
         version, server = library.state()
         # A local library without a server id does not count the edits that it has not synced.
         is_same_count = bool(version) and position.get("server") == server
@@ -55,7 +55,7 @@ class Zotero:
         reading = zotero.read([item for item in items.values() if _counts(item, [])])
         return Batch(reading.papers, place, losses(self.label, reading), complete=True)
 
-    def _changes(self, library: Library, since: str, place: dict[str, Any]) -> Batch:
+    def _changes(self, library: ZoteroApi, since: str, place: dict[str, Any]) -> Batch:
         # The whole library is asked, since an item that left a collection is not listed in it.
         items = library.all("items/top", since=since, includeTrashed=1)
         deleted = library.get("deleted", since=since).read_json(lambda gone: [*gone["items"]])
@@ -64,7 +64,7 @@ class Zotero:
         left = [item["key"] for item in items if item["key"] not in kept]
         return Batch(reading.papers, place, losses(self.label, reading), [*left, *deleted])
 
-    def _collections(self, library: Library) -> list[str]:
+    def _collections(self, library: ZoteroApi) -> list[str]:
         """The keys of the chosen collection and of all below it."""
         wanted = self._account.collection
         if not wanted:

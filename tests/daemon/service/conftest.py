@@ -60,8 +60,8 @@ def chat(monkeypatch):
 @pytest.fixture
 def arxiv(monkeypatch):
     """It announced the sample's papers yesterday."""
-    from benchmarks.arxiv_stand_in import ArxivStandIn
-    from benchmarks.crash import sample_papers
+    from tests.stand_ins.arxiv import ArxivStandIn
+    from tests.support.crash import sample_papers
 
     with ArxivStandIn(sample_papers()) as server:
         for name, value in server.environment.items():

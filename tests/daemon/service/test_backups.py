@@ -12,7 +12,7 @@ from daemon.web.key import signing_key
 from recommender.settings import load_settings
 from recommender.store import readers
 from recommender.store.database import Store, store_url
-from recommender.store.locks import Purpose, lock_on
+from recommender.store.locks import LockKind, lock_on
 from recommender.store.tables import PaperRow, VectorRow
 
 pytestmark = pytest.mark.sqlite
@@ -84,7 +84,7 @@ def test_a_damaged_backup_changes_nothing(cli, clock, tmp_path, damage):
 def test_no_restore_under_a_running_daemon(cli, clock, tmp_path):
     add_reader("one", clock)
     cli("backup", tmp_path / "copy")
-    daemon = lock_on(store_url(load_settings()), Purpose.DAEMON)
+    daemon = lock_on(store_url(load_settings()), LockKind.DAEMON)
     daemon.acquire()
     assert "Stop it" in cli("restore", tmp_path / "copy").err
     daemon.release()

@@ -1,6 +1,6 @@
 import pytest
 
-from benchmarks.crash import crash
+from tests.support.crash import crash
 
 
 @pytest.mark.sqlite

@@ -8,7 +8,7 @@ from recommender.profile import load_profile
 from recommender.settings import load_settings
 from recommender.store import readers
 from recommender.store.database import store_url
-from recommender.store.locks import Purpose, lock_on
+from recommender.store.locks import LockKind, lock_on
 from recommender.store.tables import PaperRow
 from tests.support.daemon import wait_until
 
@@ -59,7 +59,7 @@ def test_add_refuses_what_is_taken_or_wrong_and_writes_nothing(cli, lab, argumen
 
 
 def test_an_invitation_signs_its_member_in(cli, lab, mail, workspace, clock):
-    from daemon.roster import Roster
+    from daemon.profiles import ProfileSet
     from daemon.web.app import create_app
     from recommender.clock import system_clock
 
@@ -70,7 +70,7 @@ def test_an_invitation_signs_its_member_in(cli, lab, mail, workspace, clock):
     link = urlsplit(re.search(r"http\S+sign-in\S+", invitation.text)[0])
     assert f'{link.query}"' in invitation.html
     clock.now = system_clock()
-    browser = create_app(workspace, Roster(lab)).test_client()
+    browser = create_app(workspace, ProfileSet(lab)).test_client()
     assert browser.get(f"{link.path}?{link.query}", follow_redirects=True).status_code == 200
 
 
@@ -117,10 +117,10 @@ def test_rename_never_merges_two_members(cli, lab):
 def test_remove_leaves_nothing_of_a_member_and_all_of_the_others(
     cli, lab, mail, arxiv, announce, workspace
 ):
-    from benchmarks.crash import sample_papers
     from recommender.paper import Paper
-    from recommender.usecases.reader import votes
-    from recommender.usecases.reader.readers import open_reader
+    from recommender.usecases import votes
+    from recommender.usecases.readers import open_reader
+    from tests.support.crash import sample_papers
 
     arxiv.add(
         [
@@ -166,7 +166,7 @@ def test_remove_leaves_nothing_of_a_member_and_all_of_the_others(
 
 
 def test_a_history_never_goes_without_its_file(cli, lab, workspace, tmp_path):
-    from recommender.usecases.reader.readers import open_reader
+    from recommender.usecases.readers import open_reader
 
     (elsewhere := tmp_path / "one.yaml").write_text("about: cats")
     open_reader(workspace, load_profile(elsewhere))
@@ -176,12 +176,12 @@ def test_a_history_never_goes_without_its_file(cli, lab, workspace, tmp_path):
 
 
 def test_a_member_is_not_removed_in_the_middle_of_a_cycle(lab, workspace, caplog):
-    from daemon.operation.members import Lab
-    from recommender.usecases.reader.readers import open_reader
+    from daemon.admin.members import Lab
+    from recommender.usecases.readers import open_reader
 
     (lab / "one.yaml").write_text("about: cats")
     caplog.set_level("INFO", "daemon")
-    cycle = lock_on(store_url(load_settings()), Purpose.WORK)
+    cycle = lock_on(store_url(load_settings()), LockKind.WORK)
     assert cycle.acquire()
     removal = threading.Thread(target=Lab(workspace).remove, args=["one"])
     removal.start()

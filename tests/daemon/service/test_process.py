@@ -10,17 +10,17 @@ from urllib.request import urlopen
 import psutil
 import pytest
 
-from benchmarks.crash import make_digests_due
 from recommender.paper import Paper
 from recommender.settings import load_settings
 from tests.support.chat import SLACK_URL
+from tests.support.crash import make_digests_due
 from tests.support.daemon import Daemon, is_gone
 from tests.support.mail import MailServer
 
 ONE = "email: one@example.org\nabout: conformal prediction\n"
 OFTEN = "import daemon.process.scheduler as s; s.PERIOD = s.timedelta(seconds=0.3)"
 # A process that waited for its work would then never end, so these tests need no stopwatch.
-NO_GRACE_LIMIT = "import daemon.process.pulse; daemon.process.pulse.GRACE = 3600"
+NO_GRACE_LIMIT = "import daemon.process.watchdog; daemon.process.watchdog.GRACE = 3600"
 
 
 def papers_in(text):
@@ -33,10 +33,10 @@ def store_bytes():
 
 def wait_for_cycles(daemon, workspace, number=2):
     from daemon.health import health
-    from daemon.roster import Roster
+    from daemon.profiles import ProfileSet
 
-    seen, roster = set(), Roster(workspace.settings.profiles_path)
-    daemon.until(lambda: seen.add(health(workspace, roster).last_cycle) or len(seen) > number)
+    seen, profile_set = set(), ProfileSet(workspace.settings.profiles_path)
+    daemon.until(lambda: seen.add(health(workspace, profile_set).last_cycle) or len(seen) > number)
 
 
 def test_the_service_delivers_with_the_real_model_and_repeats_nothing(
@@ -159,11 +159,11 @@ def test_one_daemon_is_active_and_other_commands_work_beside_it(lab, arxiv, mail
 
 def test_the_watchdog_is_not_fed_once_the_work_is_stuck(lab):
     hang = (
-        "import daemon.cycle, daemon.process.pulse, time\n"
-        "def run(*_): daemon.process.pulse.STUCK_AFTER = 0.5; time.sleep(3600)\n"
-        "daemon.cycle.Cycle.run = run"
+        "import daemon.runner, daemon.process.watchdog, time\n"
+        "def run(*_): daemon.process.watchdog.STUCK_AFTER = 0.5; time.sleep(3600)\n"
+        "daemon.runner.Runner.run = run"
     )
-    with Daemon("run", "--no-web", prelude=f"{hang}\ndaemon.process.pulse.GRACE = 1") as daemon:
+    with Daemon("run", "--no-web", prelude=f"{hang}\ndaemon.process.watchdog.GRACE = 1") as daemon:
         daemon.hears("stuck")
         daemon.stop()
     stuck = next(i for i, state in enumerate(daemon.told) if "stuck" in state)
@@ -197,7 +197,7 @@ def test_no_secret_shows_when_channels_and_sources_fail(lab, arxiv, chat, monkey
 def test_a_full_disk_fails_cycles_but_loses_nothing(lab, arxiv, mail, workspace):
     import resource
 
-    from recommender.store import readers, transfer
+    from recommender.store import backups, readers
 
     (lab / "one.yaml").write_text(ONE)
     make_digests_due(load_settings())
@@ -207,7 +207,7 @@ def test_a_full_disk_fails_cycles_but_loses_nothing(lab, arxiv, mail, workspace)
     with Daemon("run", "--no-web", prelude=f"{OFTEN}\n{full}") as daemon:
         daemon.until(lambda: "cannot be used" in daemon.log)
         assert mail.messages == []
-        assert transfer.damage(workspace.store) == ""
+        assert backups.damage(workspace.store) == ""
         with workspace.store.read() as db:
             assert readers.find(db, "one")
         resource.prlimit(daemon.process.pid, resource.RLIMIT_FSIZE, (hard, hard))

@@ -5,11 +5,11 @@ import threading
 
 import pytest
 
-from daemon.cycle import Report
-from daemon.process import pulse as pulses
 from daemon.process import scheduler as schedules
-from daemon.process.pulse import Pulse, Stopped
-from daemon.roster import Roster
+from daemon.process import watchdog as pulses
+from daemon.process.watchdog import Stopped, Watchdog
+from daemon.profiles import ProfileSet
+from daemon.runner import Report
 from recommender.errors import StoreError
 from recommender.settings import load_settings
 from tests.support.daemon import wait_until
@@ -39,12 +39,12 @@ def cycle():
 def schedule(lab, cycle, workspace, monkeypatch):
     monkeypatch.setattr(schedules, "PERIOD", dt.timedelta(hours=1))
     monkeypatch.setattr(schedules, "LOOK_AT_PROFILES", dt.timedelta(seconds=0.05))
-    pulse = Pulse(lambda: True)
-    started = schedules.Schedule(cycle, Roster(lab), pulse, load_settings())
+    watchdog = Watchdog(lambda: True)
+    started = schedules.Scheduler(cycle, ProfileSet(lab), watchdog, load_settings())
     started.start()
     wait_until(lambda: cycle.calls == ["cycle", "slice"])
     yield started
-    pulse.stop()
+    watchdog.stop()
     started.stop()
 
 
@@ -86,27 +86,27 @@ def test_a_failure_is_told_once_and_cycles_go_on(schedule, cycle, caplog):
 
 
 def test_a_stop_ends_a_throttles_sleep():
-    pulse, ended = Pulse(lambda: True), []
+    watchdog, ended = Watchdog(lambda: True), []
 
     def work():
-        with pytest.raises(Stopped), pulse.working():
+        with pytest.raises(Stopped), watchdog.working():
             ended.append("asleep")
-            pulse.sleep(3600)
+            watchdog.sleep(3600)
         ended.append("stopped")
 
     threading.Thread(target=work, daemon=True).start()
     wait_until(lambda: ended)
-    pulse.stop()
+    watchdog.stop()
     assert wait_until(lambda: "stopped" in ended)
 
 
 def test_long_work_that_beats_is_not_stuck(monkeypatch):
     now = [0.0]
     monkeypatch.setattr(pulses, "time", type("Clock", (), {"monotonic": lambda: now[0]}))
-    pulse = Pulse(lambda: True)
+    watchdog = Watchdog(lambda: True)
     for _ in range(100):
         now[0] += 600
-        assert not pulse.is_stuck
-        pulse.beat()
+        assert not watchdog.is_stuck
+        watchdog.beat()
     now[0] += 1000
-    assert pulse.is_stuck
+    assert watchdog.is_stuck

@@ -4,9 +4,9 @@ from collections import Counter
 
 import pytest
 
-from benchmarks.crash import Ledger, make_digests_due
-from benchmarks.inbox import Inbox
 from recommender.settings import load_settings
+from tests.stand_ins.mailbox import Mailbox
+from tests.support.crash import Ledger, make_digests_due
 from tests.support.daemon import Daemon
 
 TOPICS = ("conformal prediction", "diffusion models", "language models", "reinforcement learning")
@@ -15,7 +15,7 @@ TOPICS = ("conformal prediction", "diffusion models", "language models", "reinfo
 @pytest.fixture
 def inbox(postgres_url, arxiv, monkeypatch):
     monkeypatch.setenv("RECOMMEND_DATABASE_URL", postgres_url)
-    with Inbox() as opened:
+    with Mailbox() as opened:
         for name, value in opened.environment.items():
             monkeypatch.setenv(name, value)
         yield opened
@@ -58,7 +58,7 @@ def test_the_standby_delivers_what_a_killed_daemon_left(lab, inbox, cli):
 def test_a_daemon_that_loses_its_lock_sends_no_further_message(lab, inbox, postgres_url):
     import psycopg
 
-    from recommender.store.locks import Purpose
+    from recommender.store.locks import LockKind
 
     write_due_profiles(lab, 6)
     note = inbox.note
@@ -71,7 +71,7 @@ def test_a_daemon_that_loses_its_lock_sends_no_further_message(lab, inbox, postg
                     "SELECT pg_terminate_backend(pid), pg_advisory_lock(%(key)s::bigint) "
                     "FROM pg_locks WHERE locktype = 'advisory' AND objid = %(key)s AND database = "
                     "(SELECT oid FROM pg_database WHERE datname = current_database())",
-                    {"key": int(Purpose.DAEMON)},
+                    {"key": int(LockKind.DAEMON)},
                 )
 
         inbox.note = take_the_lock_during_the_second_message

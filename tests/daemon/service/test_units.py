@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from daemon.operation import units
+from daemon.admin import units
 
 ROOT = Path(__file__).parents[3]
 needs_systemd = pytest.mark.skipif(not shutil.which("systemd-analyze"), reason="no systemd-analyze")

@@ -12,7 +12,7 @@ from daemon.web.links import feed_link, revoke_links
 from recommender.errors import UsageError
 from recommender.paper import Paper
 from recommender.settings import load_settings
-from recommender.store.intake import Intake
+from recommender.store.deduplication import Deduplicator
 from recommender.store.tables import PUBLIC
 from tests.support.mail import MailServer
 from tests.support.web import ABOUT, SAMPLE, field
@@ -140,7 +140,7 @@ def test_another_readers_papers_digests_and_uploads_open_nothing(web):
     settings = owner.submit("/settings/libraries", files=library).text
     removal = re.search(r"/settings/libraries/\d+/remove", settings)[0]
     with web.workspace.store.write() as db:  # as if it was looked up for someone's library
-        [unlisted] = Intake(db, PUBLIC, web.workspace.clock()).add([Paper(title="Looked up")])
+        [unlisted] = Deduplicator(db, PUBLIC, web.workspace.clock()).add([Paper(title="Looked up")])
     before = web.dump()
     for path in (f"/papers/{key}", "/digests/1"):
         assert (owner.get(path).status_code, other.get(path).status_code) == (200, 404)

@@ -5,7 +5,7 @@ import re
 
 from playwright.sync_api import expect
 
-from daemon.cycle import Cycle
+from daemon.runner import Runner
 from tests.support.mail import MailServer
 from tests.support.web import ABOUT
 
@@ -111,7 +111,7 @@ def test_teaching_goes_on_by_keys_and_can_be_undone(web, open_page):
 def test_a_link_from_a_delivered_mail_votes_at_the_press_of_its_button(web, open_page):
     with MailServer() as smtp:
         web.add("one", ABOUT + f"channels: {{mail: '{smtp.url}'}}\n")
-        assert not Cycle(web.workspace, web.roster).run(send_now=True).failed
+        assert not Runner(web.workspace, web.profile_set).run(send_now=True).failed
     [mail] = smtp.messages
     links = {name: html.unescape(url) for url, name in re.findall(LINK, mail.html)}
     page = open_page(links["Like"], viewport={"width": 360, "height": 700})

@@ -44,4 +44,4 @@ def test_serve_alone_shows_papers_and_link_lets_a_new_profile_in(tmp_path, monke
 
 def test_a_taken_port_is_explained(web):
     with pytest.raises(RecommenderError, match="another program uses that port"):
-        WebServer(web.workspace, web.roster)
+        WebServer(web.workspace, web.profile_set)

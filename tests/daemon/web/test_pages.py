@@ -12,15 +12,15 @@ import numpy as np
 import pytest
 from defusedxml import ElementTree
 
-from daemon.cycle import Cycle
+from daemon.runner import Runner
 from daemon.web.links import feed_link
 from recommender.paper import Paper
 from recommender.ranking.background import Background
 from recommender.store import listings
-from recommender.store.intake import Intake
+from recommender.store.deduplication import Deduplicator
 from recommender.store.tables import PUBLIC
-from recommender.usecases.memory import Memory
-from recommender.usecases.reader.visits import stored_pool
+from recommender.usecases.candidates import stored_pool
+from recommender.usecases.workspace import Memory
 from tests.support.web import ABOUT, SAMPLE, field, keys_on
 
 SETTINGS = {"digest.at": "7:30am", "digest.papers": "4", "digest.days": ["tue", "thu"]}
@@ -57,7 +57,7 @@ def every_get(web, key):
 def list_publicly(web, papers):
     with web.workspace.store.write() as db:
         now, source = web.workspace.clock(), listings.source_for(db, PUBLIC, "arxiv:cs.LG", "arXiv")
-        listings.add(db, source, papers, Intake(db, PUBLIC, now, source.id).add(papers), now)
+        listings.add(db, source, papers, Deduplicator(db, PUBLIC, now, source.id).add(papers), now)
         source.succeeded_at = now
 
 
@@ -322,7 +322,7 @@ def test_healthz_needs_no_session_and_names_nobody(web, clock):
     assert visitor.get("/healthz").status_code == 200
     clock.advance(hours=2)
     assert visitor.get("/healthz").status_code == 503  # no cycle has come
-    Cycle(web.workspace, web.roster).run()
+    Runner(web.workspace, web.profile_set).run()
     assert visitor.get("/healthz").json()["healthy"]
     (web.folder / "someone.yaml").write_text("digest: [")
     reply = visitor.get("/healthz")

@@ -1,0 +1,1 @@
+"""What an operator does by command: backups, the doctor, members and installation."""

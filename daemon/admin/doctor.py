@@ -1,0 +1,147 @@
+"""Trying every part that the service depends on. Nothing is stored, and no position moves."""
+
+import shutil
+from collections.abc import Callable, Iterator
+from contextlib import closing
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+
+from daemon.process.embedder import ChildEncoder
+from daemon.profiles import ProfileSet
+from recommender import formats
+from recommender.clock import system_clock
+from recommender.errors import FormatError, ProfileError, RecommenderError, StoreError
+from recommender.messages.channels import channels_of, destination
+from recommender.profile import FileSource, LibraryFile, Profile, ZoteroLibrary, expand_paths
+from recommender.secrets import redact
+from recommender.settings import Settings
+from recommender.sources import Http, Source, sources_for
+from recommender.store import backups, listings, readers
+from recommender.store.database import Store
+from recommender.store.tables import PUBLIC
+
+LOW_DISK = 200 * 2**20
+
+
+@dataclass(frozen=True, slots=True)
+class Check:
+    part: str
+    """profile, store, model, source or channel."""
+    ok: bool
+    summary: str
+
+
+def examine(settings: Settings, send_test: bool) -> Iterator[Check]:
+    profile_set = ProfileSet(settings.profiles_path)
+    yield from (Check("profile", False, redact(problem)) for problem in profile_set.problems)
+    if not profile_set.profiles and not profile_set.problems:
+        yield Check("profile", False, f"{settings.profiles_path} holds none. Try `recommend init`.")
+    for profile in profile_set.profiles:
+        yield _try("profile", profile.name, partial(_profile, profile))
+    yield (store := _try("store", "", partial(_store, settings)))
+    yield _try("model", "", partial(_model, settings))
+    yield from _sources(settings, profile_set.profiles, store.ok)
+    for profile in profile_set.profiles:
+        for name in channels_of(profile):
+            trial = partial(_channel, settings, profile, name, send_test)
+            yield _try("channel", f"{name} of {profile.name}", trial)
+
+
+def _try(part: str, name: str, trial: Callable[[], str]) -> Check:
+    try:
+        ok, summary = True, trial()
+    except RecommenderError as error:
+        ok, summary = False, str(error)
+    return Check(part, ok, redact(f"{name}: {summary}" if name else summary))
+
+
+def _profile(profile: Profile) -> str:
+    if not profile.sources:
+        raise ProfileError(f"{profile.path} has no `sources:`. Add some, such as `- arxiv: cs.LG`.")
+    for library in _likes(profile):
+        if isinstance(library, LibraryFile) and not expand_paths(library.file):
+            raise ProfileError(f"no file matches {library.file}. Correct the path.")
+        if isinstance(library, LibraryFile):
+            _files(library.file)
+    if profile.paused or not channels_of(profile):
+        return "is paused" if profile.paused else "has no channel, so it gets no messages"
+    digest = profile.digest
+    return f"{digest.papers} papers at {digest.at:%H:%M} {digest.zone} on {', '.join(digest.days)}"
+
+
+def _likes(profile: Profile) -> list[object]:
+    named = (entry for interest in profile.interests.values() for entry in interest.liked)
+    return [*profile.liked, *profile.disliked, *named]
+
+
+def _store(settings: Settings) -> str:
+    with closing(Store.open(settings)) as store:
+        with store.write():
+            pass
+        if damage := backups.damage(store):
+            raise StoreError(f"{store.place} is damaged: {damage}. Restore a backup.")
+    if store.file and (free := shutil.disk_usage(store.file).free) < LOW_DISK:
+        raise StoreError(f"{store.place} has {free >> 20} MB left on its disk. Free some space.")
+    return f"{store.place} can be read and written"
+
+
+def _model(settings: Settings) -> str:
+    if settings.model.lower() == "none":
+        return "none is set, so papers are ranked by TF-IDF alone"
+    with closing(ChildEncoder(settings)) as encoder:
+        size = encoder.encode(["A sentence to embed."]).shape[1]
+    return f"{settings.model} gives vectors of {size} numbers"
+
+
+def _sources(settings: Settings, profiles: list[Profile], has_store: bool) -> Iterator[Check]:
+    tried: set[object] = set()
+    with closing(Http(settings, patient=False)) as http:
+        for profile in profiles:
+            libraries = (entry for entry in _likes(profile) if isinstance(entry, ZoteroLibrary))
+            for spec in (*profile.sources, *libraries):
+                if isinstance(spec, FileSource):
+                    trials = {str(spec.file): (str(spec.file), partial(_files, spec.file))}
+                else:
+                    trials = {
+                        s.key: (s.label, partial(_fetch, http, s, profile, has_store))
+                        for s in sources_for(spec, settings)
+                    }
+                yield from (_try("source", *trials[key]) for key in trials if key not in tried)
+                tried.update(trials)
+
+
+def _files(pattern: Path) -> str:
+    files = expand_paths(pattern)
+    if not files and not pattern.is_dir():  # an empty folder is being watched
+        raise FormatError("no file matches it. Put one there, or correct the path.")
+    return f"{sum(len(formats.read_file(file).papers) for file in files)} papers"
+
+
+def _fetch(http: Http, source: Source, profile: Profile, has_store: bool) -> str:
+    if http.settings.offline:
+        return "not asked while offline"
+    position = _position(http.settings, source, profile) if has_store else {}
+    batch = next(iter(source.fetch(http, position, system_clock())), None)
+    return " ".join(["answers.", *(batch.warnings if batch else [])])
+
+
+def _position(settings: Settings, source: Source, profile: Profile) -> dict[str, object]:
+    """Asking from where the daemon stands spares the service a week of papers."""
+    with closing(Store.open(settings)) as store, store.read() as db:
+        reader = readers.find(db, profile.name)
+        owner = reader.id if reader and source.private else PUBLIC
+        row = listings.find_source(db, owner, source.key)
+        return row.position if row else {}
+
+
+def _channel(settings: Settings, profile: Profile, name: str, send_test: bool) -> str:
+    target = destination(profile, name, settings)
+    if not send_test:
+        return "its address is usable; --send-test tries it"
+    if profile.paused:
+        return "its address is usable; a paused profile gets no test"
+    note = f"This is a test. Messages for {profile.name} arrive here."
+    today = system_clock().astimezone(profile.digest.zone).date()
+    target.notify(profile.name, today, [note], "A test")
+    return "a test message was accepted"

@@ -1,0 +1,244 @@
+"""A lab's members: each is a file in the folder of profiles, and a history in the store."""
+
+import itertools
+import logging
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from time import sleep
+from typing import Literal
+
+import yaml
+
+from daemon.web.links import SIGN_IN_LIFE, sign_in_link
+from daemon.web.sign_in_mail import own_mail_channel
+from recommender.errors import ProfileError, UsageError
+from recommender.files import decode, replacing
+from recommender.messages.channels import channels_of, destination
+from recommender.profile import Profile, load_profile, parse_profile, people, profile_files
+from recommender.profile.loading import SUFFIXES
+from recommender.store import readers
+from recommender.store.database import store_url
+from recommender.store.locks import LockKind, lock_on
+from recommender.usecases.readers import open_reader
+from recommender.usecases.workspace import Workspace
+
+log = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True, slots=True)
+class LabMember:
+    name: str
+    state: Literal["active", "paused", "broken profile", "in another folder", "history only"]
+    file: Path | None = None
+    email: str = ""
+
+
+class Lab:
+    def __init__(self, workspace: Workspace) -> None:
+        self.workspace = workspace
+        self._place = workspace.settings.profiles_path
+
+    def members(self) -> list[LabMember]:
+        with self.workspace.store.read() as db:
+            known = readers.everyone(db)
+        names = {row.path: row.name for row in known}
+        files = profile_files(self._place) if self._place.exists() else []
+        found = [_member_in(file, names.get(str(file.resolve()), file.stem)) for file in files]
+        served = {member.name for member in found}
+        found += [_stranger(row.name, Path(row.path)) for row in known if row.name not in served]
+        return sorted(found, key=lambda member: member.name)
+
+    def member(self, name: str) -> LabMember:
+        match [member for member in self.members() if member.name == name]:
+            case [member]:
+                return member
+            case [first, second, *_]:
+                raise UsageError(f"Both {first.file} and {second.file} are {name}. Rename one.")
+        raise UsageError(f"{self._place} has no member {name}. See `recommend-daemon member list`.")
+
+    def profile_of(self, name: str) -> Profile:
+        if file := self.member(name).file:
+            return load_profile(file)
+        raise UsageError(f"{name} has a history, but no profile in {self._place}. Add one first.")
+
+    def add(self, name: str, keys: Mapping[str, object]) -> tuple[Path, list[str]]:
+        """The new file, and warnings."""
+        if self._place.is_file() or self._place.suffix in SUFFIXES:
+            raise UsageError(f"{self._place} is one profile. Give a folder with --profiles.")
+        file = self._place / f"{_checked(name)}.yaml"
+        namesakes = self._namesakes(name)
+        if taken := next((member.file for member in namesakes if member.file), None):
+            raise UsageError(f"{taken} already has that name. Choose another, or edit that file.")
+        text = _as_yaml({key: value for key, value in keys.items() if value})
+        warnings = list(_shortcomings(parse_profile(text, file)))
+        if any(member.name == name for member in namesakes):
+            warnings.append(
+                f"{name} takes over the history kept under that name. If that was someone else, "
+                "use `member remove`, and add them again."
+            )
+        with _explained(file):
+            self._place.mkdir(parents=True, exist_ok=True)
+            _require_free(file)
+            with replacing(file) as partial:  # the daemon must never read half of it
+                partial.write_text(text, encoding="utf-8")
+        return file, warnings
+
+    def rename(self, name: str, new_name: str) -> tuple[Path | None, str]:
+        """Where their file now is, and what is left for the operator to do, if anything."""
+        member = self.member(name)
+        taken = [other for other in self._namesakes(_checked(new_name)) if other != member]
+        with self.workspace.store.read() as db:
+            # As after restoring a backup from before a rename: the file waits for its history.
+            is_reunion = not member.file and not readers.find(db, new_name)
+        if taken and not (is_reunion and taken[0].name == new_name):
+            raise UsageError(
+                f"{taken[0].name} already is a member's name ({taken[0].file or 'history only'}). "
+                "Choose another, or use `member remove` on that one first."
+            )
+        file, to_do = self._place_for(member, new_name)
+        with self._between_cycles(), self.workspace.store.write() as db:
+            if row := readers.find(db, name):
+                row.name = new_name
+                db.flush()
+            if member.file and file:  # last, so that its failure undoes the rest
+                with _explained(member.file):
+                    _require_free(file)
+                    member.file.rename(file)
+        return file, to_do
+
+    def remove(self, name: str) -> Path | None:
+        """Where their file now is."""
+        file = self.member(name).file
+        with self._between_cycles():
+            # The file first: without their history, it would have every paper sent again.
+            retired = _retire(file) if file else None
+            with self.workspace.store.write() as db:
+                if row := readers.find(db, name):
+                    readers.erase(db, row.id)
+            readers.scrub(self.workspace.store)
+        return retired
+
+    def _namesakes(self, name: str) -> list[LabMember]:
+        return [member for member in self.members() if member.name.casefold() == name.casefold()]
+
+    def _place_for(self, member: LabMember, new_name: str) -> tuple[Path | None, str]:
+        if member.file is None:
+            return None, f"It goes to the profile in {self._place} that takes the name {new_name}."
+        load_profile(member.file)  # only a sound file tells where its name comes from
+        file = member.file.with_stem(new_name)
+        if parse_profile(decode(member.file.read_bytes(), str(file)), file).name == new_name:
+            hint = f"Start the daemon with --profiles {file}." if self._place.is_file() else ""
+            return file, hint
+        # Left in service under its old name, it would begin a new history and repeat papers.
+        resting = file.with_name(f"_{file.name}")
+        return resting, (
+            f"Their profile sets its own name, so it is out of service until you write "
+            f"`name: {new_name}` in {resting} and rename that to {member.file.name}."
+        )
+
+    @contextmanager
+    def _between_cycles(self) -> Iterator[None]:
+        lock = lock_on(store_url(self.workspace.settings), LockKind.WORK)
+        try:
+            if not lock.acquire():
+                log.info("Waiting for the daemon to end its cycle.")
+                while not lock.acquire():
+                    sleep(0.02)
+            yield
+        finally:
+            lock.release()
+
+
+def _member_in(file: Path, last_known_name: str) -> LabMember:
+    try:
+        profile = load_profile(file)
+    except ProfileError:
+        return LabMember(last_known_name, "broken profile", file)
+    return LabMember(profile.name, "paused" if profile.paused else "active", file, profile.email)
+
+
+def _stranger(name: str, last_file: Path) -> LabMember:
+    """A file that still has this name goes with the history, or it would have papers repeated."""
+    if last_file.is_file() and _member_in(last_file, name).name == name:
+        return LabMember(name, "in another folder", last_file)
+    return LabMember(name, "history only")
+
+
+def _checked(name: str) -> str:
+    try:
+        usable = people.name(name) == name and name[0].isalnum()
+    except ValueError:
+        usable = False
+    if not usable:
+        raise UsageError(
+            f"{name!r} cannot be a name. Use letters, digits, spaces and . _ - "
+            "and start with a letter or a digit."
+        )
+    return name
+
+
+def _as_yaml(keys: Mapping[str, object]) -> str:
+    if not keys:
+        return "# Add `email:`, and `about:` or `liked:`.\n"
+    return yaml.safe_dump(dict(keys), allow_unicode=True, sort_keys=False)
+
+
+def _shortcomings(profile: Profile) -> Iterator[str]:
+    if not channels_of(profile):
+        yield f"{profile.name} gets no messages until their profile has `email:` or `channels:`."
+    if not profile.sources:
+        yield f"{profile.name} has no `sources:`. Add them to their profile or to _defaults.yaml."
+    if not (profile.about or profile.liked or profile.interests):
+        yield f"{profile.name} has no likes yet. `member invite` lets them give some."
+
+
+def _retire(file: Path) -> Path:
+    endings = itertools.chain([""], (f"-{number}" for number in itertools.count(2)))
+    names = (file.with_name(f"{file.name}.removed{ending}") for ending in endings)
+    with _explained(file):
+        return file.rename(next(name for name in names if not name.exists()))
+
+
+def _require_free(file: Path) -> None:
+    if file.exists() or file.is_symlink():
+        raise UsageError(f"{file} already exists. Choose another name, or move that file away.")
+
+
+@contextmanager
+def _explained(file: Path) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise UsageError(
+            f"{file} cannot be written or moved: {error.strerror}. "
+            "Run this as a user who may write to its folder."
+        ) from None
+
+
+def invite(workspace: Workspace, profile: Profile, channel: str | None) -> str:
+    """Gives the name of the channel that was used."""
+    channel = channel or _personal_channel(workspace, profile)
+    if channel not in channels_of(profile):
+        raise UsageError(f"{profile.name} has no channel {channel}. Check {profile.path}.")
+    target = destination(profile, channel, workspace.settings)
+    link = sign_in_link(workspace, open_reader(workspace, profile))
+    notes = [
+        "You are invited to a digest of new papers, chosen for you. Sign in to say what you like, "
+        f"and when you want it. The link is yours alone, and works for {SIGN_IN_LIFE.days} days:",
+        link,
+    ]
+    today = workspace.clock().astimezone(profile.digest.zone).date()
+    target.notify(profile.name, today, notes, "Your invitation")
+    return channel
+
+
+def _personal_channel(workspace: Workspace, profile: Profile) -> str:
+    if name := own_mail_channel(profile, workspace.settings):
+        return name
+    raise UsageError(
+        f"{profile.name} has no mail address of their own, and whoever reads the link can sign in. "
+        f"Add `email:` to {profile.path}, name a private channel with --channel, or hand over "
+        "what `recommend-daemon link` prints."
+    )

@@ -1,0 +1,163 @@
+"""Ranking for one member, and writing their message into the outbox."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from datetime import date, datetime
+from functools import cached_property
+
+import numpy as np
+
+from daemon import schedule
+from daemon.cycle import RETRY, Cycle, Member, channels_for
+from daemon.pools import Pools
+from recommender.errors import ProfileError
+from recommender.messages.message import Message, MessageKind
+from recommender.paper import StoredPaper
+from recommender.ranking.arrays import Mask
+from recommender.secrets import redact
+from recommender.store import outbox, papers, progress, readers
+from recommender.store.database import Session
+from recommender.store.outbox import Pick
+from recommender.store.progress import Progress
+from recommender.store.tables import MessageRow
+from recommender.usecases.feedback import Feedback, current_feedback, stored_feedback
+from recommender.usecases.ingest import complete
+from recommender.usecases.library import sync_library
+from recommender.usecases.pool import Pool
+from recommender.usecases.recommend import Ranked, rank
+from recommender.usecases.scoring import lessons_of, require_a_like
+
+
+class WriteConflict(Exception):
+    """Another writer has served this reader meanwhile. The next cycle starts from its work."""
+
+
+@dataclass(frozen=True, slots=True)
+class Draft:
+    """A message before it is stored. Its `key` keeps it from being written twice."""
+
+    kind: MessageKind
+    key: str
+    picks: Sequence[Pick]
+    notes: list[str]
+    label: str = ""
+
+
+@dataclass
+class MessageBuilder:
+    """Ranks papers for one member in one cycle, and stores each message with their progress."""
+
+    cycle: Cycle
+    member: Member
+    pools: Pools
+    now: datetime
+    drafts: list[Draft] = field(default_factory=list)
+    _feedback: Feedback | None = None
+
+    @property
+    def today(self) -> date:
+        return schedule.local_date(self.member.profile.digest, self.now)
+
+    @cached_property
+    def may_ask(self) -> bool:
+        """Whether lookups and Zotero may be asked, or are left alone after a failure."""
+        progress = self.member.progress
+        return progress.version != self.member.version or self.cycle.is_time(progress.retry_at)
+
+    def feedback(self) -> Feedback:
+        """Read once for each cycle. Raises `ProfileError` if there is nothing to rank by."""
+        self._feedback = self._feedback or self._read_feedback()
+        return self._feedback
+
+    def _read_feedback(self) -> Feedback:
+        workspace, reader = self.cycle.workspace, self.member.reader
+        problem = ""
+        try:
+            feedback = current_feedback(workspace, reader) if self.may_ask else self._offline()
+        except ProfileError as error:
+            with workspace.store.read() as db:
+                if not readers.get(db, reader.id).likes_state.version:
+                    raise
+            problem = redact(str(error))
+            warning = f"{problem} Meanwhile your likes count as they were before."
+            feedback = replace(stored_feedback(workspace, reader), warnings=[warning])
+        require_a_like(reader, feedback, lessons_of(reader, feedback, self.now.date()))
+        self.note_problem(problem)
+        return feedback
+
+    def note_problem(self, problem: str) -> None:
+        state = self.member.progress
+        if problem != state.problem or (problem and self.may_ask):
+            retry_at = self.now + RETRY if self.may_ask else state.retry_at
+            self.record(state.but(problem=problem, retry_at=retry_at if problem else None))
+
+    def look_up(self, papers: Sequence[StoredPaper]) -> list[str]:
+        """Complete the entries of files that are only an identifier; gives warnings."""
+        lookup = complete(self.cycle.workspace, (found.paper for found in papers))
+        if lookup.changed:
+            self.pools.forget()
+        return lookup.warnings
+
+    def rank(self, pool: Pool, new: Mask | None = None) -> Ranked | None:
+        ranked = rank(
+            *(self.cycle.workspace, self.member.reader, self.feedback(), pool),
+            count=self.member.profile.digest.papers,
+            unsent=True,
+            including=() if new is None or pool.embedded() else np.flatnonzero(new).tolist(),
+        )
+        if ranked and ranked.scored.model_error:
+            self.cycle.model_error = self.cycle.model_error or redact(ranked.scored.model_error)
+        return ranked
+
+    def record(self, state: Progress, draft: Draft | None = None) -> None:
+        """One transaction holds a message, its papers, its deliveries and all that it settles."""
+        keys = [key for key, _ in draft.picks] if draft else []
+        store = self.cycle.workspace.store
+        if not self.cycle.dry:
+            with store.write() as db:
+                state = self._write(db, state, draft, keys)
+        self.member.progress = state
+        if draft is None:
+            return
+        self.drafts.append(draft)
+        if keys and draft.kind != "digest":  # which comes last
+            with store.read() as db:
+                works = [found.work for found in papers.load(db, keys).values()]
+            self.feedback().sent.update(dict.fromkeys(works, self.today))
+
+    def messages(self) -> list[Message]:
+        name = self.member.name
+        return [
+            Message(
+                one.kind, name, self.today, [pick for _, pick in one.picks], one.notes, one.label
+            )
+            for one in self.drafts
+        ]
+
+    def _write(
+        self, db: Session, state: Progress, draft: Draft | None, keys: list[int]
+    ) -> Progress:
+        reader = self.member.reader.id
+        after = progress.advance(db, reader, state)
+        if after is None or (keys and outbox.any_sent(db, reader, keys)):
+            raise WriteConflict
+        if draft:
+            key = draft.key
+            if outbox.has_key(db, reader, key):  # imported, or from when the clock was wrong
+                key = f"{key} {after.turn}"
+            row = MessageRow(
+                reader=reader,
+                key=key,
+                kind=draft.kind,
+                day=self.today,
+                label=draft.label,
+                notes=list(map(redact, draft.notes)),
+                created_at=self.now,
+            )
+            outbox.post(db, row, draft.picks, channels_for(self.member.profile, draft.kind))
+        return after
+
+    def _offline(self) -> Feedback:
+        workspace, reader = self.cycle.workspace, self.member.reader
+        warnings = sync_library(workspace, reader, fetch=False)
+        return replace(stored_feedback(workspace, reader), warnings=warnings)

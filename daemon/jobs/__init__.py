@@ -1,1 +1,0 @@
-"""The steps of a cycle: admit, ingest, compose (lists, alerts, digests), deliver, report, prune."""

@@ -1,0 +1,104 @@
+"""Telling the operator once of what stays broken, and again when it is over."""
+
+import logging
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+
+from daemon.cycle import RETRY, Cycle, Member
+from daemon.health import channel_parts, model_part, source_part
+from recommender import secrets
+from recommender.errors import DeliveryError, UsageError
+from recommender.messages.channels import Destination
+from recommender.store import outbox, progress
+from recommender.store.tables import IncidentRow
+
+log = logging.getLogger(__name__)
+
+SECRET = "RECOMMEND_OPERATOR_URL"
+GRACE = timedelta(hours=2)
+"""Most failures pass sooner, and are nobody's business."""
+
+
+@dataclass(frozen=True, slots=True)
+class Trouble:
+    name: str
+    summary: str
+    since: datetime | None = None
+    reader: int | None = None
+
+
+def report(cycle: Cycle, members: Sequence[Member], faults: Mapping[str, str]) -> None:
+    workspace, now = cycle.workspace, cycle.workspace.clock()
+    troubles = {trouble.name: trouble for trouble in _troubles(cycle, members, faults)}
+    with workspace.store.read() as db:
+        before = progress.incidents(db)
+    after = {
+        name: before.get(name) or IncidentRow(name=name, reader=one.reader, since=one.since or now)
+        for name, one in troubles.items()
+    }
+    ripe = [row for row in after.values() if not row.reported and now - row.since >= GRACE]
+    over = [row for name, row in before.items() if row.reported and name not in after]
+    lines = [f"Broken: {row.name}. {troubles[row.name].summary}" for row in ripe]
+    lines += [f"Recovered, or no longer in use: {row.name}." for row in over]
+    told = bool(lines) and _tell(cycle, list(map(secrets.redact, lines)))
+    for row in ripe:
+        row.reported = told
+    if not told:
+        after |= {row.name: row for row in over}
+    if told or after.keys() != before.keys():
+        with workspace.store.write() as db:
+            progress.put_incidents(db, after.values())
+
+
+def _troubles(
+    cycle: Cycle, members: Sequence[Member], faults: Mapping[str, str]
+) -> Iterator[Trouble]:
+    now = cycle.workspace.clock()
+    with cycle.workspace.store.read() as db:
+        waiting = outbox.waiting(db)
+        channels = outbox.channels(db) if waiting else {}
+        model = model_part(progress.heartbeat(db))
+    if model:
+        yield Trouble("the embedding model", model.summary, model.since)
+    yield from (Trouble(f"the profile {path}", fault) for path, fault in faults.items())
+    sources = {s.state.id: (s, m) for m in members for s in (*m.sources, *m.library_states)}
+    for source, member in sources.values():
+        part = source_part(source, member.profile, member.progress, now)
+        owner = source.state.owner or None
+        name = f"the source {part.name}" + (f" of {member.name}" if owner else "")
+        if not part.ok or source.silent_since(member.progress.started_at, now):
+            yield Trouble(name, part.summary, part.since, owner)
+    for member in members:
+        reader, state = member.reader.id, member.progress
+        if state.problem or state.error:
+            yield Trouble(f"the profile {member.name}", state.problem or state.error, None, reader)
+        if reader in waiting:
+            for part in channel_parts(
+                member.profile, waiting[reader], channels.get(reader, {}), now
+            ):
+                if not part.ok:
+                    name = f"the channel {part.name} of {member.name}"
+                    yield Trouble(name, part.summary, part.since, reader)
+
+
+def _tell(cycle: Cycle, lines: list[str]) -> bool:
+    """Whether the operator has the lines now."""
+    workspace, now = cycle.workspace, cycle.workspace.clock()
+    with workspace.store.read() as db:
+        heartbeat = progress.heartbeat(db)
+    if heartbeat and not cycle.is_time(heartbeat.operator_retry_at):
+        return False
+    error = ""
+    try:
+        if url := secrets.lookup(SECRET, workspace.settings):
+            Destination(url, workspace.settings).notify("", now.date(), lines)
+    except (DeliveryError, UsageError) as failure:
+        error = secrets.redact(f"The operator cannot be told through {SECRET}. {failure}")
+        cycle.complain(error)
+    for line in lines:
+        log.warning("%s", line)
+    with workspace.store.write() as db:
+        row = progress.beat(db, now)
+        row.operator_error, row.operator_retry_at = error, now + RETRY if error else None
+    return not error

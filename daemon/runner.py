@@ -1,0 +1,102 @@
+"""The steps of a cycle, in order: load the profiles, ingest, compose, deliver, report, prune."""
+
+from collections.abc import Callable
+from datetime import datetime, timedelta
+
+from daemon import notices
+from daemon.compose import compose
+from daemon.cycle import Cycle, Member, Report
+from daemon.delivery import deliver
+from daemon.embedding import Backlog, record_model
+from daemon.ingest import Ingest
+from daemon.profiles import MemberLoader, ProfileSet
+from recommender.messages.message import Message
+from recommender.messages.wording import count
+from recommender.store import progress, pruning
+from recommender.usecases.workspace import Workspace
+
+__all__ = ["Cycle", "Report"]
+
+BEAT = timedelta(minutes=5)
+"""How often a long cycle shows that it is alive."""
+GAPS_KEPT = 7  # enough to span the weekend of a cron job that runs on weekdays
+
+
+class Runner:
+    """All that must outlast a cycle is in the store, so any of them may be the process's first.
+
+    `beat` is called between small units of work, and may raise a `BaseException` to stop.
+    """
+
+    def __init__(
+        self, workspace: Workspace, profile_set: ProfileSet, beat: Callable[[], None] = lambda: None
+    ) -> None:
+        self._workspace, self._on_beat = workspace, beat
+        self._loader, self._ingest, self._backlog = MemberLoader(profile_set), Ingest(), Backlog()
+        self._beat_at: datetime | None = None
+        self._standing: set[str] = set()
+
+    def run(self, send_now: bool = False) -> Report:
+        """`send_now` treats every digest, retry and source as due."""
+        # It comes first, so that a store that cannot record a delivery stops it being made.
+        self._beat(new_cycle=True)
+        cycle = Cycle(self._workspace, self._keep_alive, send_now)
+        members = self.gather(cycle)
+        compose(cycle, members)
+        record_model(cycle)
+        deliver(cycle, members)
+        with cycle.alone("Reporting to the operator"):
+            notices.report(cycle, members, self._loader.faults)
+        with cycle.alone("Pruning"):
+            prune(cycle)
+        standing = dict.fromkeys(cycle.standing)
+        cycle.report.warnings = [line for line in standing if line not in self._standing]
+        self._standing = set(standing)
+        return cycle.report
+
+    def preview(self, send_now: bool = False) -> list[Message]:
+        """The messages that `run` would write. Sources are fetched, but nothing counts as sent."""
+        cycle = Cycle(self._workspace, self._on_beat, send_now, dry=True)
+        return compose(cycle, self.gather(cycle))
+
+    def gather(self, cycle: Cycle) -> list[Member]:
+        """The steps before `compose`: every member, with its sources up to date."""
+        members = self._loader.members(cycle)
+        self._ingest.run(cycle, members)
+        self._backlog.notice(members)
+        return members
+
+    def embed_backlog(self, most: int) -> int:
+        """Embed some stored papers that lack a vector, the newest first; how many."""
+        return self._backlog.embed_some(Cycle(self._workspace, self._on_beat), most)
+
+    def _keep_alive(self) -> None:
+        self._on_beat()
+        if self._beat_at and self._workspace.clock() - self._beat_at > BEAT:
+            self._beat(new_cycle=False)
+
+    def _beat(self, new_cycle: bool) -> None:
+        self._beat_at = now = self._workspace.clock()
+        with self._workspace.store.write() as db:
+            before = progress.heartbeat(db)
+            if before and new_cycle:
+                before.gaps = [*before.gaps, (now - before.beat_at).total_seconds()][-GAPS_KEPT:]
+            progress.beat(db, now)
+
+
+EVERY = timedelta(days=1)
+
+
+def prune(cycle: Cycle) -> None:
+    workspace, now = cycle.workspace, cycle.workspace.clock()
+    with workspace.store.read() as db:
+        heartbeat = progress.heartbeat(db)
+    if heartbeat and heartbeat.pruned_at and abs(now - heartbeat.pruned_at) < EVERY:
+        return
+    # Noted first, so that a failure is not repeated every minute.
+    with workspace.store.write() as db:
+        progress.beat(db, now).pruned_at = now
+    with workspace.store.write() as db:
+        pruned = pruning.prune(db, now - timedelta(days=workspace.settings.keep_days))
+    if pruned:
+        cycle.say(f"Pruned {count(pruned, 'old paper')}.")

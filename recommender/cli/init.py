@@ -1,0 +1,218 @@
+"""`recommend init`: from a library to a first list, a channel and the service."""
+
+import os
+import shlex
+import subprocess
+import sys
+from dataclasses import replace
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from recommender import identifiers
+from recommender.cli import options
+from recommender.cli.context import progress_bar
+from recommender.cli.output import show_results, tell, warn
+from recommender.errors import DeliveryError, ProfileError, RecommenderError, UsageError
+from recommender.files import expanded
+
+if TYPE_CHECKING:
+    from recommender.usecases.start import ProfileDraft
+    from recommender.usecases.workspace import Workspace
+
+
+def init(
+    liked: Annotated[
+        list[str] | None,
+        typer.Argument(metavar="FILE_OR_ID", help="Library files, arXiv ids, DOIs or links."),
+    ] = None,
+    about: Annotated[str, typer.Option(help="What you want to read, in a sentence.")] = "",
+    profile: Annotated[
+        Path | None,
+        typer.Option("--profile", "-p", "--output", "-o", help="Where to write the profile."),
+    ] = None,
+    name: Annotated[str, typer.Option(help="Its name. Default: the file's stem.")] = "",
+    source: Annotated[
+        list[str] | None,
+        typer.Option(
+            "--source",
+            "--from",
+            metavar="SOURCE",
+            help="cs.LG, biorxiv:genomics, pubmed:QUERY, an ISSN, a feed or a file. Repeatable. "
+            "Default: proposed from your likes.",
+        ),
+    ] = None,
+    channel: Annotated[str, typer.Option(help="An Apprise URL to send digests to.")] = "",
+    service: Annotated[bool, typer.Option("--service", help="Write the systemd unit.")] = False,
+    interactive: Annotated[
+        bool | None, typer.Option(help="Ask questions. Default: in a terminal.", show_default=False)
+    ] = None,
+    format: options.ListFormat = None,
+    offline: options.Offline = False,
+) -> None:
+    """Write a first profile, and show its first papers.
+
+    \b
+    Examples:
+      recommend init library.bib
+      recommend init 2107.07511 --about "conformal prediction" --source stat.ML
+    """
+    from recommender.settings import load_settings
+    from recommender.usecases.start import ProfileDraft, typed_source
+    from recommender.usecases.workspace import Workspace
+
+    settings = load_settings(offline=offline or None)
+    path = expanded(profile or settings.profile or settings.profiles_path / "me.yaml")
+    if path.exists():
+        raise UsageError(f"{path} already exists. Edit it, or name a new file with --profile.")
+    asking = sys.stdin.isatty() if interactive is None else interactive
+    if not liked and not about and asking:
+        liked, about = ask_taste()
+    if not liked and not about.strip():
+        raise UsageError("Give a library file, a paper's identifier, or a sentence with --about.")
+    draft = ProfileDraft(
+        path.absolute(), name, about, liked or (), [*map(typed_source, source or ())]
+    )
+    with Workspace(settings, progress=progress_bar) as workspace:
+        draft = _with_sources(workspace, draft, asking)
+        if channel:  # first, so that a mistyped one can be corrected in the same command
+            _test(workspace, draft, channel)
+        draft.write()
+        tell("note", f"Wrote {draft.path}")
+        _show_first_papers(workspace, draft, format)
+        connected = _connect(workspace, draft, channel, asking)
+    if service or (connected and asking and ask_service()):
+        _install_service(draft.path)
+    if not connected:
+        tell("note", "For a daily digest, add `channels:` to it and run `recommend-daemon run`.")
+
+
+def _with_sources(workspace: "Workspace", draft: "ProfileDraft", asking: bool) -> "ProfileDraft":
+    from recommender.usecases.library import sync_library
+    from recommender.usecases.readers import open_reader
+    from recommender.usecases.start import propose_sources, typed_source
+
+    reader = open_reader(workspace, draft.profile())
+    if draft.sources:
+        sync_library(workspace, reader)  # a broken library is told before anything is written
+        return draft
+    proposals, warnings = propose_sources(workspace, reader)
+    warn(warnings)
+    draft = draft.with_proposals(proposals)
+    for found in draft.sources:
+        tell("note", f"Proposed source: {found.kind} {found.value} ({found.reason})")
+    while asking and (typed := ask_sources(bool(draft.sources))):
+        chosen = replace(draft, sources=[*map(typed_source, typed)])
+        try:
+            chosen.profile()
+            return chosen
+        except ProfileError as error:
+            tell("error", str(error))
+    return draft
+
+
+def _show_first_papers(
+    workspace: "Workspace", draft: "ProfileDraft", format: options.Format | None
+) -> None:
+    from recommender.usecases.readers import open_reader
+    from recommender.usecases.recommend import recommend
+
+    try:
+        show_results(recommend(workspace, open_reader(workspace, draft.profile())), format, None)
+    except RecommenderError as error:
+        warn([str(error)])  # the profile is written, so the set-up goes on
+    tell("note", f"To rank again: recommend --profile {shlex.quote(str(draft.path))}")
+
+
+def _connect(workspace: "Workspace", draft: "ProfileDraft", url: str, asking: bool) -> bool:
+    from recommender.usecases.start import add_channel
+
+    while not url and asking and (url := ask_channel()):
+        try:
+            _test(workspace, draft, url)
+        except DeliveryError as error:
+            tell("error", str(error))
+            url = ""
+    if url:
+        tell("note", f"The channel's address is kept in {add_channel(workspace, draft, url)}")
+    return bool(url)
+
+
+def _test(workspace: "Workspace", draft: "ProfileDraft", url: str) -> None:
+    from recommender.usecases.start import send_test
+
+    if not workspace.settings.offline:
+        send_test(workspace, draft.profile().name, url)
+        tell("note", "A test message was sent.")
+
+
+def _install_service(profile: Path) -> None:
+    # The library knows the daemon only as a program.
+    command = [sys.executable, "-P", "-m", "daemon.cli", "install", "--profiles", str(profile)]
+    if status := subprocess.run(command, stdout=2, check=False).returncode:
+        raise typer.Exit(status)
+
+
+MAIL_SERVERS = {"gmail.com": "smtp.gmail.com", "icloud.com": "smtp.mail.me.com"}
+
+
+def ask_taste() -> tuple[list[str], str]:
+    """The files or identifiers, and the sentence."""
+    answer = _ask("A library file, some paper identifiers, or a sentence on what you read")
+    if os.path.exists(os.path.expanduser(answer)):  # noqa: PTH110, PTH111 (Path raises on prose)
+        return [answer], ""
+    try:
+        words = [word.strip(",") for word in shlex.split(answer)]
+    except ValueError:  # an apostrophe
+        return [], answer
+    # One word with a dot or a slash is a mistyped file, and no topic.
+    is_file = len(words) == 1 and any(mark in words[0] for mark in "./")
+    return (words, "") if is_file or all(map(identifiers.parse, words)) else ([], answer)
+
+
+def ask_sources(have_proposals: bool) -> list[str]:
+    otherwise = "Enter keeps the proposed ones" if have_proposals else "Enter for none yet"
+    answer = _ask(f"Sources, such as cs.LG, biorxiv:genomics, pubmed:QUERY ({otherwise})", "")
+    return [part.strip() for part in answer.split(",") if part.strip()]
+
+
+def ask_channel() -> str:
+    """An Apprise URL, or nothing."""
+    while True:
+        answer = _ask("Get a daily digest by mail, slack, other, or no", "no").lower()
+        if answer in ("m", "mail", "email", "e-mail"):
+            return _ask_mail()
+        if answer in ("s", "slack"):
+            return _ask("The incoming webhook's address, from api.slack.com/apps", secret=True)
+        if answer in ("o", "other"):
+            return _ask("The service's Apprise URL", secret=True)
+        if answer in ("n", "no", "none"):
+            return ""
+
+
+def ask_service() -> bool:
+    question = "Write a systemd unit that sends the digests from now on?"
+    return sys.platform == "linux" and typer.confirm(question, default=True, err=True)
+
+
+def _ask_mail() -> str:
+    from recommender.messages.channels import mail_url
+
+    address = _ask("Your e-mail address")
+    domain = address.rpartition("@")[2].lower()
+    host = _ask("The SMTP server", MAIL_SERVERS.get(domain, f"smtp.{domain}"))
+    port = typer.prompt("Its port", default=587, type=int, err=True)
+    user = _ask("The user name, or - for no login", address)
+    if user == "-":
+        return mail_url(host, port, "", "", address, address)
+    password = _ask("The password (Gmail and iCloud want an app password)", secret=True)
+    return mail_url(host, port, user, password, address, address)
+
+
+def _ask(question: str, default: str | None = None, secret: bool = False) -> str:
+    hidden = secret and sys.stdin.isatty()
+    answer = typer.prompt(
+        question, default, hide_input=hidden, show_default=bool(default), err=True
+    )
+    return str(answer).strip()

@@ -1,0 +1,105 @@
+"""Papers as BibTeX that LaTeX compiles and that reads back the same."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+
+from recommender.messages.wording import plain, web_link
+from recommender.names import first_last, surname
+from recommender.paper import Paper
+from recommender.text import FORMULA, fold
+
+_TYPES = {
+    "article": ("article", "journal"),
+    "conference": ("inproceedings", "booktitle"),
+    "chapter": ("incollection", "booktitle"),
+    "book": ("book", "publisher"),
+    "thesis": ("phdthesis", "school"),
+    "report": ("techreport", "institution"),
+}
+# BibTeX counts a brace even after a backslash, so braces go by name.
+_ESCAPES = str.maketrans(
+    {sign: f"\\{sign}" for sign in "%&#_$"}
+    | {"{": r"\textbraceleft{}", "}": r"\textbraceright{}", "\\": r"\textbackslash{}"}
+    | {"~": r"\textasciitilde{}", "^": r"\detokenize{^}"}
+)
+_SMALL_WORDS = frozenset({"a", "an", "the", "on", "of", "in", "to", "for"})
+
+
+def write(papers: Sequence[Paper]) -> str:
+    seen: Counter[str] = Counter()
+    entries = []
+    for paper in papers:
+        key = _key(paper)
+        seen[key] += 1
+        entries.append(_entry(paper, key if seen[key] == 1 else f"{key}-{seen[key]}"))
+    return "\n".join(entries)
+
+
+def _key(paper: Paper) -> str:
+    author = surname(paper.authors[0]) if paper.authors else ""
+    word = next((word for word in fold(paper.heading).split() if word not in _SMALL_WORDS), "")
+    return re.sub("[^a-z0-9]", "", f"{author}{_year(paper)}{word}")[:60] or "paper"
+
+
+def _year(paper: Paper) -> str:
+    return str(paper.year or (paper.date.year if paper.date else ""))
+
+
+def _entry(paper: Paper, key: str) -> str:
+    kind = paper.kind or ("article" if paper.venue else "")
+    entry_type, venue_field = _TYPES.get(kind, ("misc", "howpublished"))
+    names = {}
+    for identifier in reversed(paper.identifiers):
+        scheme, _, name = identifier.partition(":")
+        names[scheme] = plain(name).replace("{", "%7B").replace("}", "%7D").replace("\\", "%5C")
+    fields = {
+        "title": _tex(paper.title),
+        "author": " and ".join(filter(None, map(_author, paper.authors))),
+        "year": _year(paper),
+        venue_field: _tex(paper.venue),
+        "issn": _tex(paper.issn),
+        "eprint": names.get("arxiv"),
+        "archiveprefix": "arXiv" if "arxiv" in names else "",
+        "primaryclass": _tex(paper.categories[0]) if "arxiv" in names and paper.categories else "",
+        "doi": names.get("doi"),
+        "pmid": names.get("pmid"),
+        "url": web_link(paper.url),
+        "keywords": _tex(", ".join(paper.tags)),
+        "abstract": _tex(paper.abstract),
+    }
+    lines = "".join(f"  {name} = {{{value}}},\n" for name, value in fields.items() if value)
+    return f"@{entry_type}{{{key},\n{lines}}}\n"
+
+
+def _author(name: str) -> str:
+    """Braces keep a group, or a name that BibTeX would split or turn round, in one piece."""
+    name = plain(name)
+    is_whole = re.search(r",|\band\b|&|;", name, re.IGNORECASE) or first_last(name) != name
+    return f"{{{_tex(name)}}}" if is_whole else _tex(name)
+
+
+def _tex(text: str) -> str:
+    text = plain(text)
+    pieces, position = [], 0
+    for match in FORMULA.finditer(text):
+        if _is_balanced(match[0]):
+            formula = re.sub(r"(?<!\\)%", r"\\%", match[0])
+            pieces += [text[position : match.start()].translate(_ESCAPES), formula]
+            position = match.end()
+    tex = "".join([*pieces, text[position:].translate(_ESCAPES)])
+    # Parsers take "@word{" for the start of an entry, wherever it stands.
+    return re.sub(r"@(?=\w*\s*[{(])", "{@}", tex)
+
+
+def _is_balanced(tex: str) -> bool:
+    """Both for BibTeX, which counts every brace, and for parsers that skip escaped ones."""
+    for braces in (re.findall("[{}]", tex), re.findall(r"(?<!\\)[{}]", tex)):
+        depth = 0
+        for brace in braces:
+            depth += 1 if brace == "{" else -1
+            if depth < 0:
+                return False
+        if depth:
+            return False
+    return True

@@ -1,0 +1,142 @@
+"""Why a message did not go. Apprise answers only yes or no, and tells the rest to its log."""
+
+import logging
+import re
+import smtplib
+import socket
+import ssl
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+from dataclasses import dataclass, field
+from http.client import responses
+from urllib.parse import unquote
+
+from recommender.messages.wording import plain, shorten
+from recommender.secrets import HIDDEN, redact
+
+_CHECK_ADDRESS = "Check the host and port in the channel's URL"
+_CHECK_TLS = "Port 465 needs mode=ssl, 587 mode=starttls, and a server without TLS mailto://"
+_NEW_TOKEN = "The token or webhook is wrong or was revoked; put a new one in the channel's URL"
+_REMEDIES = {
+    **dict.fromkeys((401, 403, 404, 410), _NEW_TOKEN),
+    429: "The service is limiting messages; try again later",
+}
+
+
+@dataclass(slots=True)
+class Evidence:
+    """What Apprise said and caught. It may hold secrets."""
+
+    errors: list[BaseException] = field(default_factory=list)
+    warnings: list[str] = field(default_factory=list)
+    reply: str = ""
+
+
+_evidence: ContextVar[Evidence | None] = ContextVar("evidence", default=None)
+
+
+@contextmanager
+def overheard() -> Iterator[Evidence]:
+    """Collect what Apprise logs in this thread, and keep it from the log: it quotes whole URLs."""
+    for name in ("apprise", "urllib3.connectionpool"):
+        logging.getLogger(name).addFilter(_intercept)
+    logging.getLogger("apprise").setLevel(logging.DEBUG)
+    evidence = Evidence()
+    token = _evidence.set(evidence)
+    try:
+        yield evidence
+    finally:
+        _evidence.reset(token)
+
+
+def _intercept(record: logging.LogRecord) -> bool:
+    evidence = _evidence.get()
+    if evidence is None:
+        return record.name != "apprise" or logging.root.isEnabledFor(record.levelno)
+    # Plugins log from their `except` blocks, so the exception itself is at hand.
+    if isinstance(error := sys.exception(), OSError):
+        evidence.errors.append(error)
+    if record.levelno >= logging.WARNING:
+        evidence.warnings.append(record.getMessage())
+    elif str(record.msg).startswith("Response Details"):
+        evidence.reply = re.sub(r"^Response Details:\s*b?['\"]?|['\"]$", "", record.getMessage())
+    return False
+
+
+def explain(evidence: Evidence, url: str) -> str:
+    """The cause and the remedy, with nothing of the URL in them."""
+    if evidence.errors:
+        return _explain_error(evidence.errors[0], url)
+    said = " ".join(evidence.warnings)
+    if found := re.search(r"(?:error=|failed: |\()([1-5]\d\d)", said):
+        return _explain_status(int(found[1]), _quoted(evidence.reply, url))
+    return f"it reported a failure{_quoted(said, url)}. Check the channel's URL."
+
+
+def _explain_status(status: int, reply: str) -> str:
+    if status < 300:
+        return f"it refused the message{reply}. Check the token and the recipient in the URL."
+    otherwise = "The service is in trouble; try again later" if status >= 500 else None
+    remedy = _REMEDIES.get(status, otherwise or "Check the recipient and options in the URL")
+    return f"it answered HTTP {status} {responses.get(status, '')}".strip() + f"{reply}. {remedy}."
+
+
+def _explain_error(error: BaseException, url: str) -> str:
+    match error:
+        case smtplib.SMTPAuthenticationError():
+            return (
+                f"the login was refused{_smtp_reply(error.smtp_code, error.smtp_error, url)}. "
+                "Check the user name and password; Gmail and others need an app password."
+            )
+        case smtplib.SMTPRecipientsRefused():
+            reply = _smtp_reply(*next(iter(error.recipients.values())), url)
+            return f"the recipient was refused{reply}. Check the address, and that you log in."
+        case smtplib.SMTPResponseException():
+            reply = _smtp_reply(error.smtp_code, error.smtp_error, url)
+            remedy = "Try again later" if error.smtp_code < 500 else "Check the login and from="
+            return f"the server refused the message{reply}. {remedy}."
+        case smtplib.SMTPNotSupportedError():
+            return f"the server lacks a feature{_quoted(str(error), url)}. {_CHECK_TLS}."
+    return _explain_connection(list(_causes(error)), url)
+
+
+def _explain_connection(causes: list[BaseException], url: str) -> str:
+    tls = _CHECK_TLS if url.lower().startswith("mailto") else _CHECK_ADDRESS
+    for kind, explanation in (
+        (ConnectionRefusedError, f"connection refused. {_CHECK_ADDRESS}, and that it is running"),
+        (socket.gaierror, f"its host name was not found. {_CHECK_ADDRESS}, and the network"),
+        (ssl.SSLCertVerificationError, "its certificate is not trusted. Check the host name, or "
+            "name its authority's file in SSL_CERT_FILE and REQUESTS_CA_BUNDLE"),
+        (ssl.SSLError, f"the TLS handshake failed. {tls}"),
+        (TimeoutError, f"it timed out, though the message may have arrived. {tls}"),
+        ((ConnectionError, smtplib.SMTPServerDisconnected), f"it closed the connection. {tls}"),
+    ):  # fmt: skip
+        if any(isinstance(cause, kind) for cause in causes):
+            return f"{explanation}."
+    detail = getattr(causes[-1], "strerror", None) or type(causes[-1]).__name__
+    return f"it could not be reached{_quoted(detail, url)}. {_CHECK_ADDRESS}, and the network."
+
+
+def _causes(error: BaseException | None) -> Iterator[BaseException]:
+    while error:
+        yield error
+        error = error.__cause__ or error.__context__
+
+
+def _smtp_reply(code: int, words: bytes | str, url: str) -> str:
+    text = words.decode(errors="replace") if isinstance(words, bytes) else words
+    return _quoted(f"{code} {text}", url)
+
+
+def _quoted(words: str, url: str) -> str:
+    """A service's own words, less any piece of the URL that they repeat."""
+    values = re.sub(r"(?<=[?&])[^=&]*=", "", url.partition("://")[2])
+    pieces = {*re.split(r"[/:@?&#]", values), *re.split(r"[/@?&]", values)}
+    pieces |= {unquote(piece) for piece in pieces} | {unquote(unquote(piece)) for piece in pieces}
+    for piece in sorted(pieces, key=len, reverse=True):
+        if len(piece) >= 4:
+            words = words.replace(piece, HIDDEN)
+    words = shorten(plain(redact(words)), 200)
+    return f" ({words})" if words and not words.startswith("<") else ""

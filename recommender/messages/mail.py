@@ -1,0 +1,65 @@
+"""A message as an e-mail: HTML with its styles inlined, and a text part that says the same."""
+
+import re
+from collections.abc import Sequence
+from functools import cache
+from typing import TYPE_CHECKING
+
+import css_inline
+from markupsafe import Markup, escape
+
+from recommender.messages.chat import write_entries, write_footer, write_label, write_note
+from recommender.messages.formulas import to_html
+from recommender.messages.markup import Html, Verbatim
+from recommender.messages.message import Entry, Message, line
+
+if TYPE_CHECKING:
+    from jinja2 import Environment
+
+
+def fill(template: str, **values: object) -> str:
+    return _environment().get_template(template).render(values)
+
+
+@cache
+def _environment() -> "Environment":
+    from jinja2 import Environment, PackageLoader, StrictUndefined
+
+    environment = Environment(
+        loader=PackageLoader("recommender.messages"),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        keep_trailing_newline=True,
+    )
+    environment.filters["formulas"] = to_html
+    return environment
+
+
+# The at-rule is the dark theme, which cannot be inlined.
+_INLINER = css_inline.CSSInliner(load_remote_stylesheets=False, minify_css=True, keep_at_rules=True)
+
+
+class _Note(Html):
+    def text(self, text: str) -> str:
+        return str(escape(text))
+
+
+def html(message: Message, entries: Sequence[Entry], notes: Sequence[str]) -> str:
+    label = line(message.label, 80)
+    marked_up = [Markup(write_note(note, _Note())) for note in notes]
+    page = fill("mail.html", message=message, label=label, entries=entries, notes=marked_up)
+    return re.sub(r"\n\s+", "\n", _INLINER.inline(page))
+
+
+def text(message: Message, entries: Sequence[Entry], notes: Sequence[str]) -> str:
+    markup = Verbatim()
+    blocks = (
+        f"{message.headline}\n{message.date}",
+        write_label(message, markup),
+        *notes,
+        *write_entries(entries, markup),
+        write_footer(message, markup),
+    )
+    return "\n\n".join(filter(None, blocks)) + "\n"

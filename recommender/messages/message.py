@@ -1,0 +1,171 @@
+"""What a reader is told at one time, and each paper in it, before a channel shapes it."""
+
+import datetime as dt
+import shlex
+from dataclasses import dataclass, replace
+from typing import Literal, Protocol
+
+from recommender.messages import wording
+from recommender.messages.formulas import to_text
+from recommender.messages.wording import (
+    FOLLOWED,
+    count,
+    has_several_interests,
+    plain,
+    shorten,
+    web_link,
+)
+from recommender.paper import Paper
+from recommender.recommendation import Recommendation
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Entry:
+    id: str
+    title: str
+    link: str
+    """An http(s) address, or nothing."""
+    byline: str = ""
+    marks: tuple[str, ...] = ()
+    score: int | None = None
+    interest: str = ""
+    lead: str = ""
+    """The words before `like`, such as "Because you liked"."""
+    like: str = ""
+    words: tuple[str, ...] = ()
+    sentence: str = ""
+    section: str = ""
+    """The heading that it stands under in a message."""
+    votes: tuple[tuple[str, str], ...] = ()
+    """The label and address of each vote link."""
+    command: str = ""
+    """How to like it where there are no vote links."""
+
+    def brief(self) -> "Entry":
+        """What is left of it where room is short."""
+        like = shorten(self.like, 60)
+        return replace(self, byline="", sentence="", like=like, words=() if like else self.words)
+
+
+def line(text: str, most: int) -> str:
+    return shorten(to_text(plain(text[: most * 10])), most)
+
+
+def paper_entry(paper: Paper) -> Entry:
+    return Entry(
+        id=plain(paper.id),
+        title=line(paper.heading, 400) or "Untitled",
+        link=wording.web_link(paper.url),
+        byline=wording.byline(paper),
+        marks=("withdrawn",) if paper.withdrawn else (),
+    )
+
+
+def recommendation_entry(recommendation: Recommendation) -> Entry:
+    lead, like = wording.nearest_like(recommendation)
+    return replace(
+        paper_entry(recommendation.paper),
+        marks=tuple(wording.marks(recommendation)),
+        score=recommendation.score,
+        interest=line(recommendation.interest, 80),
+        lead=lead,
+        like=line(like, 120),
+        words=tuple(line(word, 40) for word in recommendation.reasons.words[:6]),
+        sentence=line(recommendation.reasons.sentence, 360),
+    )
+
+
+Button = Literal["like", "dislike", "save"]
+MessageKind = Literal["digest", "alert", "list", "notice"]
+
+_ACTIONS: tuple[Button, ...] = ("like", "dislike", "save")
+
+
+class Links(Protocol):
+    """Signed addresses in the web inbox."""
+
+    def vote(self, paper_id: str, action: Button) -> str: ...
+
+    def settings(self) -> str: ...
+
+
+@dataclass(frozen=True, slots=True)
+class Message:
+    kind: MessageKind
+    reader: str
+    day: dt.date
+    papers: list[Recommendation]
+    notes: list[str]
+    """Sentences that explain silence or trouble. A message may have notes and no papers."""
+    label: str = ""
+    """The name of a conference list, or what a notice is about."""
+    links: Links | None = None
+    host: str = ""
+    """The machine on which to run `recommend like`, named where there are no links."""
+
+    @property
+    def headline(self) -> str:
+        """What kind of message it is. It holds no text from outside, so it needs no escaping."""
+        papers = len(self.papers)
+        return {
+            "digest": count(papers, "new paper") if papers else "No new papers",
+            "alert": "A paper not to miss" if papers == 1 else f"{papers} papers not to miss",
+            "list": f"{count(papers, 'pick')} from a new list",
+            "notice": "Notice from paper-recommender",
+        }[self.kind]
+
+    @property
+    def subject(self) -> str:
+        """The headline, with the label or the best paper."""
+        if self.kind == "list" and self.label:
+            return f"Best of {line(self.label, 80)}: {count(len(self.papers), 'paper')}"
+        if self.kind == "notice" and self.label:
+            return f"paper-recommender: {line(self.label, 80)}"
+        first = self.papers[0].paper.heading if self.papers else next(iter(self.notes), "")
+        topic = line(self.label or first, 90)
+        return f"{self.headline}: {topic}" if topic else self.headline
+
+    @property
+    def date(self) -> str:
+        return f"{self.day:%A}, {self.day.day} {self.day:%B %Y}"
+
+    @property
+    def settings_link(self) -> str:
+        return web_link(self.links.settings()) if self.links else ""
+
+    @property
+    def how_to_vote(self) -> str:
+        """Said once, where papers carry a command in place of links."""
+        if self.links or not self.papers:
+            return ""
+        machine = line(self.host, 80) or "the machine that sent this"
+        return f"To vote, run a paper's command on {machine}. In place of like: dislike or save."
+
+    def entries(self) -> list[tuple[str, Entry]]:
+        """Each paper's id and entry, grouped by interest, with the followed section last."""
+        several = has_several_interests(self.papers)
+        sections: dict[tuple[bool, str], list[Recommendation]] = {}
+        for paper in sorted(self.papers, key=lambda paper: paper.extra):
+            interest = (line(paper.interest, 80) or "Other papers") if several else ""
+            heading = FOLLOWED if paper.extra else interest
+            sections.setdefault((paper.extra, heading), []).append(paper)
+        return [
+            (paper.paper.id, self._entry(paper, heading))
+            for (_, heading), papers in sections.items()
+            for paper in papers
+        ]
+
+    def _entry(self, recommendation: Recommendation, section: str) -> Entry:
+        entry = replace(recommendation_entry(recommendation), section=section)
+        if self.links is None:
+            return replace(entry, command=self._command(entry.id))
+        paper_id = recommendation.paper.id
+        votes = ((name.title(), web_link(self.links.vote(paper_id, name))) for name in _ACTIONS)
+        return replace(entry, votes=tuple(vote for vote in votes if vote[1]))
+
+    def _command(self, paper_id: str) -> str:
+        profile = ["--profile", plain(self.reader)] if self.reader else []
+        if paper_id.isdecimal():  # or it could be taken for a row of the last list
+            paper_id = f"id:{paper_id}"
+        words = [*profile, "--", paper_id] if paper_id.startswith("-") else [paper_id, *profile]
+        return shlex.join(["recommend", "like", *words])

@@ -1,0 +1,93 @@
+"""Numbered lists for the terminal. Everything is a `Text`, so no markup is ever interpreted."""
+
+from collections.abc import Iterator, Sequence
+
+from rich.cells import cell_len
+from rich.console import Console
+from rich.style import Style
+from rich.text import Text
+
+from recommender.messages.message import Entry, paper_entry, recommendation_entry
+from recommender.messages.wording import FOLLOWED, has_several_interests, plain
+from recommender.paper import Paper
+from recommender.recommendation import Results
+
+__all__ = ["plain", "print_papers", "print_results"]
+
+_WIDEST = 110  # longer lines are hard to read, however wide the window
+
+
+def print_results(results: Results, console: Console) -> None:
+    """The papers alone: warnings belong on standard error, and are the caller's to print."""
+    with_interest = has_several_interests(results.papers)
+    digits = len(str(len(results.papers)))
+    followed = next((paper for paper in results.papers if paper.extra), None)
+    with console:
+        for row, paper in enumerate(results.papers, 1):
+            if row > 1:
+                console.line()
+            if paper is followed:
+                console.print(Text(f"── {FOLLOWED} ──\n", "bold magenta"))
+            margin = Text.assemble(
+                (f"{row:>{digits}}.", "dim"),
+                (f" {paper.score:>3}%", "yellow" if paper.weak else "bold green"),
+                "  ",
+            )
+            _print_entry(
+                recommendation_entry(paper), margin, console, with_interest and not paper.extra
+            )
+
+
+def print_papers(papers: Sequence[Paper], console: Console) -> None:
+    digits = len(str(len(papers)))
+    with console:
+        for row, paper in enumerate(papers, 1):
+            if row > 1:
+                console.line()
+            margin = Text.assemble((f"{row:>{digits}}.", "dim"), " ")
+            _print_entry(paper_entry(paper), margin, console, with_interest=False)
+
+
+def _print_entry(entry: Entry, margin: Text, console: Console, with_interest: bool) -> None:
+    width = max(min(console.width, _WIDEST) - len(margin), 20)
+    title = Text(entry.title, "bold")
+    # In a pipe the title stays on one line, where grep can find it.
+    lines = list(_wrapped(title, width, console)) if console.is_terminal else [title]
+    for detail in _details(entry, with_interest):
+        lines += _wrapped(detail, width, console)
+    lines += _addresses(entry, width)
+    indent = "\n" + " " * len(margin)
+    console.print(margin + Text(indent).join(lines), soft_wrap=True)
+
+
+def _details(entry: Entry, with_interest: bool) -> Iterator[Text]:
+    if entry.byline:
+        yield Text(entry.byline, "dim")
+    tags = [Text(f"[{mark}]", "yellow") for mark in entry.marks]
+    if with_interest and entry.interest:
+        tags.insert(0, Text.assemble(("Interest: ", "dim"), (entry.interest, "magenta")))
+    if tags:
+        yield Text("  ").join(tags)
+    if entry.like:
+        yield Text.assemble((f"{entry.lead} ", "dim"), f"“{entry.like}”")
+    if entry.words:
+        yield Text.assemble(("Words: ", "dim"), ", ".join(entry.words))
+
+
+def _addresses(entry: Entry, width: int) -> list[Text]:
+    """The id and the link are for copying, so they are never cut or wrapped."""
+    name = Text(entry.id, "cyan")
+    if not entry.link:
+        return [name]
+    link = Text(entry.link, Style(color="blue", link=entry.link))
+    fits = cell_len(entry.id) + 2 + len(entry.link) <= width
+    return [Text("  ").join([name, link])] if fits else [name, link]
+
+
+def _wrapped(text: Text, width: int, console: Console) -> Iterator[Text]:
+    if text.cell_len <= width:
+        yield text
+        return
+    for line in text.wrap(console, width):
+        line.rstrip()
+        yield line

@@ -1,0 +1,98 @@
+"""Whether two records are the same paper: their match keys, and the checks on a match."""
+
+from collections.abc import Iterator
+
+from recommender.names import same_person, surname
+from recommender.paper import Paper, short_hash
+from recommender.text import fold
+
+# How many words it takes for equal texts to mean the same paper.
+TELLING_ABSTRACT = 30
+TELLING_WITHIN_FILE = 8
+TELLING_TITLE = 4
+EXACT, PRINTED = "exact:", "id:"
+
+
+def identity_keys(paper: Paper) -> list[str]:
+    """Two records that share one of these are one paper, wherever they come from."""
+    names = list(paper.identifiers)
+    abstract, title = fold(paper.abstract), fold(paper.title)
+    if word_count(abstract) >= TELLING_ABSTRACT:
+        names.append(f"abstract:{short_hash(abstract)}")
+    if title and paper.authors and (author := surname(paper.authors[0])):
+        names.append(f"title:{short_hash(title, author)}")
+    return names
+
+
+def entry_keys(paper: Paper, source: int) -> list[str]:
+    """These recognise an entry that has too little text or no identifier, such as "Editorial"."""
+    if paper.identifiers:
+        return []
+    record = (paper.title, paper.abstract, paper.url, paper.given_id, str(paper.year))
+    names = [f"record:{short_hash(*record, *paper.authors)}"]
+    if paper.entry_key:
+        names.append(f"entry:{short_hash(str(source), paper.entry_key)}")
+    return names
+
+
+def printed_key(printed_id: str) -> str:
+    """Lets commands find a paper by an id that was printed. It merges nothing."""
+    return PRINTED + short_hash(printed_id)
+
+
+def exact_key(paper: Paper) -> str:
+    """Equal only for the very same record."""
+    plain = (paper.title, paper.abstract, paper.url, paper.venue, paper.issn, paper.published_as)
+    entry = (paper.given_id, paper.entry_key, paper.kind, paper.date, paper.added, paper.year)
+    lists = (paper.authors, paper.identifiers, paper.categories, paper.tags)
+    return EXACT + short_hash(*plain, *map(str, (*entry, paper.withdrawn)), *map("\n".join, lists))
+
+
+def may_share_author(one: Paper, other: Paper) -> bool:
+    """Whether nothing says that the first authors differ. A middle name may be left out."""
+    if not (one.authors and other.authors):
+        return True
+    ours, theirs = one.authors[0], other.authors[0]
+    if surname(ours) == surname(theirs) and fold(ours).split()[:1] == fold(theirs).split()[:1]:
+        return True
+    return same_person(ours, theirs) or same_person(theirs, ours)
+
+
+def are_namesakes(one: Paper, other: Paper) -> bool:
+    """Of two papers with one title and surname. An "Editorial" of May is not that of June."""
+    if not may_share_author(one, other):
+        return True
+    if word_count(fold(one.title)) >= TELLING_TITLE:
+        return False
+    if one.year and other.year and abs(one.year - other.year) > 1:
+        return True
+    ours, theirs = (
+        {name.partition(":")[0]: name for name in paper.identifiers} for paper in (one, other)
+    )
+    return any(theirs.get(scheme, name) != name for scheme, name in ours.items())
+
+
+def same_by_title(owned: Paper, other: Paper) -> bool:
+    """Of two papers with one title, which the store does not merge unless both have authors."""
+    if owned.authors and other.authors:
+        return False
+    is_bare_title = not (owned.abstract or owned.authors or owned.identifiers)
+    return word_count(fold(owned.title)) >= TELLING_TITLE - 1 - is_bare_title
+
+
+def edit_keys(paper: Paper) -> Iterator[tuple[str, ...]]:
+    """Looser keys, which find an entry again within its own file after it was edited."""
+    title, abstract = fold(paper.title), fold(paper.abstract)
+    if word_count(abstract) >= TELLING_WITHIN_FILE:
+        yield ("abstract", abstract)
+    if word_count(title) >= TELLING_TITLE - 1:
+        yield ("title", title)
+    if paper.authors and abstract:
+        yield ("authors", abstract, *paper.authors)
+
+
+def word_count(folded: str) -> int:
+    if folded.isascii():
+        return folded.count(" ") + bool(folded)
+    # Chinese and Japanese words are about two characters long, with no space between them.
+    return len(folded.split()) + sum("\u3040" <= letter <= "\u9fff" for letter in folded) // 2

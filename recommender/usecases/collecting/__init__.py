@@ -1,1 +1,0 @@
-"""Papers on their way into the store: from services, files and lookups."""

@@ -1,1 +1,0 @@
-"""One reader: their profile, library, votes, lists and history."""

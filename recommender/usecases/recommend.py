@@ -1,0 +1,141 @@
+"""The main job: ranking a pool for one reader, without what they know or muted."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, replace
+from datetime import timedelta
+
+import numpy as np
+
+from recommender.ranking.arrays import Mask
+from recommender.recommendation import Results
+from recommender.store.matching import same_by_title
+from recommender.store.outbox import Pick
+from recommender.store.reading_list import Saved
+from recommender.text import fold
+from recommender.usecases.candidates import Given, gather
+from recommender.usecases.feedback import Feedback, completed_feedback
+from recommender.usecases.library import sync_library
+from recommender.usecases.pool import Pool, Rule
+from recommender.usecases.readers import Reader
+from recommender.usecases.references import shown
+from recommender.usecases.scoring import Depth, Scored, lessons_of, require_a_like, score_pool
+from recommender.usecases.workspace import Workspace
+from recommender.vote import Vote
+
+FOLLOWED_SECTION = 5  # a common keyword matches dozens of papers a day
+
+
+@dataclass(frozen=True)
+class Ranked:
+    scored: Scored
+    feedback: Feedback
+    eligible: Mask
+    """By place in `scored`: those that may be shown."""
+    followed: dict[int, Rule]
+    """By row in the pool: the rule that matches."""
+    considered: int
+
+    def best(self, count: int, *, floor: bool = False) -> list[Pick]:
+        """The first `count` papers, then the followed section. With a `floor`, none is weak."""
+        scores, rows = self.scored.scores, self.scored.rows
+        places = scores.order(count, self.eligible & ~scores.weak if floor else self.eligible)
+        left = np.setdiff1d(
+            np.flatnonzero(self.eligible & np.isin(rows, list(self.followed))), places
+        )
+        # An author's rare paper must not lose its place to the many that a keyword matches.
+        wanted = sorted(
+            map(int, left),
+            key=lambda p: (
+                self.followed[int(rows[p])].kind != "author",
+                -scores.strength[p],
+            ),
+        )
+        extra = sorted(wanted[:FOLLOWED_SECTION], key=lambda place: -scores.strength[place])
+        return [*map(self.pick, places), *(self.pick(place, extra=True) for place in extra)]
+
+    def pick(self, place: int, *, extra: bool = False) -> Pick:
+        row = int(self.scored.rows[place])
+        stored = self.scored.pool.stored[row]
+        return stored.key, replace(
+            self.scored.recommendation(place),
+            sent=stored.work in self.feedback.sent,
+            followed=str(self.followed.get(row, "")),
+            extra=extra,
+        )
+
+
+def rank(
+    workspace: Workspace,
+    reader: Reader,
+    feedback: Feedback,
+    pool: Pool,
+    *,
+    count: int,
+    depth: Depth = Depth.STORED,
+    unsent: bool = False,
+    including: Collection[int] = (),
+) -> Ranked | None:
+    """Score a pool for a reader; `None` if nothing in it could be shown to them.
+
+    `count` is how many papers will be wanted, `unsent` leaves out those that were sent, and the
+    rows of `including` are scored even if a shortlist would pass them over.
+    """
+    lessons = lessons_of(reader, feedback, workspace.clock().date())
+    require_a_like(reader, feedback, lessons)
+    allowed = ~(owned(pool, feedback) | pool.mask(pool.matcher.matches(reader.profile.mute)))
+    if unsent:
+        allowed &= ~pool.mask_of_works(feedback.sent)
+    if not allowed.any():
+        return None
+    followed = pool.matcher.matches(reader.profile.follow)
+    authors = pool.mask(row for row, rule in followed.items() if rule.kind == "author")
+    favoured = [allowed & authors, allowed & pool.mask(followed), pool.mask(including)]
+    scored = score_pool(
+        workspace, pool, lessons, allowed, depth=depth, count=count, favoured=favoured
+    )
+    eligible = allowed[scored.rows] & ~scored.copies
+    return Ranked(scored, feedback, eligible, followed, int(allowed.sum()))
+
+
+def owned(pool: Pool, feedback: Feedback) -> Mask:
+    """The pool's papers that the reader has voted on, saved or has in their library."""
+    kept: list[Vote | Saved] = [*feedback.votes.values(), *feedback.saved.values()]
+    titled = ((fold(entry.stored.paper.title), entry.stored.paper) for entry in kept)
+    namesakes = (
+        row
+        for title, paper in titled
+        for row in pool.rows_by_title.get(title, ())
+        if same_by_title(paper, pool.papers[row])
+    )
+    return pool.mask_of_works(feedback.known) | pool.mask(namesakes)
+
+
+def recommend(
+    workspace: Workspace,
+    reader: Reader,
+    *,
+    given: Sequence[Given] = (),
+    top: int | None = None,
+    since: timedelta | None = None,
+    depth: Depth = Depth.STORED,
+) -> Results:
+    """Refresh stale sources and rank their papers. Nothing is recorded as sent."""
+    count = top or reader.profile.digest.papers
+    # The library is read first, so that a wrong profile is told before anything is fetched.
+    library_warnings = sync_library(workspace, reader)
+    candidates = gather(workspace, reader, given, since)
+    feedback = completed_feedback(workspace, reader, library_warnings)
+    warnings = [*feedback.warnings, *candidates.warnings]
+    ranked = rank(workspace, reader, feedback, candidates.pool, count=count, depth=depth)
+    picks = ranked.best(count) if ranked else []
+    warnings += ranked.scored.warnings if ranked else []
+    if not picks:
+        warnings.append(_why_empty(len(candidates.pool)))
+    results = shown(workspace, reader, picks, warnings)
+    return replace(results, considered=ranked.considered if ranked else 0, failed=candidates.failed)
+
+
+def _why_empty(listed: int) -> str:
+    if listed:
+        return f"All {listed} papers are in your library, voted on, saved or muted."
+    return "The sources listed no papers in this period. --since looks further back."

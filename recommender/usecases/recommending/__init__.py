@@ -1,1 +1,0 @@
-"""From stored papers and a reader's opinions to a ranked list."""

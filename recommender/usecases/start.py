@@ -1,0 +1,224 @@
+"""A new reader's start: the demo, proposed sources, a first profile and its channel."""
+
+import itertools
+import json
+import re
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from tzlocal import get_localzone_name
+
+from recommender import identifiers, sample, secrets
+from recommender.errors import ProfileError, SourceError, UsageError
+from recommender.files import expanded
+from recommender.paper import Paper
+from recommender.profile import Profile, load_profile, parse_profile
+from recommender.recommendation import Results
+from recommender.settings import Settings
+from recommender.store.deduplication import is_preprint
+from recommender.usecases.feedback import current_feedback, stored_feedback
+from recommender.usecases.ingest import look_up_once
+from recommender.usecases.readers import Reader, open_reader
+from recommender.usecases.recommend import recommend
+from recommender.usecases.workspace import ProgressBar, Workspace
+from recommender.vote import Rating
+
+
+def rank_sample(settings: Settings, top: int | None, progress: ProgressBar) -> Results:
+    """It has a store of its own, so that no summary ever stands in for a real abstract."""
+    with TemporaryDirectory() as folder:
+        apart = settings.model_copy(update={"data_dir": Path(folder), "database_url": None})
+        with Workspace(apart, progress=progress) as workspace:
+            reader = open_reader(workspace, load_profile(sample.PROFILE))
+            return recommend(workspace, reader, top=top)
+
+
+MOST_PROPOSALS = 5
+MOST_LOOKUPS = 50
+SMALLEST_SHARE = 0.2  # of the commonest source's likes
+
+
+@dataclass(frozen=True, slots=True)
+class Proposal:
+    kind: str
+    value: str
+    reason: str = ""
+
+
+def propose_sources(workspace: Workspace, reader: Reader) -> tuple[list[Proposal], list[str]]:
+    """The proposals, and warnings."""
+    likes = [s.stored.paper for s in current_feedback(workspace, reader).rated(Rating.LIKE)]
+    # An export often has the abstract, but not the category or the ISSN.
+    unplaced = [p.identifiers[0] for p in likes if p.identifiers and not _home(p)]
+    look_up_once(workspace, unplaced[-MOST_LOOKUPS:])
+    likes = [s.stored.paper for s in stored_feedback(workspace, reader).rated(Rating.LIKE)]
+    if (found := _commonest(likes, "of your likes")) or workspace.settings.offline:
+        return found, []
+    from recommender.sources.arxiv.subjects import papers_about
+
+    words = _telling_words([reader.profile.about, *(paper.heading for paper in likes)])
+    try:
+        papers = papers_about(workspace.http, words) if words else []
+    except SourceError as error:
+        return [], [str(error)]
+    return _commonest(papers, "papers on your topic"), []
+
+
+def _commonest(papers: Iterable[Paper], what: str) -> list[Proposal]:
+    homes = [home for paper in papers if (home := _home(paper))]
+    names = {(home.kind, home.value): home.reason for home in homes}
+    counts = Counter((home.kind, home.value) for home in homes).most_common(MOST_PROPOSALS)
+    return [
+        Proposal(*key, ": ".join(filter(None, (names[key], f"{count} {what}"))))
+        for key, count in counts
+        if count >= SMALLEST_SHARE * counts[0][1]
+    ]
+
+
+def _home(paper: Paper) -> Proposal | None:
+    server = paper.venue.lower()[:7]
+    if paper.categories and server in ("biorxiv", "medrxiv"):
+        return Proposal(server, paper.categories[0])
+    if paper.categories and any(name.startswith("arxiv:") for name in paper.identifiers):
+        return Proposal("arxiv", paper.categories[0])
+    if paper.issn and not is_preprint(paper):
+        return Proposal("journal", paper.issn, paper.venue)
+    return None
+
+
+def _telling_words(texts: Sequence[str]) -> list[str]:
+    from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS
+
+    words = (word for text in texts for word in re.findall(r"[a-z]{3,}", text.lower()))
+    return [
+        word for word, _ in Counter(w for w in words if w not in ENGLISH_STOP_WORDS).most_common(8)
+    ]
+
+
+SOURCE_EXAMPLES = (
+    "arxiv: [cs.LG, stat.ML]",
+    "biorxiv: [neuroscience]",
+    "pubmed: crispr AND review[pt]",
+    "feed: https://example.org/new.atom",
+)
+
+
+@dataclass(frozen=True, slots=True)
+class ProfileDraft:
+    path: Path
+    name: str = ""
+    about: str = ""
+    liked: Sequence[str] = ()
+    """Files and identifiers, as they were typed."""
+    sources: Sequence[Proposal] = field(default_factory=tuple)
+
+    def text(self) -> str:
+        sources = [
+            f"  - {source.kind}: {_quoted(source.value)}{_comment(source.reason)}"
+            for source in self.sources
+        ] or [f"  # - {example}" for example in SOURCE_EXAMPLES]
+        lines = [
+            "# What you like, where to look, and how to tell you. Edit it at any time.",
+            *([f"name: {_quoted(self.name)}"] if self.name else []),
+            f"about: {_quoted(self.about)}" if self.about else "# about: Your topic, in a sentence",
+            "",
+            "liked:  # arXiv ids, DOIs, links and library files",
+            *(f"  - {_like(typed)}" for typed in self.liked),
+            "",
+            "sources:  # where new papers come from",
+            *sources,
+            "",
+            "# follow: {authors: [], keywords: []}  # shown in a section of their own",
+            "# mute: {authors: [], keywords: []}    # never shown",
+            "",
+            "digest:",
+            '  at: "08:00"',
+            "  days: mon-fri",
+            f"  timezone: {_quoted(get_localzone_name() or 'UTC')}",
+            "  papers: 10",
+        ]
+        return "\n".join(lines) + "\n"
+
+    def profile(self) -> Profile:
+        try:
+            return parse_profile(self.text(), self.path)
+        except ProfileError as error:
+            place = re.escape(str(self.path)) + r":\d+: "  # a line that nobody has seen yet
+            raise ProfileError(*(re.sub(place, "", line) for line in error.problems)) from None
+
+    def with_proposals(self, proposals: Sequence[Proposal]) -> "ProfileDraft":
+        """A library's categories and ISSNs may be wrong, and those are left out."""
+        return replace(self, sources=[one for one in proposals if self._accepts(one)])
+
+    def write(self) -> None:
+        text = self.text()
+        try:
+            self.path.parent.mkdir(parents=True, exist_ok=True)
+            with self.path.open("x", encoding="utf-8", errors="replace") as file:
+                file.write(text)
+        except OSError as error:
+            raise UsageError(
+                f"{self.path} cannot be written: {error.strerror}. Name another with --profile."
+            ) from error
+
+    def _accepts(self, proposal: Proposal) -> bool:
+        try:
+            replace(self, sources=[proposal]).profile()
+        except ProfileError:
+            return False
+        return True
+
+
+def typed_source(text: str) -> Proposal:
+    """`cs.LG`, `biorxiv:neuroscience`, an ISSN, a feed's address or a file."""
+    kind, colon, value = text.strip().partition(":")
+    if colon and kind.lower() in ("arxiv", "biorxiv", "medrxiv", "pubmed", "journal", "feed"):
+        return Proposal(kind.lower(), value.strip())
+    if kind.lower() in ("http", "https"):
+        return Proposal("feed", text.strip())
+    if re.fullmatch(r"\d{4}-?\d{3}[\dXx]", text.strip()):
+        return Proposal("journal", text.strip())
+    path = expanded(text.removeprefix("file:"))
+    return Proposal("file", str(path.absolute())) if path.exists() else Proposal("arxiv", text)
+
+
+def send_test(workspace: Workspace, name: str, url: str) -> None:
+    from recommender.messages.channels import Destination
+
+    secrets.remember(url)
+    note = "This is a test. Your digests will arrive here."
+    Destination(url, workspace.settings).notify(name, workspace.clock().date(), [note])
+
+
+def add_channel(workspace: Workspace, draft: ProfileDraft, url: str) -> Path:
+    """The address goes into the secrets file, which is returned; the profile only names it."""
+    label = "mail" if url.startswith("mailto") else "slack" if "slack" in url[:24] else "channel"
+    names = (f"{label.upper()}_URL{f'_{n}' if n > 1 else ''}" for n in itertools.count(1))
+    name = next(name for name in names if secrets.lookup(name, workspace.settings) in (None, url))
+    file = secrets.store_secret(name, url, workspace.settings)
+    with draft.path.open("a", encoding="utf-8") as profile:
+        profile.write(f"\nchannels:\n  {label}: ${{{name}}}  # set in {secrets.FILE_NAME}\n")
+    return file
+
+
+def _like(typed: str) -> str:
+    if identifier := identifiers.parse(f"pmid:{typed}" if typed.isdecimal() else typed):
+        return _quoted(identifier)
+    path = expanded(typed)
+    if not path.exists():
+        raise UsageError(
+            f"{typed} is neither a file nor an arXiv id, DOI or PMID. Correct it, or give a "
+            "sentence with --about."
+        )
+    return f"file: {_quoted(str(path.absolute()))}"
+
+
+def _quoted(text: str) -> str:
+    return json.dumps(text, ensure_ascii=False)  # a JSON string is a YAML string
+
+
+def _comment(text: str) -> str:
+    return f"  # {' '.join(text.split())}" if text else ""

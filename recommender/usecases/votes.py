@@ -1,0 +1,180 @@
+"""Voting, saving, and undoing either. Each takes effect at the next ranking."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+from datetime import UTC, date, datetime
+from enum import StrEnum
+from typing import Annotated
+
+from pydantic import AwareDatetime, BaseModel, Field
+
+from recommender import identifiers
+from recommender.errors import UsageError
+from recommender.paper import Paper, StoredPaper
+from recommender.store import papers, reading_list, votes
+from recommender.store.deduplication import Deduplicator
+from recommender.store.reading_list import Saved
+from recommender.store.votes import of_reader
+from recommender.usecases import references
+from recommender.usecases.feedback import Feedback, stored_feedback
+from recommender.usecases.ingest import complete
+from recommender.usecases.library import sync_library
+from recommender.usecases.readers import Reader
+from recommender.usecases.workspace import Workspace
+from recommender.vote import Origin, Rating, Vote
+
+
+class Action(StrEnum):
+    LIKE = "like"
+    DISLIKE = "dislike"
+    SAVE = "save"
+    DONE = "done"
+    FORGET = "forget"
+    """Neither liked, disliked nor saved, whatever the profile says."""
+    UNVOTE = "unvote"
+    """Back to what the profile says."""
+    UNSAVE = "unsave"
+
+
+@dataclass(frozen=True, slots=True)
+class Resolved:
+    papers: list[StoredPaper]
+    warnings: list[str]
+
+
+def resolve(workspace: Workspace, reader: Reader, named: Sequence[str]) -> Resolved:
+    """The papers behind ids or row numbers. An identifier that is not stored is looked up."""
+    sync_library(workspace, reader, fetch=False)  # the profile may be what names them
+    found = {name: references.find(workspace, reader, name) for name in named}
+    stubs = {name: _stub(name) for name, paper in found.items() if paper is None}
+    lookup = complete(workspace, stubs.values())
+    for name, stub in stubs.items():
+        found[name] = references.find(workspace, reader, name)
+        if found[name] is None and not lookup.pending:
+            raise UsageError(f"No service knows {stub.id}. Check the identifier.")
+        if found[name] is None:  # the lookup is pending, and the vote need not wait for it
+            with workspace.store.write() as db:
+                keys = Deduplicator(db, reader.id, workspace.clock()).add([stub])
+                found[name] = papers.load(db, keys)[keys[0]]
+    return Resolved([paper for paper in found.values() if paper], lookup.warnings)
+
+
+def act_on(workspace: Workspace, reader: Reader, action: Action, named: Sequence[str]) -> Resolved:
+    """Vote on or save the papers behind ids or row numbers."""
+    found = resolve(workspace, reader, named)
+    _store(workspace, reader, action, found.papers)
+    return found
+
+
+def act(
+    workspace: Workspace, reader: Reader, action: Action, papers: Sequence[StoredPaper]
+) -> None:
+    sync_library(workspace, reader, fetch=False)
+    _store(workspace, reader, action, papers)
+
+
+def _store(
+    workspace: Workspace, reader: Reader, action: Action, papers: Sequence[StoredPaper]
+) -> None:
+    """The library must be synced first, or what the profile says would count as the newer vote."""
+    in_profile = stored_feedback(workspace, reader).in_profile if action is Action.FORGET else {}
+    with workspace.store.write() as db:
+        now = workspace.clock()
+        saved = {
+            entry.stored.work: entry.saved_at for entry in reading_list.of_reader(db, reader.id)
+        }
+        for paper in papers:
+            if action in (Action.LIKE, Action.DISLIKE):
+                votes.put(
+                    db, reader.id, Vote(paper, Rating(action), Origin.DIRECT, now, now.date())
+                )
+            if action in (Action.SAVE, Action.DONE):
+                done_at = now if action is Action.DONE else None
+                reading_list.put(db, reader.id, Saved(paper, saved.get(paper.work, now), done_at))
+            if action in (Action.FORGET, Action.UNVOTE):
+                votes.withdraw(db, reader.id, paper)
+            if action in (Action.FORGET, Action.UNSAVE):
+                reading_list.remove(db, reader.id, paper)
+            if paper.work in in_profile:
+                votes.put(db, reader.id, Vote(paper, Rating.NEUTRAL, Origin.DIRECT, now))
+
+
+def _stub(name: str) -> Paper:
+    identifier = identifiers.parse(name.strip().removeprefix("id:")) or name
+    return Paper(identifiers=(identifier,), url=identifiers.link(identifier))
+
+
+# It comes back through a form, and the calendar's ends overflow in another time zone.
+Moment = Annotated[
+    AwareDatetime, Field(gt=datetime(1000, 1, 1, tzinfo=UTC), lt=datetime(9000, 1, 1, tzinfo=UTC))
+]
+
+
+@dataclass(frozen=True, slots=True)
+class PaperState:
+    """What counts now, whether it comes from a vote or from the profile."""
+
+    liked: bool
+    disliked: bool
+    saved: bool
+    done: bool
+
+
+class Before(BaseModel):
+    """The reader's own rows on a paper, with their times, on which lists and weights depend."""
+
+    vote: tuple[Rating, Moment, date | None] | None
+    saved: tuple[Moment, Moment | None] | None
+
+
+def states_of(
+    workspace: Workspace, feedback: Feedback, keys: Collection[int]
+) -> dict[int, PaperState]:
+    with workspace.store.read() as db:
+        return {key: _state(feedback, found.work) for key, found in papers.load(db, keys).items()}
+
+
+def mark(workspace: Workspace, reader: Reader, action: Action, paper: StoredPaper) -> Before:
+    """Act, and give what `restore` needs. UNVOTE also sets a like in the profile aside."""
+    before = _rows_on(workspace, reader, paper)
+    act(workspace, reader, action, [paper])
+    if action is Action.UNVOTE:
+        marks = _state(stored_feedback(workspace, reader), paper.work)
+        if marks.liked or marks.disliked:
+            with workspace.store.write() as db:
+                votes.put(
+                    db, reader.id, Vote(paper, Rating.NEUTRAL, Origin.DIRECT, workspace.clock())
+                )
+    return before
+
+
+def restore(workspace: Workspace, reader: Reader, paper: StoredPaper, before: Before) -> None:
+    with workspace.store.write() as db:
+        votes.withdraw(db, reader.id, paper)
+        reading_list.remove(db, reader.id, paper)
+        if before.vote:
+            rating, when, added = before.vote
+            votes.put(db, reader.id, Vote(paper, rating, Origin.DIRECT, when, added))
+        if before.saved:
+            reading_list.put(db, reader.id, Saved(paper, *before.saved))
+
+
+def _state(feedback: Feedback, work: int) -> PaperState:
+    said, saved = feedback.votes.get(work), feedback.saved.get(work)
+    rating = said.rating if said else Rating.NEUTRAL
+    done = bool(saved and saved.done_at)
+    return PaperState(rating is Rating.LIKE, rating is Rating.DISLIKE, bool(saved), done)
+
+
+def _rows_on(workspace: Workspace, reader: Reader, paper: StoredPaper) -> Before:
+    with workspace.store.read() as db:
+        said, saved = of_reader(db, reader.id), reading_list.of_reader(db, reader.id)
+    votes = [
+        (s.rating, s.stated_at, s.added)
+        for s in said
+        if s.is_direct and s.stored.work == paper.work
+    ]
+    saves = [(s.saved_at, s.done_at) for s in saved if s.stored.work == paper.work]
+    return Before(
+        vote=max(votes, key=lambda vote: vote[1], default=None), saved=next(iter(saves), None)
+    )

@@ -1,0 +1,99 @@
+import csv
+import io
+import json
+import subprocess
+import sys
+
+import pytest
+from markdown_it import MarkdownIt
+
+from recommender import formats
+from recommender.errors import UsageError
+from recommender.messages.exports import FORMATS, render, render_papers
+from recommender.paper import Paper
+from recommender.recommendation import Recommendation, Results
+from tests.support.messages import HOSTILE, Html, hostile, recommended
+
+
+def test_json_fills_in_what_a_paper_lacks():
+    bare = Recommendation(paper=Paper(abstract="Opening words."), score=3)
+    titled = Recommendation(paper=Paper(title="T\ud800\x9b"), score=2)
+    document = json.loads(render(Results([bare, titled], ["careful"]), "json").encode())
+    first, second = document["papers"]
+    assert (first["title"], first["authors"], first["score"]) == ("Opening words.", [], 3)
+    assert first["reasons"]
+    assert (second["title"], second["abstract"]) == ("T\ud800\x9b", "")
+    assert document["warnings"] == ["careful"]
+
+
+def test_json_and_the_terminal_import_nothing_heavy():
+    code = (
+        "import sys, recommender.digest.listing, recommender.digest.terminal;"
+        "print({'jinja2', 'latex2mathml', 'apprise', 'css_inline', 'numpy'} & set(sys.modules))"
+    )
+    assert subprocess.check_output([sys.executable, "-c", code], text=True) == "set()\n"
+
+
+@pytest.mark.parametrize("start", ["=", "+", "-", "@", "\t", "\r", " =", "\u200b="])
+def test_a_csv_cell_never_becomes_a_formula(start):
+    text = render(Results([recommended(title=f'{start}SUM(1,"2")')]), "csv")
+    (row,) = csv.DictReader(io.StringIO(text))
+    assert row["title"].startswith("'")
+    assert row["title"].endswith('SUM(1,"2")')
+    assert (row["score"], row["authors"]) == ("80", "Ada Example; Ben Sample")
+
+
+@pytest.mark.parametrize("format", ["html", "markdown"])
+def test_markup_from_a_paper_stays_text_in_a_document(format):
+    text = render(Results([hostile(), recommended(interest="b")], [HOSTILE]), format, HOSTILE)
+    page = Html(MarkdownIt().render(text) if format == "markdown" else text)
+    assert not page.tags & {"script", "at"}
+    assert page.links == ["https://arxiv.org/abs/2601.00001"]
+    assert '<script>x</script> <!channel> @everyone <at user_id="all"> [a](java' in page.text
+
+
+@pytest.mark.parametrize(
+    "title",
+    [
+        "95% of R&D is #1 in snake_case",
+        "An open { brace",
+        "A closing } brace",
+        r"Bounds of $O(n^{2})$ for $\{x\}$",
+        "From $5 to $10",
+        "Über naïve 深度学习",
+        "x^2 and ~10",
+        "Citing @misc{key, here}",
+    ],
+)
+def test_bibtex_reads_back_the_same(title):
+    paper = Paper(
+        title=title,
+        abstract="It holds in 95% of cases.",
+        authors=("Zoë van Example", "Centers for Tests and Trials", "Sample Group, Inc"),
+        identifiers=("arxiv:2601.00001", "doi:10.1000/a_b", "pmid:123"),
+    )
+    first, second = formats.read(
+        render_papers([paper, recommended(2).paper], "bibtex").encode(), "out.bib"
+    ).papers
+    assert (first.title, first.authors, first.abstract) == (title, paper.authors, paper.abstract)
+    assert set(first.identifiers) == set(paper.identifiers)
+    assert second.id == "arxiv:2601.00002"
+
+
+def test_bibtex_keys_are_unique():
+    text = render_papers([recommended(n).paper for n in range(3)] + [Paper(title="深度")], "bibtex")
+    keys = [line for line in text.splitlines() if line.startswith("@")]
+    assert keys[0] == "@misc{examplecoverage,"
+    assert len(set(keys)) == 4
+
+
+@pytest.mark.parametrize("format", FORMATS)
+def test_every_format_lists_papers_without_scores(format):
+    text = render_papers([recommended().paper], format)
+    assert "Coverage study number 1" in text
+    assert "% match" not in text
+
+
+def test_an_unknown_format_names_the_known_ones():
+    with pytest.raises(UsageError, match="bibtex"):
+        render(Results([]), "pdf")

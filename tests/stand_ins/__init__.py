@@ -1,0 +1,1 @@
+"""Local servers that behave as the real services do. Tests and benchmarks share them."""
