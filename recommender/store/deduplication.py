@@ -10,7 +10,7 @@ from sqlalchemy import delete, func, update
 from sqlmodel import col, select
 
 from recommender.paper import Paper, StoredPaper
-from recommender.store import matching
+from recommender.store import fulltext, matching
 from recommender.store.database import Session, chunks
 from recommender.store.papers import (
     FIELDS,
@@ -193,6 +193,8 @@ class _Batch:
                 self.db.exec(update(PaperRow).where(col(PaperRow.key) == row.key).values(values))
         names = ({"name": n, "owner": o, "paper": key} for n, o, key in sorted(self.new_names))
         insert_all(self.db, NameRow, names)
+        written = (row for row in self.rows.values() if row.is_new or row.changed)
+        fulltext.index(self.db, {row.key: row.paper for row in written})
 
 
 PREPRINT_SERVERS = ("biorxiv", "medrxiv", "arxiv")

@@ -89,6 +89,8 @@ def scrub(store: Store) -> None:
         return
     try:
         with closing(sqlite3.connect(store.file, timeout=60, isolation_level=None)) as connection:
+            # FTS5 keeps a deleted paper's words until its segments are merged.
+            connection.execute("INSERT INTO paper_index_fts (paper_index_fts) VALUES ('optimize')")
             connection.execute("VACUUM")
             connection.execute("PRAGMA wal_checkpoint(TRUNCATE)")
     except sqlite3.Error as error:

@@ -107,6 +107,15 @@ class NameRow(SQLModel, table=True):
     paper: int = part_of("paper.key", primary_key=True, index=True)
 
 
+class IndexRow(SQLModel, table=True):
+    """The terms that a search finds a paper by; see `fulltext`. Rows are replaced, not updated."""
+
+    __tablename__ = "paper_index"
+
+    paper: int = part_of("paper.key", primary_key=True, sa_column_kwargs={"autoincrement": False})
+    terms: str
+
+
 class PrunedRow(SQLModel, table=True):
     """A name of a pruned paper, so that it is not new if it comes back."""
 

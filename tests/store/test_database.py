@@ -16,10 +16,11 @@ from recommender.store.tables import PaperRow, ShownPaper
 
 
 def test_the_tables_and_the_migrations_agree(workspace):
+    # Each database has a full-text index of its own kind, which test_fulltext.py covers.
+    options = {"include_name": lambda name, *_: not (name or "").startswith("paper_index_fts")}
     with workspace.store.read() as db:
-        assert (
-            compare_metadata(MigrationContext.configure(db.connection()), PaperRow.metadata) == []
-        )
+        context = MigrationContext.configure(db.connection(), opts=options)
+        assert compare_metadata(context, PaperRow.metadata) == []
 
 
 def test_a_newer_store_is_refused(workspace):

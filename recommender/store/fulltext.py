@@ -1,0 +1,108 @@
+"""The full-text index: the terms that a paper is found by, and the queries for them.
+
+Terms are made here and not by the database, so that SQLite's FTS5 and PostgreSQL's GIN index find
+the same papers. A change to them needs a migration that indexes every paper again.
+"""
+
+import re
+import unicodedata
+from collections.abc import Mapping, Sequence
+
+from sqlalchemy import delete, insert, text
+from sqlmodel import col
+
+from recommender.names import surname
+from recommender.paper import Paper, short_hash
+from recommender.store.database import Session, chunks
+from recommender.store.tables import IndexRow
+from recommender.text import fold
+
+Query = Sequence[Sequence[str]]
+"""A paper matches if it has a term of every group."""
+
+LONGEST_WORD = 40
+MOST_WORDS = 2000  # of an abstract, which may be a whole paper
+# Thai, Japanese, Chinese and Korean do not mark every word off, so each character is a term.
+UNSPACED = re.compile("([\u0e00-\u0e7f\u3040-\u9fff\uac00-\ud7a3])")
+PLURAL = re.compile(r"(?<=[a-z]{2}[a-rt-z])s\b")
+UMLAUT = re.compile("(?<=[aou])e|(?<=a)a")
+
+
+def words(written: str) -> list[str]:
+    """In order, without case, accents or a plural's s."""
+    folded = PLURAL.sub("", fold(written))
+    if not folded.isascii():
+        folded = UNSPACED.sub(r" \1 ", unicodedata.normalize("NFC", folded))
+    return [word[:LONGEST_WORD] for word in folded.split()]
+
+
+def name_words(name: str) -> list[str]:
+    """Müller, Mueller and Muller are one word, and so are O'Neil and ONeil."""
+    return words(UMLAUT.sub("", fold(re.sub("['’]", "", name))))
+
+
+def title_term(title: str) -> str:
+    return "title:" + short_hash(*words(title), length=12)
+
+
+def name_term(name: str) -> str:
+    """The same whether the family name comes first or last."""
+    return "name:" + short_hash(*sorted(name_words(name)), length=12)
+
+
+def surname_term(name: str) -> str:
+    return "by:" + "".join(name_words(surname(name)))[:LONGEST_WORD]
+
+
+def link_term(url: str) -> str:
+    page = re.sub(r"^(https?://)?(www\.)?|(\.html|\.pdf|/)?(#.*)?$", "", url.strip().lower())
+    return "link:" + short_hash(page, length=12)
+
+
+def in_title(word: str) -> str:
+    return f"t:{word}"
+
+
+def in_name(word: str) -> str:
+    return f"a:{UMLAUT.sub('', word)}"
+
+
+def terms_of(paper: Paper) -> set[str]:
+    title = words(paper.title)
+    return {
+        *title,
+        *words(paper.abstract)[:MOST_WORDS],
+        *map(in_title, title),
+        *(in_name(word) for name in paper.authors for word in name_words(name)),
+        *map(name_term, paper.authors),
+        *map(surname_term, paper.authors),
+        title_term(paper.title),
+        link_term(paper.url),
+    }
+
+
+def index(db: Session, papers: Mapping[int, Paper]) -> None:
+    """Enter new or revised papers, by their keys. A deleted paper takes its terms with it."""
+    for keys in chunks(sorted(papers), 500):
+        db.exec(delete(IndexRow).where(col(IndexRow.paper).in_(keys)))
+        rows = [{"paper": key, "terms": " ".join(sorted(terms_of(papers[key])))} for key in keys]
+        # One statement for all, since FTS5 writes a segment of its index after each.
+        db.exec(insert(IndexRow).values(rows))
+
+
+def matching(db: Session, query: Query, most: int) -> list[int]:
+    """The keys of the newest papers that match, whoever owns them."""
+    connection = db.connection()
+    if connection.dialect.name == "sqlite":
+        quote, both, either = '"', " AND ", " OR "
+        sql = "SELECT rowid FROM paper_index_fts(:query) ORDER BY rowid DESC LIMIT :most"
+    else:
+        quote, both, either = "'", " & ", " | "
+        # The planner takes the vector for cheap, and would compute it for every row.
+        connection.execute(text("SET LOCAL enable_seqscan = off"))
+        sql = """SELECT paper FROM paper_index
+            WHERE array_to_tsvector(string_to_array(terms, ' ')) @@ CAST(:query AS tsquery)
+            ORDER BY paper + 0 DESC LIMIT :most"""
+    groups = (either.join(quote + term + quote for term in group) for group in query)
+    written = both.join(f"({group})" for group in groups)
+    return list(connection.scalars(text(sql), {"query": written, "most": most}))

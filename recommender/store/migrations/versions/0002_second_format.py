@@ -1,0 +1,57 @@
+"""The second format."""
+
+import sqlalchemy as sa
+from alembic import op
+from sqlmodel import Session
+
+from recommender.paper import Paper
+from recommender.store import fulltext
+from recommender.store.database import chunks
+
+revision = "0002"
+down_revision = "0001"
+
+
+def upgrade() -> None:
+    _add_full_text_index()
+
+
+SQLITE_INDEX = (
+    """CREATE VIRTUAL TABLE paper_index_fts USING fts5(
+        terms, content=paper_index, content_rowid=paper, detail=none, columnsize=0,
+        tokenize="ascii tokenchars ':'")""",
+    """CREATE TRIGGER paper_index_insert AFTER INSERT ON paper_index BEGIN
+        INSERT INTO paper_index_fts (rowid, terms) VALUES (new.paper, new.terms);
+    END""",
+    """CREATE TRIGGER paper_index_delete AFTER DELETE ON paper_index BEGIN
+        INSERT INTO paper_index_fts (paper_index_fts, rowid, terms)
+        VALUES ('delete', old.paper, old.terms);
+    END""",
+)
+POSTGRESQL_INDEX = (
+    """CREATE INDEX paper_index_fts ON paper_index
+        USING gin (array_to_tsvector(string_to_array(terms, ' ')))""",
+)
+
+
+def _add_full_text_index() -> None:
+    op.create_table(
+        "paper_index",
+        sa.Column("paper", sa.Integer(), autoincrement=False, nullable=False),
+        sa.Column("terms", sa.String(), nullable=False),
+        sa.ForeignKeyConstraint(["paper"], ["paper.key"], ondelete="CASCADE"),
+        sa.PrimaryKeyConstraint("paper"),
+    )
+    connection = op.get_bind()
+    for statement in SQLITE_INDEX if connection.dialect.name == "sqlite" else POSTGRESQL_INDEX:
+        connection.exec_driver_sql(statement)
+    plain = map(sa.column, ("key", "title", "abstract", "url"))
+    paper = sa.table("paper", *plain, sa.column("authors", sa.JSON))
+    with Session(connection) as db:
+        for keys in chunks(connection.scalars(sa.select(paper.c.key).order_by("key")).all()):
+            rows = connection.execute(sa.select(paper).where(paper.c.key.in_(keys)))
+            papers = {
+                key: Paper(title=title, abstract=abstract, url=url, authors=tuple(authors))
+                for key, title, abstract, url, authors in rows
+            }
+            fulltext.index(db, papers)
