@@ -10,7 +10,6 @@ from typing import Any
 
 from recommender.errors import UsageError
 from recommender.messages.chat import write_entry
-from recommender.messages.mail import fill
 from recommender.messages.markup import Markdown
 from recommender.messages.message import Entry, paper_entry, recommendation_entry
 from recommender.messages.wording import FOLLOWED, has_several_interests, plain, reasons
@@ -143,6 +142,8 @@ def markdown(
 def html(
     title: str, papers: Sequence[Paper], ranked: Sequence[Recommendation], notes: Sequence[str]
 ) -> str:
+    from recommender.messages.mail import fill
+
     rows = [
         (entry, plain(paper.heading), plain(paper.abstract))
         for entry, paper in zip(_entries(papers, ranked), papers, strict=True)

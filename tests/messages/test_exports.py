@@ -28,7 +28,7 @@ def test_json_fills_in_what_a_paper_lacks():
 
 def test_json_and_the_terminal_import_nothing_heavy():
     code = (
-        "import sys, recommender.digest.listing, recommender.digest.terminal;"
+        "import sys, recommender.messages.exports, recommender.messages.terminal;"
         "print({'jinja2', 'latex2mathml', 'apprise', 'css_inline', 'numpy'} & set(sys.modules))"
     )
     assert subprocess.check_output([sys.executable, "-c", code], text=True) == "set()\n"

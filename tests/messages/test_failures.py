@@ -4,7 +4,8 @@ import traceback
 import pytest
 
 from recommender.errors import DeliveryError
-from recommender.messages.channels import destinations, mail_url
+from recommender.messages import channels
+from recommender.messages.channels import mail_url
 from tests.support.chat import DISCORD_URL, SLACK_BOT_URL, SLACK_URL, TELEGRAM_URL
 from tests.support.mail import MailServer
 from tests.support.messages import message, recommended
@@ -76,7 +77,7 @@ def test_the_wrong_encryption_names_the_right_ones(mail, failure, mode):
 
 
 def test_a_service_that_hangs_is_given_up(chat, failure, monkeypatch):
-    monkeypatch.setattr(destinations, "SEND_SECONDS", 0.05)
+    monkeypatch.setattr(channels, "SEND_SECONDS", 0.05)
     chat.answering.clear()
     assert "timed out" in failure(f"{chat.json_url}?rto=600")
 
