@@ -92,6 +92,7 @@ def _send(
         with workspace.store.write() as db:
             pending.mark(db, part.paper_ids, now)
             outbox.put_channel(db, channel)
+        workspace.store.save_state(only_deliveries=True)
     cycle.say(f"{member.name}: sent {_described(message)} to {channel.name}.")
 
 

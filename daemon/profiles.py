@@ -223,9 +223,7 @@ def without_secrets(profile: Profile) -> dict[str, Any]:
     A file that breaks later nearly always still holds the secret, and the fingerprint finds it.
     """
     content = profile.model_dump(mode="json", exclude_defaults=True)
-    _change_secrets(
-        content, lambda text: text if _REFERENCE.fullmatch(text) else _fingerprint(text)
-    )
+    change_secrets(content, lambda text: text if _REFERENCE.fullmatch(text) else _fingerprint(text))
     return content
 
 
@@ -240,13 +238,14 @@ def _restored(content: dict[str, Any], files: Iterable[Path]) -> Profile | None:
         return found
 
     try:
-        _change_secrets(content, secret)
+        change_secrets(content, secret)
         return Profile.model_validate(content)
     except ValueError:  # also from a profile that this version no longer accepts
         return None
 
 
-def _change_secrets(content: dict[str, Any], change: Callable[[str], str]) -> None:
+def change_secrets(content: dict[str, Any], change: Callable[[str], str]) -> None:
+    """Replace each value that may hold a secret, in a profile that was dumped as JSON."""
     likes = [*content.get("liked", ()), *content.get("disliked", ())]
     likes += [
         like for one in content.get("interests", {}).values() for like in one.get("liked", ())

@@ -9,16 +9,16 @@ from daemon.cycle import Cycle, Member, Report
 from daemon.delivery import deliver
 from daemon.embedding import Backlog, record_model
 from daemon.ingest import Ingest
+from daemon.pools import PASSED_OVER
 from daemon.profiles import MemberLoader, ProfileSet
 from recommender.messages.message import Message
 from recommender.messages.wording import count
 from recommender.store import progress, pruning
 from recommender.usecases.workspace import Workspace
 
-__all__ = ["Cycle", "Report"]
-
 BEAT = timedelta(minutes=5)
 """How often a long cycle shows that it is alive."""
+PRUNE_EVERY = timedelta(days=1)
 GAPS_KEPT = 7  # enough to span the weekend of a cron job that runs on weekdays
 
 
@@ -44,11 +44,13 @@ class Runner:
         members = self.gather(cycle)
         compose(cycle, members)
         record_model(cycle)
+        self._workspace.store.save_state()  # what is sent must first be on record
         deliver(cycle, members)
         with cycle.alone("Reporting to the operator"):
             notices.report(cycle, members, self._loader.faults)
         with cycle.alone("Pruning"):
             prune(cycle)
+            _trim_state(cycle, members)
         standing = dict.fromkeys(cycle.standing)
         cycle.report.warnings = [line for line in standing if line not in self._standing]
         self._standing = set(standing)
@@ -84,14 +86,11 @@ class Runner:
             progress.beat(db, now)
 
 
-EVERY = timedelta(days=1)
-
-
 def prune(cycle: Cycle) -> None:
     workspace, now = cycle.workspace, cycle.workspace.clock()
     with workspace.store.read() as db:
         heartbeat = progress.heartbeat(db)
-    if heartbeat and heartbeat.pruned_at and abs(now - heartbeat.pruned_at) < EVERY:
+    if heartbeat and heartbeat.pruned_at and abs(now - heartbeat.pruned_at) < PRUNE_EVERY:
         return
     # Noted first, so that a failure is not repeated every minute.
     with workspace.store.write() as db:
@@ -100,3 +99,13 @@ def prune(cycle: Cycle) -> None:
         pruned = pruning.prune(db, now - timedelta(days=workspace.settings.keep_days))
     if pruned:
         cycle.say(f"Pruned {count(pruned, 'old paper')}.")
+
+
+def _trim_state(cycle: Cycle, members: list[Member]) -> None:
+    """A state folder keeps a paper only while it may still come into somebody's digest."""
+    if not cycle.workspace.settings.state or not members:
+        return
+    served = (member.progress.served_at or member.progress.started_at for member in members)
+    before = min(*served, cycle.workspace.clock() - PASSED_OVER) - timedelta(days=1)
+    with cycle.workspace.store.write() as db:
+        pruning.prune(db, before)

@@ -33,6 +33,8 @@ class Settings(BaseSettings):
     profile: UserPath | None = None
     profiles: UserPath | None = None
     database_url: SecretStr | None = None
+    state: UserPath | None = None
+    """A folder that keeps, as text, what must outlive this machine."""
     model: str = DEFAULT_MODEL
     """A name on the model hub, a local folder, or `none` to rank by TF-IDF alone."""
     offline: bool = False

@@ -10,9 +10,10 @@ from apscheduler.events import EVENT_JOB_EXECUTED, JobExecutionEvent
 from apscheduler.executors.pool import ThreadPoolExecutor
 from apscheduler.schedulers.background import BackgroundScheduler
 
+from daemon.cycle import Report
 from daemon.process.watchdog import Stopped, Watchdog
 from daemon.profiles import ProfileSet
-from daemon.runner import Report, Runner
+from daemon.runner import Runner
 from recommender.clock import system_clock
 from recommender.errors import RecommenderError
 from recommender.settings import Settings

@@ -8,12 +8,13 @@ from concurrent.futures import Future, wait
 from contextlib import ExitStack, closing, contextmanager
 from typing import TypeVar
 
+from daemon.cycle import Report
 from daemon.process.embedder import ChildEncoder
 from daemon.process.scheduler import Scheduler, turn_to_work
 from daemon.process.systemd import Notifier, StopRequest
 from daemon.process.watchdog import Stopped, Watchdog, WatchedWorkspace
 from daemon.profiles import ProfileSet
-from daemon.runner import Report, Runner
+from daemon.runner import Runner
 from recommender.errors import RecommenderError, StoreError
 from recommender.messages.message import Message
 from recommender.settings import Settings

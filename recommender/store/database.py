@@ -13,9 +13,10 @@ from sqlmodel import Session
 
 from recommender.errors import StoreError, UsageError
 from recommender.files import replacing
+from recommender.paper import short_hash
 from recommender.secrets import redact, remember
 from recommender.settings import Settings
-from recommender.store import migrations
+from recommender.store import migrations, state
 
 __all__ = ["Session", "Store", "chunks", "copy_file", "parse_url", "store_url"]
 
@@ -37,27 +38,38 @@ REMEDIES = {
 class Store:
     """SQLite or PostgreSQL. Opening it brings its tables up to date."""
 
-    def __init__(self, url: URL) -> None:
+    def __init__(self, url: URL, state_folder: Path | None = None) -> None:
         self.file = Path(url.database or "") if url.get_backend_name() == "sqlite" else None
         self.place = str(self.file or url.set(query={}).render_as_string(hide_password=True))
         with self._explained():
             self.engine = _sqlite(url, self.file) if self.file else _postgresql(url)
         self._bring_up_to_date()
+        self._state_folder, self._is_changed = state_folder, False
+        if state_folder and self.file:
+            state.load(state_folder, self.file)
 
     @classmethod
     def open(cls, settings: Settings) -> "Store":
-        return cls(store_url(settings))
+        return cls(store_url(settings), settings.state)
 
     def read(self) -> AbstractContextManager[Session]:
         return self._transaction("BEGIN" if self.file else "")
 
     def write(self) -> AbstractContextManager[Session]:
         """Writers take turns on both databases, so what one reads still holds when it writes."""
+        self._is_changed = True
         lock = f"SELECT pg_advisory_xact_lock({WRITER_LOCK})"
         return self._transaction("BEGIN IMMEDIATE" if self.file else lock)
 
+    def save_state(self, *, only_deliveries: bool = False) -> None:
+        """Write to the state folder, if there is one."""
+        if self._state_folder and self.file:
+            state.save(self._state_folder, self.file, only_deliveries=only_deliveries)
+
     def close(self) -> None:
         self.engine.dispose()
+        if self._is_changed:
+            self.save_state()
 
     def _bring_up_to_date(self) -> None:
         known = migrations.revisions()
@@ -106,6 +118,11 @@ class Store:
 
 
 def store_url(settings: Settings) -> URL:
+    if settings.state and settings.database_url:
+        raise UsageError("A state folder takes the place of RECOMMEND_DATABASE_URL. Unset one.")
+    if settings.state:
+        name = f"state-{short_hash(str(settings.state.resolve()), length=12)}.sqlite3"
+        return URL.create("sqlite", database=str(settings.data_dir / name))
     if settings.database_url:
         return parse_url(settings.database_url.get_secret_value())
     return URL.create("sqlite", database=str(settings.data_dir / FILE_NAME))

@@ -25,10 +25,10 @@ def alembic_config(connection: Connection) -> "Config":
     return config
 
 
-def upgrade(connection: Connection) -> None:
+def upgrade(connection: Connection, revision: str = "head") -> None:
     from alembic import command
 
-    command.upgrade(alembic_config(connection), "head")
+    command.upgrade(alembic_config(connection), revision)
 
 
 def revision_of(connection: Connection) -> str | None:
