@@ -13,7 +13,7 @@ from recommender.usecases.workspace import Advance, Embedder, Workspace
 
 if TYPE_CHECKING:
     from recommender.ranking.arrays import Floats
-    from recommender.sources.http.reply import Reply
+    from recommender.sources.reply import Reply
 
 STUCK_AFTER = 15 * 60.0
 """Seconds without a beat. Every honest wait (a reply, a send, the model) has a shorter limit."""

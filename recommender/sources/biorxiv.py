@@ -7,8 +7,7 @@ from recommender.errors import SourceError
 from recommender.formats.replies import biorxiv
 from recommender.paper import Paper
 from recommender.sources.http import Http, RateLimit
-from recommender.sources.source import Batch, Position, losses
-from recommender.sources.windows import DateRange, windows
+from recommender.sources.source import Batch, DateRange, Position, losses, windows
 from recommender.text import fold
 
 _OVERLAP = timedelta(days=2)

@@ -9,8 +9,8 @@ from recommender.formats import feed
 from recommender.paper import Paper, short_hash
 from recommender.secrets import remember
 from recommender.settings import Settings
-from recommender.sources.abstracts import with_abstracts
 from recommender.sources.http import BadReply, Http
+from recommender.sources.lookup import with_abstracts
 from recommender.sources.source import Batch, Position, Source, broke_off, losses, with_secrets
 
 _CREDENTIALS = re.compile(

@@ -7,11 +7,10 @@ from typing import Any
 from recommender.errors import SourceError
 from recommender.formats.reading import Reading
 from recommender.formats.replies import crossref
-from recommender.sources.abstracts import with_abstracts
 from recommender.sources.catalogues import ask_crossref
 from recommender.sources.http import BadReply, Http, RateLimit
-from recommender.sources.source import Batch, Position, losses
-from recommender.sources.windows import DateRange, windows
+from recommender.sources.lookup import with_abstracts
+from recommender.sources.source import Batch, DateRange, Position, losses, windows
 
 _ROWS = 100
 _OVERLAP = timedelta(days=3)

@@ -9,8 +9,7 @@ from recommender.formats.reading import Reading
 from recommender.formats.replies import pubmed
 from recommender.paper import short_hash
 from recommender.sources.http import Http, RateLimit, Reply
-from recommender.sources.source import Batch, Position, broke_off, losses
-from recommender.sources.windows import windows
+from recommender.sources.source import Batch, Position, broke_off, losses, windows
 
 REACHABLE = 9999  # PubMed pages no further through one search
 _IDS_AT_ONCE = 1000

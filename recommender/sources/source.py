@@ -1,9 +1,9 @@
-"""What every source is, and what it hands over."""
+"""What a source is, what it yields, and the date ranges in which it catches up."""
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
-from datetime import datetime, timedelta
-from typing import Any, Protocol
+from datetime import UTC, date, datetime, timedelta
+from typing import Any, NamedTuple, Protocol
 
 from recommender.errors import SourceError, UsageError
 from recommender.formats.reading import Reading
@@ -68,3 +68,28 @@ def with_secrets(text: str, settings: Settings) -> str:
         return expand(text, settings)
     except UsageError as error:
         raise SourceError(str(error)) from None
+
+
+_LONGEST = timedelta(days=13)  # so that an interrupted catch-up keeps most of its work
+
+
+class DateRange(NamedTuple):
+    first: date
+    last: date
+    resume: date
+    """Where to start once this window is stored whole."""
+
+    def position(self, *, done: bool) -> dict[str, object]:
+        return {"from": (self.resume if done else self.first).isoformat()}
+
+
+def windows(position: Position, now: datetime, overlap: timedelta) -> Iterator[DateRange]:
+    """From the position to today. The last days are asked for again, as services index late."""
+    today = now.astimezone(UTC).date()
+    first = date.fromisoformat(position["from"]) if "from" in position else today - FIRST_RUN
+    first = min(first, today - overlap)
+    while first <= today:
+        last = min(first + _LONGEST, today)
+        following = last + timedelta(days=1)
+        yield DateRange(first, last, min(following, today - overlap))
+        first = following

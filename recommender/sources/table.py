@@ -11,7 +11,7 @@ from recommender.sources.feed import feed_source
 from recommender.sources.journal import Journal
 from recommender.sources.pubmed import PubmedQuery
 from recommender.sources.source import Source
-from recommender.sources.zotero.sync import Zotero
+from recommender.sources.zotero import Zotero
 
 _SOURCES: dict[type, Callable[[Any, Settings], Iterable[Source]]] = {
     schema.ArxivSource: lambda spec, _: (ArxivCategory(c, spec.cross_lists) for c in spec.arxiv),

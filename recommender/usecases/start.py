@@ -57,7 +57,7 @@ def propose_sources(workspace: Workspace, reader: Reader) -> tuple[list[Proposal
     likes = [s.stored.paper for s in stored_feedback(workspace, reader).rated(Rating.LIKE)]
     if (found := _commonest(likes, "of your likes")) or workspace.settings.offline:
         return found, []
-    from recommender.sources.arxiv.subjects import papers_about
+    from recommender.sources.arxiv.api import papers_about
 
     words = _telling_words([reader.profile.about, *(paper.heading for paper in likes)])
     try:

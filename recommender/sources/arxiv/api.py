@@ -1,4 +1,4 @@
-"""The query API. It selects by submission date, so it cannot promise a gapless listing."""
+"""Which categories a topic belongs to, for a reader who has named no paper."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -53,3 +53,10 @@ def _ask(http: Http, **params: object) -> feed.Feed:
     if page.reading.truncated:
         raise broke_off(RateLimit.ARXIV_API)
     return page
+
+
+def papers_about(http: Http, words: Sequence[str]) -> list[Paper]:
+    query = " OR ".join(f"abs:{word}" for word in words if word.isalnum())
+    params = {"search_query": query, "sortBy": "relevance", "max_results": 50}
+    reply = http.get(http.settings.arxiv_api_url, RateLimit.ARXIV_API, params)
+    return reply.read(feed.parse).reading.papers

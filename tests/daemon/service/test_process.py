@@ -181,7 +181,7 @@ def test_no_secret_shows_when_channels_and_sources_fail(lab, arxiv, chat, monkey
             f"channels: {{mail: '${{MAIL_URL}}', slack: '{SLACK_URL}'}}"
         )
         make_digests_due(load_settings())
-        quick = "import recommender.sources.http.client as c; c._PAUSES = ()"
+        quick = "import recommender.sources.http as c; c._PAUSES = ()"
         with Daemon("run", "--no-web", prelude=quick) as daemon:
             daemon.hears("last cycle")
             daemon.stop()

@@ -1,0 +1,193 @@
+"""A Zotero library, group or collection, through the web API or the running program."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+from typing import Any
+
+from recommender.errors import SourceError
+from recommender.formats.replies import zotero
+from recommender.paper import short_hash
+from recommender.profile.schema import ZoteroAccount
+from recommender.secrets import remember
+from recommender.sources.http import BadReply, Http, RateLimit, Reply
+from recommender.sources.source import Batch, Position, losses, with_secrets
+from recommender.text import tidy
+
+_PAGE = 100
+_ENABLE = (
+    "Start Zotero, and in Settings > Advanced allow other applications on this computer "
+    "to communicate with it."
+)
+
+
+class Changed(Exception):
+    """The library was edited between two pages, which may have shifted."""
+
+
+class ZoteroApi:
+    """One version of a library, over HTTP."""
+
+    def __init__(self, http: Http, account: ZoteroAccount) -> None:
+        self._http, self._local = http, account.local
+        base = http.settings.zotero_local_url if account.local else http.settings.zotero_url
+        user = "0" if account.local else account.user
+        self._url = f"{base}/groups/{account.group}" if account.group else f"{base}/users/{user}"
+        self._headers = {"Zotero-API-Version": "3"}
+        self._version = ""
+        if account.key and not account.local:
+            self._headers["Zotero-API-Key"] = with_secrets(account.key, http.settings)
+            remember(self._headers["Zotero-API-Key"])
+
+    def state(self) -> tuple[str, str]:
+        """The library's version, and which server counts it."""
+        reply = self.get("items/top", limit=1)
+        reply.read_json(_entries)
+        self._version = reply.headers.get("Last-Modified-Version", "")
+        return self._version, reply.headers.get("Zotero-Server-ID", "")
+
+    def all(self, path: str, **params: object) -> list[Any]:
+        entries: dict[str, Any] = {}
+        while True:
+            reply = self.get(path, **params, limit=_PAGE, start=len(entries))
+            page, before = reply.read_json(_entries), len(entries)
+            entries |= page
+            total = reply.headers.get("Total-Results", "")
+            has_more = 'rel="next"' in reply.headers.get("Link", "") or (
+                len(entries) < int(total) if total.isdecimal() else len(page) == _PAGE
+            )
+            if has_more and len(entries) == before:
+                raise Changed
+            if not has_more:
+                return list(entries.values())
+
+    def get(self, path: str, **params: object) -> Reply:
+        service = RateLimit.ZOTERO_LOCAL if self._local else RateLimit.ZOTERO
+        try:
+            reply = self._http.get(f"{self._url}/{path}", service, params, self._headers)
+        except SourceError as error:
+            raise self._explained(error) from None
+        version = reply.headers.get("Last-Modified-Version", self._version)
+        # Within a collection the header may be the collection's own version, which is lower.
+        if self._version.isdecimal() and version.isdecimal() and int(version) > int(self._version):
+            raise Changed
+        return reply
+
+    def _explained(self, error: SourceError) -> SourceError:
+        status = error.reply.status if isinstance(error, BadReply) else None
+        if self._local and status in (None, 403):
+            return SourceError(f"The Zotero program does not answer, or refuses access. {_ENABLE}")
+        if status in (403, 404):
+            return SourceError(
+                f"Zotero refused access to this library (HTTP {status}). Check the user or group "
+                "number, and that `key:` is a key from zotero.org/settings/keys that may read it."
+            )
+        return error
+
+
+def _entries(document: Any) -> dict[str, Any]:
+    if not isinstance(document, list):
+        raise TypeError
+    return {entry["key"]: {**entry, "data": dict(entry.get("data") or {})} for entry in document}
+
+
+@dataclass(frozen=True, slots=True)
+class Tree:
+    nodes: dict[str, Any]
+
+    def lineage(self, key: str) -> list[str]:
+        keys: list[str] = []
+        while key in self.nodes and key not in keys:
+            keys.insert(0, key)
+            key = self.nodes[key].get("parentCollection")
+        return keys
+
+    def path(self, key: str) -> str:
+        return "/".join(tidy(self.nodes[step].get("name", "")) for step in self.lineage(key))
+
+    def named(self, wanted: str) -> set[str]:
+        """By key, by whole path (`Projects/To read`), or by name; in any letter case."""
+        if wanted in self.nodes:
+            return {wanted}
+        name = tidy(wanted).casefold()
+        paths = {key: self.path(key).casefold() for key in self.nodes}
+        found = {key for key, path in paths.items() if path == name}
+        found = found or {key for key, path in paths.items() if path.endswith(f"/{name}")}
+        if len(found) > 1 and len({paths[key] for key in found}) > 1:
+            choices = ", ".join(sorted(map(self.path, found)))
+            raise SourceError(
+                f"Zotero has several collections “{wanted}”. Write one of: {choices}."
+            )
+        return found
+
+
+_MOST_RESTARTS = 3
+
+
+class Zotero:
+    private = True
+
+    def __init__(self, account: ZoteroAccount) -> None:
+        self._account = account
+        # The API key as it is written, which is usually `${NAME}`, plays no part.
+        parts = (account.user, account.group, str(account.local), account.collection)
+        self.key = f"zotero:{short_hash(*parts)}"
+        whose = f"group {account.group}" if account.group else "library"
+        self.label = f"Zotero {whose}" + (f", {account.collection}" if account.collection else "")
+        self.interval = timedelta(minutes=1 if account.local else 15)
+
+    def fetch(self, http: Http, position: Position, now: datetime) -> Iterator[Batch]:
+        for _ in range(_MOST_RESTARTS):
+            try:
+                batch = self._sync(ZoteroApi(http, self._account), position)
+            except Changed:
+                continue
+            yield batch
+            return
+        raise SourceError(f"{self.label} kept changing while it was read. Try again later.")
+
+    def _sync(self, library: ZoteroApi, position: Position) -> Batch:
+        version, server = library.state()
+        # A local library without a server id does not count the edits that it has not synced.
+        is_same_count = bool(version) and position.get("server") == server
+        is_same_count &= bool(server) or not self._account.local
+        if is_same_count and position.get("version") == version:
+            return Batch([], dict(position))
+        collections = self._collections(library)
+        place = {"version": version, "server": server, "collections": collections}
+        # The program answers at once and keeps no list of deletions, so it is read whole.
+        if is_same_count and not self._account.local and position["collections"] == collections:
+            return self._changes(library, position["version"], place)
+        paths = [f"collections/{key}/items/top" for key in collections] or ["items/top"]
+        items = {item.get("key"): item for path in paths for item in library.all(path)}
+        reading = zotero.read([item for item in items.values() if _counts(item, [])])
+        return Batch(reading.papers, place, losses(self.label, reading), complete=True)
+
+    def _changes(self, library: ZoteroApi, since: str, place: dict[str, Any]) -> Batch:
+        # The whole library is asked, since an item that left a collection is not listed in it.
+        items = library.all("items/top", since=since, includeTrashed=1)
+        deleted = library.get("deleted", since=since).read_json(lambda gone: [*gone["items"]])
+        reading = zotero.read([item for item in items if _counts(item, place["collections"])])
+        kept = {paper.entry_key for paper in reading.papers}
+        left = [item["key"] for item in items if item["key"] not in kept]
+        return Batch(reading.papers, place, losses(self.label, reading), [*left, *deleted])
+
+    def _collections(self, library: ZoteroApi) -> list[str]:
+        """The keys of the chosen collection and of all below it."""
+        wanted = self._account.collection
+        if not wanted:
+            return []
+        tree = Tree({c["key"]: c["data"] for c in library.all("collections") if _counts(c, [])})
+        if chosen := tree.named(wanted):
+            return sorted(key for key in tree.nodes if chosen.intersection(tree.lineage(key)))
+        known = ", ".join(sorted(map(tree.path, tree.nodes))[:50]) or "none"
+        raise SourceError(
+            f"Zotero has no collection “{wanted}”. Use one of its collections: {known}."
+        )
+
+
+def _counts(entry: Any, collections: list[str]) -> bool:
+    data = entry["data"]
+    if data.get("deleted") or data.get("itemType") in zotero.ATTACHED:
+        return False
+    return not collections or any(key in collections for key in data.get("collections", []))

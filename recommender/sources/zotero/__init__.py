@@ -1,1 +1,0 @@
-"""A Zotero library, group or collection, through the web API or the running program."""
