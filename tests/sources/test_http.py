@@ -8,7 +8,7 @@ import pytest
 
 from recommender.errors import SourceError
 from recommender.settings import Settings
-from recommender.sources import Http, client
+from recommender.sources import Http
 from recommender.sources.http import Pacer, RateLimit
 from tests.conftest import CLOSED_PORT
 from tests.support.http import Answer, Raw, Server
@@ -91,7 +91,7 @@ def test_a_slow_drip_of_body_or_headers_meets_the_deadline(http, server, opening
 
 
 def test_the_size_limit_counts_decompressed_bytes(http, server, monkeypatch):
-    monkeypatch.setattr(client, "LARGEST_REPLY", 2**20)
+    monkeypatch.setattr("recommender.sources.http.LARGEST_REPLY", 2**20)
     packed = {"Content-Encoding": "gzip"}
     server.on("/small", Answer(gzip.compress(bytes(2**19)), headers=packed))
     server.on("/large", Answer(gzip.compress(bytes(2**23)), headers=packed))
