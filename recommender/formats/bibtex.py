@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from recommender.formats import limits
+from recommender.formats.builder import TOO_LONG, ReadingBuilder
 from recommender.formats.fields import Fields, Vocabulary
-from recommender.formats.ledger import TOO_LONG, Ledger
 from recommender.formats.reading import Reading
 from recommender.names import first_last, split_authors
 from recommender.text import from_tex
@@ -47,11 +47,11 @@ _MISSING_COMMA = re.compile(
 _NO_KEY = re.compile(r"^@(?!string)\w+[{(]\s*(?=[\w-]+\s*=)", re.IGNORECASE)
 _TOKEN = re.compile(r'\\.|[{}"#]|\sand\s', re.IGNORECASE | re.DOTALL)
 
-# The parser logs each broken entry, which the ledger reports better.
+# The parser logs each broken entry, which the builder reports better.
 logging.getLogger("bibtexparser").setLevel(logging.CRITICAL)
 
 
-class _Entry(NamedTuple):
+class _BibEntry(NamedTuple):
     line: int
     type: str
     key: str
@@ -59,18 +59,18 @@ class _Entry(NamedTuple):
 
 
 def read(text: str, name: str) -> Reading:
-    ledger = Ledger(name, "BibTeX", from_tex)
-    entries = list(_entries(text, ledger))
+    builder = ReadingBuilder(name, "BibTeX", from_tex)
+    entries = list(_entries(text, builder))
     by_key = {entry.key: entry for entry in reversed(entries)}
     parents = {entry.values["crossref"].lower() for entry in entries if "crossref" in entry.values}
     for entry in entries:
         if entry.type == "proceedings" and entry.key in parents:
             title = from_tex(entry.values.get("title", ""))
-            ledger.skip(entry.line, "a volume of proceedings that other entries refer to", title)
+            builder.skip(entry.line, "a volume of proceedings that other entries refer to", title)
             continue
         parent = by_key.get(entry.values.get("crossref", "\0").lower())
-        ledger.add(entry.line, _fields(entry.type, _inherited(parent) | entry.values))
-    return ledger.close()
+        builder.add(entry.line, _fields(entry.type, _inherited(parent) | entry.values))
+    return builder.close()
 
 
 def _chunks(text: str) -> Iterator[tuple[int, str, bool]]:
@@ -83,14 +83,14 @@ def _chunks(text: str) -> Iterator[tuple[int, str, bool]]:
         line += chunk.count("\n")
 
 
-def _entries(text: str, ledger: Ledger) -> Iterator[_Entry]:
+def _entries(text: str, builder: ReadingBuilder) -> Iterator[_BibEntry]:
     from bibtexparser import model
     from bibtexparser.splitter import Splitter
 
     strings: dict[str, str] = {}
     for first_line, chunk, is_last in _chunks(text):
         if len(chunk) > limits.ENTRY_CHARACTERS:
-            ledger.skip(first_line, TOO_LONG)
+            builder.skip(first_line, TOO_LONG)
             continue
         broken = False
         for block in Splitter(_mended(chunk)).split().blocks:
@@ -106,12 +106,12 @@ def _entries(text: str, ledger: Ledger) -> Iterator[_Entry]:
                     for field in reversed(block.fields)
                     if (value := _value(field.value, strings))
                 }
-                yield _Entry(line, block.entry_type.lower(), block.key.lower(), values)
+                yield _BibEntry(line, block.entry_type.lower(), block.key.lower(), values)
             elif isinstance(block, model.ParsingFailedBlock):
                 broken = True
-                _report_broken(ledger, line, block.raw or "", is_last)
+                _report_broken(builder, line, block.raw or "", is_last)
             elif isinstance(block, model.ImplicitComment) and not broken:
-                _report_stray(ledger, line, block.comment, is_last)
+                _report_stray(builder, line, block.comment, is_last)
 
 
 def _field_name(written: str) -> str:
@@ -132,23 +132,25 @@ def _mended(chunk: str) -> str:
     return chunk.replace("\\\\}", "\\\\ }").replace(",,\n", ",\n")
 
 
-def _report_broken(ledger: Ledger, line: int, raw: str, is_last: bool) -> None:
+def _report_broken(builder: ReadingBuilder, line: int, raw: str, is_last: bool) -> None:
     if is_last and raw.count("{") > raw.count("}") and not re.search(r"\n\}\s*$", raw):
-        ledger.cut_off(line)
+        builder.cut_off(line)
     else:
         reason = "a broken entry (check its braces, quotes and commas)"
-        ledger.skip(line, reason, raw.partition("\n")[0])
+        builder.skip(line, reason, raw.partition("\n")[0])
 
 
-def _report_stray(ledger: Ledger, line: int, text: str, is_last: bool) -> None:
+def _report_stray(builder: ReadingBuilder, line: int, text: str, is_last: bool) -> None:
     """BibTeX calls all text between entries a comment, but some of it was not meant as one."""
     text = re.sub(r"^[ \t]*%.*", "", text, flags=re.MULTILINE).strip()
     if is_last and re.fullmatch(r"@\w*", text):
-        ledger.cut_off(line)
+        builder.cut_off(line)
     elif re.search(r"\w\s*=\s*[{\"]", text):
-        ledger.skip(line, "fields outside any entry (check for a missing @ or a stray brace)", text)
+        builder.skip(
+            line, "fields outside any entry (check for a missing @ or a stray brace)", text
+        )
     elif len(text.split()) > 40:
-        ledger.skip(line, "text outside any entry", text)
+        builder.skip(line, "text outside any entry", text)
 
 
 def _split(text: str, separator: str) -> list[str]:
@@ -177,7 +179,7 @@ def _value(written: str, strings: dict[str, str]) -> str:
     return "".join(parts)[: limits.ENTRY_CHARACTERS + 1]
 
 
-def _inherited(parent: _Entry | None) -> dict[str, str]:
+def _inherited(parent: _BibEntry | None) -> dict[str, str]:
     if parent is None:
         return {}
     values = {name: parent.values[name] for name in _INHERITED if name in parent.values}

@@ -7,23 +7,69 @@ from typing import NamedTuple
 
 from recommender.errors import FormatError
 from recommender.files import decode
-from recommender.formats import (
-    bibtex,
-    delimited,
-    endnote,
-    json_files,
-    limits,
-    nbib,
-    ovid,
-    pasted,
-    pubmed_text,
-    ris,
-    web_of_science,
-    xlsx,
-    xml_files,
-)
+from recommender.formats import bibtex, json_files, limits, pasted, tables, tagged
 from recommender.formats.reading import Reading
 from recommender.text import TERMINAL_CODE
+
+_XML_MARK = re.compile(
+    r"\A\s*(?:<!--(?s:.{0,5000}?)-->\s*){0,5}<(?:\?xml|!doctype|"
+    r"(?:html|head|body|rss|feed|rdf:RDF|opml|xml|PubmedArticleSet|OAI-PMH)[\s>])",
+    re.IGNORECASE,
+)
+
+_DECLARATION = re.compile(r"\A\s*<\?xml[^>]*>")
+_ROOT = re.compile(r"<!--.*?(?:-->|\Z)|<(?:[\w.-]+:)?([A-Za-z][\w.-]*)", re.DOTALL)
+_TAG = re.compile(r"<!\[CDATA\[.*?(?:\]\]>|\Z)|<(/?)[A-Za-z][^<>]*?(/?)>", re.DOTALL)
+
+
+def _read_xml(text: str, name: str) -> Reading:
+    root = next((match[1] for match in _ROOT.finditer(text) if match[1]), "").lower()
+    _refuse_other_documents(text, root, name)
+    text = _DECLARATION.sub(lambda match: "\n" * match[0].count("\n"), text)
+    if root == "xml" or root == "records":
+        return _read_endnote(text, name)
+    from recommender.formats import feed, replies
+
+    data = text.encode(errors="replace")
+    if root in ("rss", "feed", "rdf"):
+        return feed.read(data, name)
+    if reply := replies.read_xml(data, name):
+        return reply
+    raise FormatError(
+        f"{name} is XML of a kind that holds no papers (<{root}>). Export it as BibTeX, RIS or CSV."
+    )
+
+
+def _refuse_other_documents(text: str, root: str, name: str) -> None:
+    if root in ("html", "head", "body") or re.match(r"\s*<!doctype (?:html|netscape)", text, re.I):
+        raise FormatError(
+            f"{name} is a web page (HTML), not a list of papers. "
+            "Use the site's export or feed, or paste the abstracts in a text file."
+        )
+    if root == "opml":
+        raise FormatError(
+            f"{name} is OPML, a list of feeds and not of papers. "
+            "Add each xmlUrl in it to the profile's sources, as `- feed: URL`."
+        )
+    if "<!ENTITY" in text:
+        raise FormatError(
+            f"{name} declares XML entities, which can expand without limit. Remove its DOCTYPE."
+        )
+    depth = 0
+    for tag in _TAG.finditer(text):
+        depth += -1 if tag[1] else tag[2] == ""
+        if depth > limits.NESTING:
+            raise limits.too_deep(name)
+
+
+def _read_endnote(text: str, name: str) -> Reading:
+    from defusedxml import ElementTree
+
+    try:
+        root = ElementTree.fromstring(text)
+    except (ElementTree.ParseError, ValueError) as error:
+        raise FormatError(f"{name} is broken XML ({error}). Export it again.") from None
+    return tagged.read_endnote_xml(root, text, name)
 
 
 class FileFormat(NamedTuple):
@@ -39,15 +85,15 @@ def _marked_by(mark: re.Pattern[str]) -> Callable[[str, str], int | None]:
 # One format can quote another, so the one that shows first wins. Pasted text is what is left.
 FORMATS = (
     FileFormat(_marked_by(json_files.MARK), json_files.read),
-    FileFormat(_marked_by(xml_files.MARK), xml_files.read_text),
+    FileFormat(_marked_by(_XML_MARK), _read_xml),
     FileFormat(_marked_by(bibtex.MARK), bibtex.read),
-    FileFormat(_marked_by(ris.MARK), ris.read),
-    FileFormat(_marked_by(nbib.MARK), nbib.read),
-    FileFormat(_marked_by(ovid.MARK), ovid.read),
-    FileFormat(_marked_by(web_of_science.MARK), web_of_science.read),
-    FileFormat(_marked_by(endnote.MARK), endnote.read),
-    FileFormat(_marked_by(pubmed_text.MARK), pubmed_text.read),
-    FileFormat(delimited.find, delimited.read),
+    FileFormat(_marked_by(tagged.RIS_MARK), tagged.read_ris),
+    FileFormat(_marked_by(tagged.NBIB_MARK), tagged.read_nbib),
+    FileFormat(_marked_by(tagged.OVID_MARK), tagged.read_ovid),
+    FileFormat(_marked_by(tagged.WEB_OF_SCIENCE_MARK), tagged.read_web_of_science),
+    FileFormat(_marked_by(tagged.ENDNOTE_MARK), tagged.read_endnote),
+    FileFormat(_marked_by(tagged.PUBMED_TEXT_MARK), tagged.read_pubmed_text),
+    FileFormat(tables.find, tables.read_text),
 )
 
 _EXPORT = "Export the list as BibTeX, RIS or CSV."
@@ -85,8 +131,8 @@ def _read_bytes(data: bytes, name: str) -> Reading:
         if re.match(signature, data):
             raise FormatError(f"{name} is not a list of papers but {what}")
     if data.startswith((b"PK\3\4", b"PK\5\6")):
-        return xlsx.read(data, name)
-    text = xml_files.decode_declared(data) or decode(data, name)
+        return tables.read_workbook(data, name)
+    text = decode(data, name)
     if text.count("\n") > limits.LINES:
         raise limits.too_many(name)
     if "\x1b" in text or "\0" in text:
@@ -98,7 +144,7 @@ def _read_bytes(data: bytes, name: str) -> Reading:
     opening = text[:_OPENING]
     if known := _first_to_show(opening, name):
         return known.read(text, name)
-    delimited.refuse_without_header(opening, name)
+    tables.refuse_without_header(opening, name)
     return pasted.read(text, name)
 
 

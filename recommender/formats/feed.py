@@ -10,8 +10,9 @@ from typing import Any
 
 from recommender import identifiers
 from recommender.errors import FormatError
+from recommender.formats import boilerplate, markup
 from recommender.formats.reading import Reading
-from recommender.formats.replies import arxiv, biorxiv, boilerplate, fields, markup
+from recommender.formats.replies import arxiv, biorxiv, fields
 from recommender.names import first_last, split_authors
 from recommender.paper import Paper, short_hash
 from recommender.text import clean, from_html, tidy

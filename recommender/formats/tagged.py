@@ -1,20 +1,25 @@
-"""What RIS and its relatives share: records made of tagged lines."""
+"""Databases' text exports: RIS, PubMed's two formats, Ovid, Web of Science and EndNote."""
 
 import re
 from collections.abc import Callable
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 from recommender.formats import limits
-from recommender.formats.fields import Fields
-from recommender.formats.ledger import TOO_LONG, Ledger
+from recommender.formats.builder import TOO_LONG, ReadingBuilder
+from recommender.formats.fields import COLUMNS, Fields, Vocabulary
 from recommender.formats.reading import Reading
+from recommender.names import first_last
+
+if TYPE_CHECKING:
+    from xml.etree.ElementTree import Element
 
 Tags = dict[str, list[str]]
 """Each tag's values. A line without a tag is a further value of the tag above it."""
 
 
 @dataclass(frozen=True, kw_only=True)
-class Dialect:
+class _Dialect:
     format: str
     line: re.Pattern[str]
     """A tagged line; its groups are the tag and the value."""
@@ -27,37 +32,37 @@ class Dialect:
 
 
 @dataclass
-class _Record:
+class _TaggedRecord:
     line: int
     lines: list[tuple[str | None, str]]
     ended: bool = False
 
 
-def read(text: str, name: str, dialect: Dialect) -> Reading:
-    ledger = Ledger(name, dialect.format)
+def _read(text: str, name: str, dialect: _Dialect) -> Reading:
+    builder = ReadingBuilder(name, dialect.format)
     records = _records(text, dialect)
     for record in records:
         if record is records[-1] and _is_cut_off(records, dialect):
-            ledger.cut_off(record.line)
+            builder.cut_off(record.line)
         elif sum(len(value) for _, value in record.lines) > limits.ENTRY_CHARACTERS:
-            ledger.skip(record.line, TOO_LONG)
+            builder.skip(record.line, TOO_LONG)
         else:
-            ledger.add(record.line, dialect.fields(_tags(record)))
-    return ledger.close()
+            builder.add(record.line, dialect.fields(_tags(record)))
+    return builder.close()
 
 
-def _is_cut_off(records: list[_Record], dialect: Dialect) -> bool:
+def _is_cut_off(records: list[_TaggedRecord], dialect: _Dialect) -> bool:
     """Where no record is ever closed, the file was merely typed that way."""
 
-    def is_whole(record: _Record) -> bool:
+    def is_whole(record: _TaggedRecord) -> bool:
         return record.ended or any(tag in dialect.whole_with for tag, _ in record.lines)
 
     return not is_whole(records[-1]) and any(map(is_whole, records))
 
 
-def _records(text: str, dialect: Dialect) -> list[_Record]:
+def _records(text: str, dialect: _Dialect) -> list[_TaggedRecord]:
     """A record that lacks its first or last tag is still found; rispy would drop or merge it."""
-    records: list[_Record] = []
+    records: list[_TaggedRecord] = []
     for number, line in enumerate(text.replace("\xa0", " ").split("\n"), 1):
         match = dialect.line.match(line)
         tag, value = (match[1].upper(), match[2].strip()) if match else (None, line.strip())
@@ -66,13 +71,13 @@ def _records(text: str, dialect: Dialect) -> list[_Record]:
             if is_open:
                 records[-1].ended = True
         elif tag == dialect.first_tag or (records and not is_open and tag and value):
-            records.append(_Record(number, [(tag, value)]))
+            records.append(_TaggedRecord(number, [(tag, value)]))
         elif is_open and (tag or value):
             records[-1].lines.append((tag, value))
     return records
 
 
-def _tags(record: _Record) -> Tags:
+def _tags(record: _TaggedRecord) -> Tags:
     tags: Tags = {}
     values: list[str] = []
     for tag, value in record.lines:
@@ -80,3 +85,239 @@ def _tags(record: _Record) -> Tags:
             values = tags.setdefault(tag, [])
         values.append(value)
     return tags
+
+
+RIS_MARK = re.compile(r"^[ \t]*TY[ \t\xa0]{1,3}-[ \t\xa0]*[A-Z]", re.MULTILINE | re.IGNORECASE)
+
+_RIS_TAGS = Vocabulary(
+    title="TI, T1, CT, BT, ST",
+    abstract="AB, N2",
+    authors="AU, A1, A2, ED",
+    doi="DO, DI, DOI",
+    pmid="PM, PMID",
+    url="UR, L2, LK, L3, L1",
+    note="M3, N1, M1, AN, C7, VL, SP",
+    venue="JF, T2, JO, JA, J2, J1",
+    issn="SN",
+    year="PY, Y1",
+    kind="TY",
+    tag="KW",
+)
+
+
+def read_ris(text: str, name: str) -> Reading:
+    return _read(text, name, _RIS)
+
+
+def _ris_fields(tags: Tags) -> Fields:
+    if "BT" in tags and tags.keys() & {"TI", "T1"}:
+        tags.setdefault("T2", tags["BT"])
+    # Ovid and PubMed put the PMID among numbers that others use for their own.
+    if re.search("medline|pubmed|nlm", " ".join(tags.get("DB", []) + tags.get("DP", [])), re.I):
+        numbers = tags.get("AN", []) + (tags.get("ID", []) if "Ovid" in str(tags.get("DB")) else [])
+        tags.setdefault("PM", [number for number in numbers if re.fullmatch(r"\d{1,8}", number)])
+    # EndNote's DA is often a day without its year.
+    dates = [date for tag in ("DA", "Y1", "PY") for date in tags.get(tag, [])]
+    fields = _RIS_TAGS.gather(tags.items())
+    if dated := [date for date in dates if re.search(r"\d{4}", date)]:
+        fields["date"] = dated[:1]
+    fields["people"] = [first_last(name) for name in fields.pop("authors", [])]
+    return fields
+
+
+_RIS = _Dialect(
+    format="RIS",
+    line=re.compile(r"[ \t]*([A-Z][A-Z0-9]|DOI|PMID|[a-z][a-z0-9](?=  -))[ \t]{1,3}[-–](.*)"),
+    first_tag="TY",
+    last_tag="ER",
+    fields=_ris_fields,
+)
+
+
+NBIB_MARK = re.compile(r"^PMID ?- ?\d+\s+^[A-Z]{2,4} *- ", re.MULTILINE)
+
+_NBIB_TAGS = Vocabulary(
+    title="TI, BTI, TT",
+    abstract="AB, OAB",
+    authors="FAU, AU",
+    pmid="PMID",
+    venue="JT, TA",
+    issn="IS",
+    date="DP",
+    kind="PT",
+    tag="OT, MH",
+)
+
+
+def read_nbib(text: str, name: str) -> Reading:
+    return _read(text, name, _NBIB)
+
+
+def _nbib_fields(tags: Tags) -> Fields:
+    fields = _NBIB_TAGS.gather(tags.items())
+    article_ids = " ".join(tags.get("LID", []) + tags.get("AID", []))
+    fields["doi"] = re.findall(r"(?<!\S)(\S+) \[doi\]", article_ids)
+    fields["people"] = [*map(first_last, fields.pop("authors", [])), *tags.get("CN", [])]
+    # A star marks a main subject.
+    fields["tag"] = [tag.replace("*", "") for tag in fields.get("tag", [])]
+    return fields
+
+
+_NBIB = _Dialect(
+    format="PubMed",
+    line=re.compile(r"([A-Z]{2,4}(?= +[-–])|[A-Z]{4}) *[-–](?: |$|(?<=PMID-))(.*)"),
+    first_tag="PMID",
+    # Nothing closes a record, but an article ends with its citation, and a book has none.
+    whole_with=frozenset({"SO", "BTI"}),
+    fields=_nbib_fields,
+)
+
+
+OVID_MARK = re.compile(r"^VN {1,2}- Ovid", re.MULTILINE)
+
+_OVID_TAGS = Vocabulary(
+    title="TI",
+    abstract="AB",
+    authors="FA, AU",
+    doi="DO",
+    pmid="PM",
+    venue="NJ, JN",
+    issn="IS",
+    year="YR, YP, SO",
+    kind="PT",
+    tag="KW, MH",
+)
+_BETWEEN_RECORDS = re.compile(r"^(?:<\d+\.? ?>|Link to the .*)$", re.MULTILINE)
+
+
+def read_ovid(text: str, name: str) -> Reading:
+    return _read(_BETWEEN_RECORDS.sub("", text), name, _OVID)
+
+
+def _ovid_fields(tags: Tags) -> Fields:
+    if "MEDLINE" in " ".join(tags.get("DB", [])):
+        tags["PM"] = tags.get("UI", [])
+    fields = _OVID_TAGS.gather(tags.items())
+    fields["people"] = [first_last(name) for name in fields.pop("authors", [])]
+    return fields
+
+
+_OVID = _Dialect(
+    format="Ovid", line=re.compile(r"([A-Z]{2}) {1,2}- ?(.*)"), first_tag="VN", fields=_ovid_fields
+)
+
+
+WEB_OF_SCIENCE_MARK = re.compile(r"^PT [A-Z] *\n[A-Z][A-Z0-9] ", re.MULTILINE)
+
+
+def read_web_of_science(text: str, name: str) -> Reading:
+    return _read(text, name, _WEB_OF_SCIENCE)
+
+
+def _web_of_science_fields(tags: Tags) -> Fields:
+    # The tags are the columns of its sheets. Only authors come one to a line.
+    return COLUMNS.gather(
+        (tag, values if tag in ("AU", "AF") else [" ".join(values)])
+        for tag, values in tags.items()
+        if tag != "ID"
+    )
+
+
+_WEB_OF_SCIENCE = _Dialect(
+    format="Web of Science",
+    line=re.compile(r"(?!FN|VR)([A-Z][A-Z0-9])(?: |$)(.*)"),
+    first_tag="PT",
+    last_tag="ER",
+    fields=_web_of_science_fields,
+)
+
+
+ENDNOTE_MARK = re.compile(r"^%0 [A-Z].*\n+%\S ", re.MULTILINE)
+
+_ENDNOTE_TAGS = Vocabulary(
+    title="%T,title",
+    abstract="%X,abstract",
+    authors="%A,%E,author",
+    doi="%R,electronic-resource-num",
+    url="%U,url",
+    note="%Z,%V,%P,notes,volume,pages",
+    venue="%J,%B,secondary-title,full-title",
+    issn="%@,isbn",
+    year="%D,year",
+    kind="%0,ref-type",
+    tag="%K,keyword",
+)
+_ENDNOTE = _Dialect(
+    format="EndNote",
+    line=re.compile(r"(%\S)(?: |$)(.*)"),
+    first_tag="%0",
+    fields=lambda tags: _ENDNOTE_TAGS.gather(tags.items()),
+)
+
+
+def read_endnote(text: str, name: str) -> Reading:
+    return _read(text, name, _ENDNOTE)
+
+
+def read_endnote_xml(root: "Element", text: str, name: str) -> Reading:
+    builder = ReadingBuilder(name, "EndNote XML")
+    line, position = 1, 0
+    for record, start in zip(root.iter("record"), re.finditer(r"<record\b", text), strict=False):
+        line += text.count("\n", position, start.start())
+        position = start.start()
+        builder.add(line, _ENDNOTE_TAGS.gather(_xml_tags(record).items()))
+    return builder.close()
+
+
+def _xml_tags(record: "Element") -> Tags:
+    tags: Tags = {}
+    for element in record.iter():
+        if _ENDNOTE_TAGS.field(element.tag):
+            value = element.get("name") or "".join(element.itertext())
+            tags.setdefault(element.tag, []).append(value)
+    # Editors are <author> elements too.
+    tags["author"] = ["".join(one.itertext()) for one in record.iterfind(".//authors/author")]
+    return tags
+
+
+PUBMED_TEXT_MARK = re.compile(
+    r"\A\s*1\. [^\n]{1,200}?\. \d{4}\b(?s:.{1,20000}?)\n(?:DOI: .*\n(?:PMCID: .*\n)?|\n)PMID: \d+"
+)
+
+_RECORD = re.compile(r"\S.*?(?:^PMID: \d+[^\n]*|\Z)", re.DOTALL | re.MULTILINE)
+_CITATION = re.compile(r"^\d+\. ([^\n]+?)\. (\d{4}\b[^;:.]*)", re.MULTILINE)
+_ASIDE = re.compile(
+    r"Author information|Collaborators|Comment (?:in|on)|Erratum (?:in|for)|Update (?:in|of)|"
+    r"Copyright|©|\(c\)|Published by|DOI:|PMC?ID:|\[Article in|Conflict of interest"
+)
+
+
+def read_pubmed_text(text: str, name: str) -> Reading:
+    builder = ReadingBuilder(name, "PubMed text")
+    line, position = 1, 0
+    for record in _RECORD.finditer(text):
+        # A statement of conflicts can follow the PMID of the record before.
+        if citation := _CITATION.search(text, record.start(), record.end()):
+            line += text.count("\n", position, citation.start())
+            position = citation.start()
+            if "\nPMID: " in record[0]:
+                builder.add(line, _pubmed_text_fields(citation, text[position : record.end()]))
+            else:
+                builder.cut_off(line)
+    return builder.close()
+
+
+def _pubmed_text_fields(citation: re.Match[str], record: str) -> Fields:
+    parts = [" ".join(part.split()) for part in re.split(r"\n\s*\n", record)[1:]]
+    parts = [part for part in parts if not _ASIDE.match(part)]
+    return {
+        "title": parts[:1],
+        "authors": [
+            re.sub(r"\((?:\d+|#)\)|\.$", "", part).replace(",", ";") for part in parts[1:2]
+        ],
+        "abstract": parts[2:],
+        "venue": [citation[1]],
+        "date": [citation[2]],
+        "doi": re.findall(r"^DOI: (\S+)", record, re.MULTILINE),
+        "pmid": re.findall(r"^PMID: (\d+)", record, re.MULTILINE),
+    }

@@ -8,7 +8,7 @@ from typing import Any
 from urllib.parse import quote
 
 from recommender.formats.reading import Reading
-from recommender.formats.replies import crossref, europepmc, fields, openalex
+from recommender.formats.replies import catalogues, fields
 from recommender.paper import Paper
 from recommender.sources.http import BadReply, Http, RateLimit, Reply
 
@@ -31,9 +31,11 @@ def ask_crossref(http: Http, path: str, params: Mapping[str, object]) -> Reply:
 def from_crossref(http: Http, names: Sequence[str]) -> Answers:
     if len(names) == 1:
         path = f"/works/{quote(names[0].removeprefix('doi:'))}"
-        return _one(names[0], lambda: ask_crossref(http, path, {}).read_json(crossref.read))
+        return _one(
+            names[0], lambda: ask_crossref(http, path, {}).read_json(catalogues.read_crossref)
+        )
     reply = ask_crossref(http, "/works", {"filter": ",".join(names), "rows": len(names)})
-    return _matched(names, reply.read_json(crossref.read))
+    return _matched(names, reply.read_json(catalogues.read_crossref))
 
 
 def from_europepmc(http: Http, names: Sequence[str]) -> Answers:
@@ -43,7 +45,7 @@ def from_europepmc(http: Http, names: Sequence[str]) -> Answers:
     )
     params = {"query": " OR ".join(terms), "format": "json", "resultType": "core", "pageSize": 200}
     reply = http.get(f"{http.settings.europepmc_url}/search", RateLimit.EUROPEPMC, params)
-    return _matched(names, reply.read_json(europepmc.read))
+    return _matched(names, reply.read_json(catalogues.read_europepmc))
 
 
 def from_openalex(http: Http, names: Sequence[str]) -> Answers:
@@ -52,7 +54,7 @@ def from_openalex(http: Http, names: Sequence[str]) -> Answers:
     def ask(path: str, params: Mapping[str, object]) -> Reading:
         url = f"{http.settings.openalex_url}{path}"
         reply = http.get(url, RateLimit.OPENALEX, {**params, "select": _OPENALEX_FIELDS})
-        return reply.read_json(openalex.read if path != "/works" else _openalex_list)
+        return reply.read_json(catalogues.read_openalex if path != "/works" else _openalex_list)
 
     if len(names) == 1:  # which costs nothing of the daily budget
         return _one(names[0], lambda: ask(f"/works/{quote(names[0], safe='/:')}", {}))
@@ -79,7 +81,7 @@ def dois_of_piis(http: Http, piis: Sequence[str]) -> dict[str, str | None]:
 
 
 def _openalex_list(document: Any) -> Reading:
-    return openalex.read(document["results"])
+    return catalogues.read_openalex(document["results"])
 
 
 def _one(name: str, ask: Callable[[], Reading]) -> Answers:

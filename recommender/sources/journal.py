@@ -6,7 +6,7 @@ from typing import Any
 
 from recommender.errors import SourceError
 from recommender.formats.reading import Reading
-from recommender.formats.replies import crossref
+from recommender.formats.replies import catalogues
 from recommender.sources.catalogues import ask_crossref
 from recommender.sources.http import BadReply, Http, RateLimit
 from recommender.sources.lookup import with_abstracts
@@ -65,7 +65,7 @@ class Journal:
 
     def _page(self, http: Http, days: str, cursor: str) -> tuple[Reading, str, int]:
         def read(document: Any) -> tuple[Reading, str, int]:
-            page, message = crossref.read(document), document["message"]
+            page, message = catalogues.read_crossref(document), document["message"]
             return page, message.get("next-cursor", ""), int(message["total-results"])
 
         params = {"filter": days, "rows": _ROWS, "cursor": cursor}

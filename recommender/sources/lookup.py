@@ -7,8 +7,8 @@ from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 from recommender.errors import SourceError
+from recommender.formats.boilerplate import is_teaser
 from recommender.formats.replies import fields
-from recommender.formats.replies.boilerplate import is_teaser
 from recommender.formats.replies.fields import distinct
 from recommender.paper import Paper
 from recommender.sources import catalogues

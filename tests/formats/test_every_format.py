@@ -202,7 +202,7 @@ def test_any_bytes_give_papers_or_a_message_that_names_the_file(data, name):
     try:
         papers = read(data, name).papers
     except FormatError as error:
-        assert name in str(error) or "error" in str(error)
+        assert str(error).startswith(name)
     else:
         assert papers
         assert all(paper.url.lower().startswith("http") for paper in papers if paper.url)

@@ -90,7 +90,7 @@ def oai(root):
         ("biorxiv/*.json", biorxiv),
         ("crossref/[!e]*", crossref),
         ("europepmc/search-[!e]*", europe),
-        ("openalex/*.json", openalex),
+        ("openalex/[!a]*.json", openalex),
         ("openreview/*", openreview),
         ("pubmed/efetch*", pubmed),
         ("semanticscholar/batch*", semanticscholar),
@@ -233,3 +233,9 @@ def test_an_empty_feed_is_a_valid_result(shared, name):
     reading = read_file(shared / "samples" / name)
     assert (reading.papers, reading.skipped) == ([], [])
     assert "no papers" in reading.warnings[0]
+
+
+def test_openalexs_authors_are_not_taken_for_papers():
+    authors = [{"id": "https://openalex.org/A1", "display_name": "Jane Doe"}]
+    reading = replies.read_json({"meta": {"db_response_time_ms": 9}, "results": authors})
+    assert (reading.papers, len(reading.skipped)) == ([], 1)

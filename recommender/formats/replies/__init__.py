@@ -5,24 +5,22 @@ from recommender.formats.reading import Reading
 
 def read_json(document: object) -> Reading | None:
     """`None` where no service sends such JSON; `FormatError` for a service's error."""
-    from recommender.formats.replies import (
-        biorxiv,
-        crossref,
-        europepmc,
-        fields,
-        openalex,
-        openreview,
-        pubmed,
-        semanticscholar,
-        zotero,
-    )
+    from recommender.formats.replies import biorxiv, catalogues, fields, pubmed, zotero
 
-    shapes = (biorxiv, crossref, europepmc, openalex, openreview, pubmed, semanticscholar, zotero)
-    for shape in shapes:
+    shapes = (
+        (biorxiv.matches, biorxiv.read),
+        (catalogues.is_crossref, catalogues.read_crossref),
+        (catalogues.is_europepmc, catalogues.read_europepmc),
+        (catalogues.is_openalex, catalogues.read_openalex),
+        (catalogues.is_openreview, catalogues.read_openreview),
+        (pubmed.matches, pubmed.read),
+        (catalogues.is_semanticscholar, catalogues.read_semanticscholar),
+        (zotero.matches, zotero.read),
+    )
+    for matches, read in shapes:
         try:
-            if shape.matches(document):
-                reading: Reading = shape.read(document)
-                return reading
+            if matches(document):
+                return read(document)
         except (LookupError, TypeError, AttributeError):
             continue  # it only looked like this service's
     if isinstance(document, dict) and "error" in document and len(document) <= 4:
@@ -34,7 +32,8 @@ def read_json(document: object) -> Reading | None:
 
 def read_xml(data: bytes, name: str) -> Reading | None:
     """`None` where no service sends such XML; `FormatError` for a service's error."""
-    from recommender.formats.replies import arxiv, markup, pubmed
+    from recommender.formats import markup
+    from recommender.formats.replies import arxiv, pubmed
 
     readers = {
         "OAI-PMH": arxiv.read_oai,

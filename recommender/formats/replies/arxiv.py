@@ -10,9 +10,10 @@ from xml.etree.ElementTree import Element
 
 from recommender import identifiers
 from recommender.errors import FormatError
+from recommender.formats import markup
+from recommender.formats.markup import words
 from recommender.formats.reading import Reading
-from recommender.formats.replies import fields, markup
-from recommender.formats.replies.markup import words
+from recommender.formats.replies import fields
 from recommender.names import split_authors
 from recommender.paper import Paper
 from recommender.text import clean, from_tex, tidy

@@ -7,8 +7,8 @@ from typing import Any, TypeVar
 
 from recommender import identifiers
 from recommender.errors import FormatError
+from recommender.formats.markup import Document
 from recommender.formats.reading import Reading, Skipped
-from recommender.formats.replies.markup import Document
 from recommender.paper import Paper
 from recommender.secrets import redact
 from recommender.text import tidy

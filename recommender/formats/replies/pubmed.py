@@ -5,10 +5,11 @@ from typing import Any
 from xml.etree.ElementTree import Element
 
 from recommender.errors import FormatError
+from recommender.formats import markup
+from recommender.formats.boilerplate import without_heading
+from recommender.formats.markup import words
 from recommender.formats.reading import Reading
-from recommender.formats.replies import fields, markup
-from recommender.formats.replies.boilerplate import without_heading
-from recommender.formats.replies.markup import words
+from recommender.formats.replies import fields
 from recommender.paper import Paper
 from recommender.text import clean, tidy
 

@@ -4,10 +4,10 @@ from typing import Any
 
 from recommender import identifiers
 from recommender.errors import FormatError
-from recommender.formats.kinds import kind_of, why_no_paper
+from recommender.formats.boilerplate import without_heading
+from recommender.formats.entry import kind_of, why_no_paper
 from recommender.formats.reading import Reading
 from recommender.formats.replies import fields
-from recommender.formats.replies.boilerplate import without_heading
 from recommender.paper import Paper
 from recommender.text import from_html, tidy
 

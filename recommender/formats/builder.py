@@ -1,4 +1,4 @@
-"""The account of a file: each entry becomes a paper, or is skipped with its line and reason."""
+"""Building a Reading: each entry becomes a paper, or is skipped with its line and reason."""
 
 import textwrap
 from collections import Counter, defaultdict
@@ -8,9 +8,8 @@ from itertools import chain
 from typing import Any, NamedTuple
 
 from recommender.formats import dates, limits
-from recommender.formats.entry import to_paper
+from recommender.formats.entry import to_paper, why_no_paper
 from recommender.formats.fields import Fields
-from recommender.formats.kinds import why_no_paper
 from recommender.formats.reading import Reading, Skipped
 from recommender.text import clean, tidy
 
@@ -24,7 +23,7 @@ class _WrittenDate(NamedTuple):
     text: str
 
 
-class Ledger:
+class ReadingBuilder:
     def __init__(self, name: str, format: str, plain: Callable[[str], str] = clean) -> None:
         self._name = name
         self._plain = plain

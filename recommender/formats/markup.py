@@ -1,6 +1,5 @@
 """XML from strangers, read one record at a time, so that a broken record costs only itself."""
 
-import contextlib
 import html
 import re
 from collections.abc import Iterator
@@ -11,7 +10,6 @@ from xml.parsers import expat
 from recommender.errors import FormatError
 from recommender.files import decode
 
-_DECLARED = re.compile(rb"""\s*<\?xml[^>]*encoding=["']([\w-]+)""")
 _PROLOG = re.compile(
     r"(?:\s+|<\?.*?\?>|<!--.*?-->|<!DOCTYPE[^>\[]*(?:\[.*?\]\s*)?>)*+", re.I | re.S
 )
@@ -24,7 +22,7 @@ _LOOSE_AMPERSAND = re.compile(
 )
 
 
-class Record(NamedTuple):
+class XmlRecord(NamedTuple):
     line: int
     text: str
 
@@ -32,7 +30,7 @@ class Record(NamedTuple):
 class Document(NamedTuple):
     head: str
     """From the root's opening tag to the first record."""
-    records: list[Record]
+    records: list[XmlRecord]
     tail: str
     """What follows the last whole record."""
     root: str
@@ -50,7 +48,7 @@ def root_name(data: bytes) -> str:
 
 def split(data: bytes, name: str, record: str) -> Document:
     """Cut a document at the elements whose name matches `record`."""
-    text = _decode(data, name)
+    text = decode(data, name)
     start = _prolog_end(text)
     if "<!ENTITY" in text[:start].upper():
         raise FormatError(
@@ -62,7 +60,7 @@ def split(data: bytes, name: str, record: str) -> Document:
     records, line, counted = [], 1, 0
     for begin, end in spans:
         line, counted = line + text.count("\n", counted, begin), begin
-        records.append(Record(line, _mend(text[begin:end])))
+        records.append(XmlRecord(line, _mend(text[begin:end])))
     first, last = (spans[0][0], spans[-1][1]) if spans else (len(text), len(text))
     after = last if spans else start
     is_closed = re.search(rf"</{re.escape(root)}\s*>", text[after:])
@@ -127,18 +125,3 @@ def _mend(text: str) -> str:
         return html.escape(html.unescape(match[0]), quote=False)
 
     return _FORBIDDEN.sub(" ", _LOOSE_AMPERSAND.sub(escape, text) if "&" in text else text)
-
-
-def _decode(data: bytes, name: str) -> str:
-    text = data.decode("utf-8-sig", "replace")
-    # A cut in the middle of a character, or a stray byte among many sound ones, is still UTF-8.
-    bad = text.rstrip("\ufffd").count("\ufffd")
-    is_utf8 = not bad or bad * 10 <= len(text) - len(text.encode("ascii", "ignore"))
-    if is_utf8 and "\0" not in text[:100]:
-        return text
-    if declared := _DECLARED.match(data):
-        encoding = declared[1].decode().lower()
-        with contextlib.suppress(LookupError, ValueError):
-            # Those who say Latin-1 mean Windows-1252, with its quotes and dashes.
-            return data.decode("cp1252" if encoding == "iso-8859-1" else encoding)
-    return decode(data, name)

@@ -1,0 +1,327 @@
+"""Rows under a header: CSV with any usual delimiter, TSV, Markdown, and Excel workbooks."""
+
+import ast
+import csv
+import datetime as dt
+import io
+import re
+import warnings
+import zipfile
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from itertools import chain, islice
+from typing import Any, NamedTuple
+
+from recommender import identifiers
+from recommender.errors import FormatError
+from recommender.formats import limits
+from recommender.formats.builder import ReadingBuilder
+from recommender.formats.fields import COLUMNS, Fields
+from recommender.formats.reading import Reading
+
+_HEADER_WITHIN = 30
+"""Rows from the top, not counting empty ones."""
+
+_NAMING = frozenset({"title", "abstract", "doi", "arxiv", "pmid", "url", "identifiers"})
+_LISTS = frozenset({"authors", "tags", "categories", "identifiers"})
+_GUARD = re.compile(r"^'(?='*\s*[=+\-@]|[\t\r])")
+_MARKDOWN_LINK = re.compile(r"\[([^\[\]]*)\]\((https?://\S+)\)")
+_RULE = re.compile(r"[\s:|-]*")
+_TOTAL = re.compile(r"(?:grand |sub)?(?:totals?|sum|count)\b[\s:\d]*", re.IGNORECASE)
+
+
+class _TableRow(NamedTuple):
+    line: int
+    cells: list[str]
+
+
+def _no_header(name: str) -> FormatError:
+    return FormatError(
+        f"{name} has no header row with a column named title, abstract, doi, arxiv, pmid or url. "
+        "Add one, or rename the columns."
+    )
+
+
+def _header_strength(cells: list[str]) -> int:
+    """How many fields the row names, or 0 if none of them could name a paper."""
+    fields = {COLUMNS.field(_column(cell)) for cell in cells if len(cell) < 60} - {""}
+    return len(fields) if fields & _NAMING or (fields == {"id"} and len(cells) == 1) else 0
+
+
+def _read_rows(header: _TableRow, rows: Iterable[_TableRow], builder: ReadingBuilder) -> None:
+    columns = _columns(header, builder)
+    for row in rows:
+        line, cells = row
+        filled = [cell.strip() for cell in cells if cell.strip()]
+        if all(map(_RULE.fullmatch, filled)) or cells == header.cells:
+            continue
+        if _is_another_header(filled):
+            header, columns = row, _columns(row, builder)
+        elif _TOTAL.fullmatch(filled[0]) and all(len(cell) < 15 for cell in filled):
+            builder.skip(line, "a row of totals", " ".join(filled))
+        elif len(cells) == 1 < len(columns) and filled[0].startswith("#"):
+            builder.skip(line, "a comment", filled[0])
+        elif any(cell.strip() for cell in cells[len(columns) :]):
+            reason = f"{len(cells)} cells under {len(columns)} columns (put quotes around its text)"
+            builder.skip(line, reason, " ".join(filled))
+        else:
+            builder.add(line, _fields(columns, cells))
+
+
+def _is_another_header(filled: list[str]) -> bool:
+    """Of a second table. A paper's row has few cells that could be the name of a column."""
+    return (
+        all(len(cell) < 40 for cell in filled) and _header_strength(filled) > len(filled) / 2 >= 1
+    )
+
+
+def _columns(header: _TableRow, builder: ReadingBuilder) -> list[str]:
+    columns = [_column(cell) for cell in header.cells]
+    if {"PT", "AU", "TI"} <= set(columns):
+        # For Web of Science, ID means index terms.
+        return ["" if column == "ID" else column for column in columns]
+    names = [column.lower() for column in columns if COLUMNS.field(column)]
+    for name in sorted({name for name in names if names.count(name) > 1}):
+        builder.warn(header.line, f"several columns are named {name}; the first comes first.")
+    return columns
+
+
+def _column(cell: str) -> str:
+    """A header less remarks such as "(optional)"."""
+    cell = cell.strip()
+    return cell if COLUMNS.field(cell) else re.split(r"[(\[]", cell)[0].strip()
+
+
+def _fields(columns: list[str], cells: list[str]) -> Fields:
+    pairs = zip(columns, cells, strict=False)
+    fields = COLUMNS.gather((column, _values(column, cell)) for column, cell in pairs)
+    for field in ("title", "url"):
+        if field in fields and (link := _MARKDOWN_LINK.search(fields[field][0])):
+            fields[field][0] = _MARKDOWN_LINK.sub(r"\1", fields[field][0])
+            fields.setdefault("url", []).append(link[2])
+    return fields
+
+
+def _values(column: str, cell: str) -> list[str]:
+    """A cell less what guards it from a spreadsheet: a leading apostrophe, or ="..."."""
+    cell = _GUARD.sub("", cell.strip(" "))
+    if cell.startswith('="') and cell.endswith('"'):
+        return [cell[2:-1]]
+    if cell.startswith(("['", '["')) and COLUMNS.field(column) in _LISTS and len(cell) < 100_000:
+        # pandas writes a list as Python does.
+        with suppress(ValueError, SyntaxError, TypeError, MemoryError, RecursionError):
+            return [str(item) for item in ast.literal_eval(cell)]
+    return [cell]
+
+
+_DELIMITERS = ",;\t|"
+_ONE_COLUMN = "\0"
+_SHEET_NAME = re.compile(r"\.[ct]sv(?:\.gz)?$", re.IGNORECASE)
+_LINES_IN_A_ROW = 2000
+
+csv.field_size_limit(limits.FILE_BYTES)
+
+
+class _Header(NamedTuple):
+    index_of_line: int
+    delimiter: str
+    cells: list[str]
+
+
+def find(opening: str, name: str) -> int | None:
+    """Where the header row is."""
+    lines = opening.split("\n", 1000)[:1000]
+    header = _header(lines, name)
+    return sum(len(line) + 1 for line in lines[: header.index_of_line]) if header else None
+
+
+def read_text(text: str, name: str) -> Reading:
+    lines = text.split("\n")
+    header = _header(lines[:1000], name)
+    if header is None:
+        raise _no_header(name)
+    builder = ReadingBuilder(name, {"\t": "TSV", "|": "table"}.get(header.delimiter, "CSV"))
+    for number, line in enumerate(lines[: header.index_of_line], 1):
+        if line.strip(' ,;\t"') and not line.lower().startswith(("sep=", '"sep=')):
+            builder.skip(number, "above the header row", line.strip(_DELIMITERS))
+    first = _TableRow(header.index_of_line + 1, header.cells)
+    _read_rows(first, _rows(lines, header, builder), builder)
+    return builder.close()
+
+
+def refuse_without_header(opening: str, name: str) -> None:
+    """A sheet whose columns are unknown would be misread as prose, unless it lists identifiers."""
+    if not _SHEET_NAME.search(name):
+        return
+    lines = [line for line in opening.split("\n", 50)[:50] if line.strip()]
+    if sum(len(line) < 300 and bool(identifiers.find(line)) for line in lines) > len(lines) / 2:
+        return
+    for delimiter in _DELIMITERS:
+        widths = {len(_cells(line, delimiter)) for line in lines[:3]}
+        if len(widths) == 1 and min(widths) > 1:
+            raise _no_header(name)
+
+
+def _header(lines: list[str], name: str) -> _Header | None:
+    """The first row that names several fields, or else the first that names one."""
+    filled = [at for at, line in enumerate(lines) if line.strip(" ,;\t")][:_HEADER_WITHIN]
+    best, best_strength = None, 0
+    for order, at in enumerate(filled):
+        for delimiter in _DELIMITERS if len(lines[at]) < 20_000 else "":
+            cells = _cells(lines[at], delimiter)
+            strength = _header_strength(cells)
+            is_sure = _SHEET_NAME.search(name) or _is_surely_header(cells, delimiter, order)
+            if strength > best_strength and is_sure:
+                best = _Header(at, delimiter if len(cells) > 1 else _ONE_COLUMN, cells)
+                best_strength = strength
+        if best_strength > 1:
+            break
+    return best
+
+
+def _is_surely_header(cells: list[str], delimiter: str, order: int) -> bool:
+    """In a file that is not named as a sheet, prose may hold the words of a header."""
+    if len(cells) == 1:
+        return order == 0 and COLUMNS.field(cells[0]) in ("doi", "pmid") and ":" not in cells[0]
+    if any(len(cell.split()) > 8 or re.search("[:`]", cell) for cell in cells):
+        return False
+    is_compact = order == 0 and " " not in "".join(cells)
+    return _header_strength(cells) > 1 or delimiter in "\t|" or is_compact
+
+
+def _cells(line: str, delimiter: str) -> list[str]:
+    with suppress(csv.Error):
+        return next(csv.reader([line], delimiter=delimiter, skipinitialspace=True), [])
+    return []
+
+
+def _rows(lines: list[str], header: _Header, builder: ReadingBuilder) -> Iterator[_TableRow]:
+    """Row by row, so that a quote left open costs one line and not the rest of the file."""
+    index, width = header.index_of_line + 1, len(header.cells)
+    is_markdown = lines[header.index_of_line].lstrip().startswith("|")
+    whole_rows = short_rows = 0
+    while index < len(lines):
+        line = lines[index]
+        cells, length = _markdown_row(line) if is_markdown else _row_at(lines, index, header)
+        if cells is None and not is_markdown and not _rows_follow(lines, index, header):
+            builder.cut_off(index + 1)
+            return
+        is_short = cells is not None and bool(line) and len(cells) < width
+        if cells is None:
+            reason = "outside the table" if is_markdown else "a quote is never closed"
+            builder.skip(index + 1, reason, line)
+        elif is_short and index + length == len(lines) and whole_rows > 1 and not short_rows:
+            builder.cut_off(index + 1)
+        else:
+            yield _TableRow(index + 1, cells)
+        short_rows += is_short
+        whole_rows += bool(line) and not is_short
+        index += length
+
+
+def _markdown_row(line: str) -> tuple[list[str] | None, int]:
+    if line.strip() and not line.lstrip().startswith("|"):
+        return None, 1
+    return [cell.replace("\\|", "|") for cell in re.split(r"(?<!\\)\|", line)], 1
+
+
+def _row_at(lines: list[str], index: int, header: _Header) -> tuple[list[str] | None, int]:
+    """The row that starts at this line, and how many lines it takes."""
+    line, delimiter = lines[index], header.delimiter
+    if '"' not in line:
+        return line.split(delimiter), 1
+    following = (lines[at] + "\n" for at in range(index, min(index + _LINES_IN_A_ROW, len(lines))))
+    reader = csv.reader(following, delimiter=delimiter, skipinitialspace=True, strict=True)
+    with suppress(csv.Error):
+        return next(reader), reader.line_num
+    # Some exports never quote, so that a title may simply begin with a quotation.
+    bare = line.split(delimiter)
+    never_quotes = delimiter == "\t" and not any(cell.strip().endswith('"') for cell in bare)
+    if never_quotes and len(bare) == len(header.cells):
+        return bare, 1
+    return (None if line.count('"') % 2 else _cells(line, delimiter)), 1
+
+
+def _rows_follow(lines: list[str], index: int, header: _Header) -> bool:
+    below = filter(None, lines[index + 1 : index + 200])
+    return any(len(_cells(line, header.delimiter)) == len(header.cells) for line in below)
+
+
+_OTHER_DOCUMENTS = {
+    "word/document.xml": "a Word document. Save it as plain text",
+    "ppt/presentation.xml": "a presentation. Paste its papers in a text file",
+    "content.xml": "an OpenDocument file. Save it as .xlsx, CSV or plain text",
+}
+
+
+def read_workbook(data: bytes, name: str) -> Reading:
+    try:
+        _check_archive(data, name)
+        with warnings.catch_warnings(action="ignore"):
+            return _read_workbook(data, name)
+    except FormatError:
+        raise
+    except Exception as error:
+        # zipfile, zlib, the XML parser and openpyxl each fail in ways of their own.
+        raise FormatError(
+            f"{name} is a damaged or half-written workbook or zip file ({type(error).__name__}). "
+            "Save it again, as .xlsx or CSV."
+        ) from error
+
+
+def _check_archive(data: bytes, name: str) -> None:
+    with zipfile.ZipFile(io.BytesIO(data)) as archive:
+        members = archive.infolist()
+    # zipfile never unpacks more than a member declares.
+    if sum(member.file_size for member in members) > limits.FILE_BYTES:
+        raise limits.too_large(name)
+    names = {member.filename for member in members}
+    if not any(member.startswith("xl/") for member in names):
+        kinds = (what for member, what in _OTHER_DOCUMENTS.items() if member in names)
+        what = next(kinds, "a zip archive. Unpack it first")
+        raise FormatError(f"{name} is not a list of papers but {what}.")
+
+
+def _read_workbook(data: bytes, name: str) -> Reading:
+    from openpyxl import load_workbook
+
+    builder = ReadingBuilder(name, "Excel")
+    workbook = load_workbook(io.BytesIO(data), read_only=True, data_only=True, keep_links=False)
+    any_header = False
+    for sheet in workbook.worksheets:
+        rows = _sheet_rows(sheet, name)
+        top = list(islice(rows, _HEADER_WITHIN))
+        strengths = [_header_strength(row.cells) for row in top]
+        if any(strengths):
+            any_header = True
+            header = strengths.index(max(strengths))
+            for row in top[:header]:
+                builder.skip(row.line, "above the header row", " ".join(row.cells))
+            # A note beside the table is no surplus cell, as it would be in CSV.
+            width = len(top[header].cells)
+            table = (_TableRow(line, cells[:width]) for line, cells in chain(top[header:], rows))
+            _read_rows(next(table), table, builder)
+        elif top:
+            builder.skip(top[0].line, "a sheet without a header row", sheet.title)
+    if not any_header:
+        raise _no_header(name)
+    return builder.close()
+
+
+def _sheet_rows(sheet: Any, name: str) -> Iterator[_TableRow]:
+    # Some programs declare a sheet to be one cell, whatever it holds.
+    sheet.reset_dimensions()
+    for number, values in enumerate(sheet.iter_rows(values_only=True), 1):
+        if number > 2**20:
+            raise limits.too_many(name)
+        cells = [_text(value) for value in values[: limits.COLUMNS]]
+        if any(cells):
+            yield _TableRow(number, cells)
+
+
+def _text(value: object) -> str:
+    if isinstance(value, dt.datetime):
+        return value.date().isoformat()
+    if isinstance(value, float) and value.is_integer():
+        return str(int(value))
+    return "" if value is None else str(value).replace("_x000D_", "")
