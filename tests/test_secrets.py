@@ -62,7 +62,7 @@ def test_a_value_is_taken_literally(settings, file, line, value):
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])
 def test_a_file_saved_on_windows_is_read_and_can_be_added_to(settings, file, encoding):
-    file.write_bytes("S=größe\r\nT=two".encode(encoding))
+    file.write_bytes("# Passwörter für den Mailserver\r\nS=größe\r\nT=two".encode(encoding))
     store_secret("U", "three", settings)
     assert expand("${S} ${T} ${U}", settings) == "größe two three"
 
