@@ -10,6 +10,7 @@ import zlib
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
+from typing import Any
 
 from sqlalchemy import create_engine
 
@@ -35,9 +36,10 @@ def load(folder: Path, copy: Path) -> None:
         db.execute("BEGIN IMMEDIATE")
         for table in reversed(TABLES):
             db.execute(f'DELETE FROM "{table.name}"')
-        for table in TABLES if staged else ():
-            columns = table.columns.keys()
-            _insert(db, table.name, columns, staged.execute(_select(table.name, columns)))
+        if staged:
+            for table in TABLES:
+                columns = table.columns.keys()
+                _insert(db, table.name, columns, staged.execute(_select(table.name, columns)))
         _note_step(db, folder)
 
 
@@ -77,7 +79,8 @@ def _staged(folder: Path) -> sqlite3.Connection | None:
     db = sqlite3.connect(":memory:")
     engine = create_engine("sqlite://", creator=lambda: db)
     for file in (folder / REST, folder / DELIVERIES):
-        number, table, entry = 0, {}, None
+        number, entry = 0, None
+        table: dict[str, Any] = {}
         try:
             for number, line in enumerate(file.read_bytes().splitlines(), 1):  # noqa: B007
                 entry = json.loads(line)
