@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
 
-from daemon.web.key import FILE_NAME as KEY_FILE
+from daemon.web.links import FILE_NAME as KEY_FILE
 from recommender.clock import system_clock
 from recommender.errors import RecommenderError, StoreError, UsageError
 from recommender.files import replacing

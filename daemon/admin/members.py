@@ -12,7 +12,7 @@ from typing import Literal
 import yaml
 
 from daemon.web.links import SIGN_IN_LIFE, sign_in_link
-from daemon.web.sign_in_mail import own_mail_channel
+from daemon.web.sign_in import own_mail_channel
 from recommender.errors import ProfileError, UsageError
 from recommender.files import decode, replacing
 from recommender.messages.channels import channels_of, destination

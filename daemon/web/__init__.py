@@ -1,1 +1,1 @@
-"""The web inbox. `links` and `tokens` import no Flask, since every message needs them."""
+"""The web inbox. `links` imports no Flask, since every message needs it."""

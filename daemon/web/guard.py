@@ -7,15 +7,15 @@ from urllib.parse import urlsplit
 from flask import Response, abort, current_app, g, render_template, request, session
 from flask.typing import ResponseReturnValue
 
+from daemon.web.links import Grant, Purpose
 from daemon.web.site import site
-from daemon.web.tokens import Grant, Purpose
 from recommender.settings import Settings
 
 COOKIE = "reader"
 SESSION_LIFE = timedelta(days=90)
 LARGEST_FORM = 256 * 2**10
 LARGEST_UPLOAD = 32 * 2**20
-OPEN = {"entry", "vote_link", "feed", "health"}
+OPEN = {"sign_in", "vote_link", "feed", "health"}
 """The blueprints that need no session. Those with anything to hide check a token of their own."""
 
 HEADERS = {
@@ -40,7 +40,7 @@ def check_request() -> ResponseReturnValue | None:
     is_post = request.method == "POST"
     if is_post and _comes_from_elsewhere():
         abort(403, "This form came from another site, so nothing was changed.")
-    if request.blueprint in OPEN:
+    if request.blueprint in OPEN and request.endpoint != "sign_in.sign_out":
         return None
     cookie = request.cookies.get(COOKIE, "")
     if admitted := site.admit(Purpose.SESSION, cookie):

@@ -1,14 +1,117 @@
-"""The addresses that lead into the web inbox. None is ever built from a request's headers."""
+"""Links into the web inbox, the signed tokens in them, and the key that signs those.
 
+No link is built from a request's headers.
+"""
+
+import hmac
+import re
 import secrets
-from datetime import date, timedelta
+from dataclasses import dataclass
+from datetime import UTC, date, datetime, timedelta
+from enum import StrEnum
 from pathlib import Path
 
-from daemon.web.tokens import Purpose, Tokens
+from filelock import FileLock
+from itsdangerous import Signer
+
+from recommender.errors import UsageError
+from recommender.files import replacing
+from recommender.secrets import lookup, remember
 from recommender.settings import Settings
 from recommender.store import outbox, papers, readers
+from recommender.store.tables import ReaderRow
 from recommender.usecases.readers import Reader
 from recommender.usecases.workspace import Workspace
+
+SECRET = "RECOMMEND_SECRET_KEY"
+FILE_NAME = "secret.key"
+SHORTEST = 32
+
+
+def signing_key(settings: Settings) -> str:
+    """The operator's secret, which several hosts can share, or else one made at first use."""
+    if given := lookup(SECRET, settings):
+        return _checked(given, f"{SECRET} is too short. Set it from `openssl rand -hex 32`.")
+    file = settings.data_dir / FILE_NAME
+    try:
+        if not file.exists():
+            _create(file)
+        key = file.read_text(encoding="ascii", errors="replace").strip()
+    except OSError as error:
+        raise UsageError(
+            f"The signing key {file} cannot be used: {error.strerror}. "
+            f"Let this user read and write it, or set {SECRET}."
+        ) from None
+    remember(key)
+    return _checked(key, f"{file} is damaged. Restore it, or remove it to revoke every link.")
+
+
+def _create(file: Path) -> None:
+    file.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+    with FileLock(f"{file}.setup"):  # two first starts must end with one key
+        if not file.exists():
+            with replacing(file, private=True) as partial:
+                partial.write_text(f"{secrets.token_hex(32)}\n", encoding="ascii")
+
+
+def _checked(key: str, complaint: str) -> str:
+    if len(key) < SHORTEST:
+        raise UsageError(complaint)
+    return key
+
+
+# Reader, minute of expiry, subject, signature. Terse, since a chat message holds thirty of them.
+SHAPE = re.compile(r"([0-9a-f]{1,7})\.([0-9a-f]{1,8})\.([0-9a-z]*)\.[\w-]+", re.ASCII)
+
+
+class Purpose(StrEnum):
+    SIGN_IN = "sign-in"
+    SESSION = "session"
+    VOTE = "vote"
+    FEED = "feed"
+
+
+@dataclass(frozen=True, slots=True)
+class Grant:
+    """What a sound token allows."""
+
+    reader: ReaderRow
+    subject: str
+    expires: datetime
+
+
+class Tokens:
+    def __init__(self, workspace: Workspace) -> None:
+        self._workspace, self._key = workspace, signing_key(workspace.settings)
+
+    def holder(self, reader: int) -> ReaderRow:
+        with self._workspace.store.read() as db:
+            return readers.get(db, reader)
+
+    def issue(self, purpose: Purpose, reader: ReaderRow, life: timedelta, subject: str = "") -> str:
+        minute = int((self._workspace.clock() + life).timestamp()) // 60
+        return self._signed(purpose, reader, f"{reader.id:x}.{minute:x}.{subject}")
+
+    def check(self, purpose: Purpose, token: str) -> Grant | None:
+        """`None` if it is forged, expired, revoked or meant for something else."""
+        if not (parts := SHAPE.fullmatch(token)):
+            return None
+        with self._workspace.store.read() as db:
+            reader = readers.by_id(db, int(parts[1], 16))
+        # Compared as text, because several spellings in Base64 decode to one signature.
+        claim = token.rpartition(".")[0]
+        if not reader or not hmac.compare_digest(token, self._signed(purpose, reader, claim)):
+            return None
+        expires = datetime.fromtimestamp(int(parts[2], 16) * 60, UTC)
+        return Grant(reader, parts[3], expires) if self._workspace.clock() < expires else None
+
+    def derive(self, use: str, text: str = "") -> str:
+        """A secret for another use, which tells nothing of the key."""
+        return Signer(self._key, salt=use, key_derivation="hmac").get_signature(text).decode()
+
+    def _signed(self, purpose: Purpose, reader: ReaderRow, claim: str) -> str:
+        return f"{claim}.{self.derive(f'{purpose} {reader.link_salt}', claim)}"
+
 
 SIGN_IN_LIFE = timedelta(days=7)
 VOTE_LIFE = timedelta(days=60)

@@ -1,20 +1,116 @@
-"""The application on waitress."""
+"""The Flask application on waitress, its error pages and `/healthz`."""
 
 import errno
 import socket
 import threading
 from contextlib import suppress
+from datetime import timedelta
 from typing import Any
+from urllib.parse import unquote, urlsplit
 
+from flask import Blueprint, Flask, current_app, g, render_template, request
+from flask.typing import ResponseReturnValue
 from waitress import wasyncore
 from waitress.server import create_server
+from werkzeug.exceptions import HTTPException
 
+from daemon.health import STOPPED_AFTER, health
 from daemon.profiles import ProfileSet
-from daemon.web.app import create_app, path_prefix
+from daemon.web import (
+    feed,
+    guard,
+    inbox,
+    interests,
+    search,
+    settings,
+    sign_in,
+    teach,
+    vote_link,
+)
 from daemon.web.guard import LARGEST_UPLOAD
-from daemon.web.links import address_file, local_url
-from recommender.errors import RecommenderError
+from daemon.web.links import Tokens, address_file, local_url
+from daemon.web.sign_in import SignInMail
+from daemon.web.site import Site, add_template_helpers, site
+from recommender.errors import RecommenderError, StoreError
+from recommender.secrets import redact
 from recommender.usecases.workspace import Workspace
+
+EXPLANATIONS = {
+    404: "There is no such page or paper here.",
+    413: f"That is too large. A library may have {guard.LARGEST_UPLOAD // 2**20} MB: "
+    "split a larger one into several files.",
+    500: "That is a fault in the program. The server's log has the details.",
+}
+
+
+def create_app(workspace: Workspace, profile_set: ProfileSet) -> Flask:
+    app = Flask("daemon.web")
+    tokens = Tokens(workspace)
+    app.extensions["sign_in_mail"] = SignInMail(workspace, profile_set)
+    app.extensions["site"] = Site(
+        workspace, workspace.read_only(), profile_set, tokens, workspace.clock()
+    )
+    public = urlsplit(workspace.settings.public_url)
+    app.config.update(
+        MAX_CONTENT_LENGTH=guard.LARGEST_FORM,
+        SEND_FILE_MAX_AGE_DEFAULT=timedelta(),
+        # Flask's own session only carries a notice across a redirect.
+        SECRET_KEY=tokens.derive("notices"),
+        SESSION_COOKIE_NAME="notices",
+        SESSION_COOKIE_PATH=public.path or "/",
+        SESSION_COOKIE_SECURE=public.scheme == "https",
+        SESSION_COOKIE_SAMESITE="Lax",
+    )
+    add_template_helpers(app.jinja_env)
+    app.before_request(guard.check_request)
+    app.after_request(guard.add_headers)
+    app.register_error_handler(HTTPException, _refuse)
+    app.register_error_handler(RecommenderError, _explain)
+    app.register_blueprint(monitoring)
+    for module in (feed, inbox, interests, search, settings, sign_in, teach, vote_link):
+        app.register_blueprint(module.pages)
+    return app
+
+
+def path_prefix(workspace: Workspace) -> str:
+    return unquote(urlsplit(workspace.settings.public_url).path)
+
+
+def _refuse(error: HTTPException) -> ResponseReturnValue:
+    status = error.code or 500
+    return _problem(EXPLANATIONS.get(status, error.description or ""), status)
+
+
+def _explain(error: RecommenderError) -> ResponseReturnValue:
+    if isinstance(error, StoreError) or "reader" not in g:
+        current_app.logger.error("%s", error)  # it names files, and the visitor may be anyone
+        return _problem("The server cannot do this just now. Its log says why.", 503)
+    return _problem(redact(str(error)), 400)
+
+
+def _problem(text: str, status: int) -> ResponseReturnValue:
+    if request.accept_mimetypes.best == "application/json":
+        return {"error": text}, status
+    return render_template("problem.html", text=text), status
+
+
+monitoring = Blueprint("health", __name__)
+
+
+@monitoring.get("/healthz")
+def healthz() -> ResponseReturnValue:
+    site.profile_set.reload()
+    try:
+        found = health(site.viewing, site.profile_set)
+    except StoreError:
+        return {"healthy": False, "problems": 1, "last_cycle": None}, 503
+    last_cycle = found.last_cycle and found.last_cycle.isoformat(timespec="seconds")
+    problems = len(found.problems)
+    if not last_cycle and site.viewing.clock() - site.started_at < STOPPED_AFTER:
+        problems -= 1  # the first cycle gets as much time as any other
+    answer = {"healthy": not problems, "problems": problems, "last_cycle": last_cycle}
+    return answer, 503 if problems else 200
+
 
 THREADS = 4
 GRACE = 2  # seconds for what is under way to end
@@ -60,7 +156,7 @@ class WebServer:
             self._thread.join(GRACE)
         else:
             wasyncore.close_all(self._sockets)
-        self.app.extensions["site"].mail.finish(GRACE)
+        self.app.extensions["sign_in_mail"].finish(GRACE)
         with suppress(OSError):
             if self._address_file.read_text(encoding="utf-8") == self.url:
                 self._address_file.unlink()

@@ -1,16 +1,29 @@
-"""What every view works with."""
+"""What every page works with: the reader, the request's arguments and the template helpers."""
 
+import datetime as dt
+import re
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from typing import cast
 
-from flask import current_app, g
+from flask import abort, current_app, flash, g, request, url_for
+from jinja2 import Environment
+from markupsafe import Markup
 from werkzeug.local import LocalProxy
 
 from daemon.profiles import ProfileSet
-from daemon.web.sign_in_mail import SignInMail
-from daemon.web.tokens import Grant, Purpose, Tokens
+from daemon.web.links import Grant, Purpose, Tokens
+from recommender.messages import wording
+from recommender.messages.formulas import to_html, to_text
+from recommender.paper import StoredPaper
+from recommender.secrets import redact
+from recommender.store.outbox import Pick
+from recommender.store.tables import MessageRow
+from recommender.usecases.feedback import Feedback
+from recommender.usecases.inbox import visible_paper
 from recommender.usecases.readers import Reader, stored_reader
+from recommender.usecases.votes import PaperState, states_of
 from recommender.usecases.workspace import Workspace
 
 
@@ -21,7 +34,6 @@ class Site:
     viewing: Workspace
     profile_set: ProfileSet
     tokens: Tokens
-    mail: SignInMail
     started_at: datetime
 
     def admit(self, purpose: Purpose, token: str) -> tuple[Reader, Grant] | None:
@@ -43,3 +55,94 @@ site = cast(Site, LocalProxy(lambda: current_app.extensions["site"]))
 def signed_in() -> Reader:
     """The guard lets no request for a reader's page through without one."""
     return cast(Reader, g.reader)
+
+
+MOST_KEYS = 500
+
+
+def number_arg(name: str, default: int, most: int = 10**6) -> int:
+    return min(max(request.args.get(name, default, type=int), 1), most)
+
+
+def keys_arg(name: str) -> list[int]:
+    """Papers' keys, written as `12.7.30`."""
+    return [int(key) for key in re.findall("[0-9]{1,9}", request.args.get(name, ""))][-MOST_KEYS:]
+
+
+def paper_or_404(key: int) -> StoredPaper:
+    return visible_paper(site.viewing, signed_in(), key) or abort(404)
+
+
+def way_back() -> str:
+    """The page that a form came from, if it is one of ours."""
+    back = request.form.get("back", "")
+    return back if re.fullmatch(r"/(?!/)[!-\[\]-~]*", back) else url_for("inbox.today")
+
+
+def add_template_helpers(templates: Environment) -> None:
+    templates.trim_blocks = templates.lstrip_blocks = True
+    templates.filters.update(
+        formulas=to_html,
+        as_text=lambda text: to_text(wording.plain(text)),
+        marked=marked,
+        byline=wording.byline,
+        web_link=wording.web_link,
+        shorten=wording.shorten,
+        counted=wording.count,
+        redact=redact,
+        day=day,
+        moment=moment,
+        sections=sections,
+        message_name=message_name,
+    )
+    templates.globals.update(nearest_like=wording.nearest_like, flags=wording.marks, here=here)
+
+
+def marked(abstract: str, sentence: str) -> Markup:
+    if not sentence or sentence not in abstract:
+        return to_html(abstract)
+    return Markup("{}<mark>{}</mark>{}").format(*map(to_html, abstract.partition(sentence)))
+
+
+def sections(picks: Sequence[Pick]) -> list[tuple[str, list[Pick]]]:
+    """By interest, in the order of each one's best paper, with the followed section last."""
+    several = wording.has_several_interests([pick for _, pick in picks])
+    found: dict[str, list[Pick]] = {}
+    for key, pick in sorted(picks, key=lambda entry: entry[1].extra):
+        interest = (pick.interest or "Other papers") if several else ""
+        found.setdefault(wording.FOLLOWED if pick.extra else interest, []).append((key, pick))
+    return list(found.items())
+
+
+def message_name(message: MessageRow) -> str:
+    if message.kind == "list" and message.label:
+        return f"Best of {message.label}"
+    return message.kind.capitalize()
+
+
+def day(date: dt.date) -> str:
+    year = "" if date.year == site.viewing.clock().year else f" {date.year}"
+    return f"{date:%A}, {date.day} {date:%B}{year}"
+
+
+def local(when: dt.datetime) -> dt.datetime:
+    return when.astimezone(signed_in().profile.digest.zone)
+
+
+def moment(when: dt.datetime) -> str:
+    return f"{day(local(when).date())}, {local(when):%H:%M}"
+
+
+def here() -> str:
+    return request.script_root + request.full_path.removesuffix("?")
+
+
+def paper_states(feedback: Feedback, keys: Iterable[int]) -> dict[int, PaperState]:
+    return states_of(site.viewing, feedback, set(keys))
+
+
+def notify(news: str, warnings: Sequence[str] = ()) -> None:
+    """Show this on the next page. It travels in a cookie, which has little room."""
+    flash(news, "news")
+    for warning in warnings[:3]:
+        flash(wording.shorten(redact(warning), 400), "warning")

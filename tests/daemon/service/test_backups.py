@@ -8,7 +8,7 @@ from contextlib import closing
 
 import pytest
 
-from daemon.web.key import signing_key
+from daemon.web.links import signing_key
 from recommender.settings import load_settings
 from recommender.store import readers
 from recommender.store.database import Store, store_url

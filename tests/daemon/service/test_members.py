@@ -60,7 +60,7 @@ def test_add_refuses_what_is_taken_or_wrong_and_writes_nothing(cli, lab, argumen
 
 def test_an_invitation_signs_its_member_in(cli, lab, mail, workspace, clock):
     from daemon.profiles import ProfileSet
-    from daemon.web.app import create_app
+    from daemon.web.server import create_app
     from recommender.clock import system_clock
 
     add(cli, "one")

@@ -7,8 +7,7 @@ from urllib.parse import urlsplit
 
 import pytest
 
-from daemon.web.key import signing_key
-from daemon.web.links import feed_link, revoke_links
+from daemon.web.links import feed_link, revoke_links, signing_key
 from recommender.errors import UsageError
 from recommender.paper import Paper
 from recommender.settings import load_settings
@@ -211,7 +210,7 @@ def test_every_reply_has_a_strict_policy_and_passes_on_no_address(web):
 
 
 def test_a_crash_logs_no_token(web, monkeypatch, caplog):
-    monkeypatch.setattr("daemon.web.views.vote_link.visible_paper", None)
+    monkeypatch.setattr("daemon.web.vote_link.visible_paper", None)
     link = web.vote_link(PAPER["id"])
     with caplog.at_level(logging.INFO):
         assert web.visitor(None).get(link).status_code == 500
@@ -251,7 +250,7 @@ def test_the_key_is_made_once_and_kept_private(monkeypatch):
 def test_a_reader_can_have_a_link_mailed_to_their_own_address(web, clock, monkeypatch):
     def ask(who):
         page = web.visitor(None).post("/sign-in", data={"who": who}).text
-        web.server.app.extensions["site"].mail.finish(30)
+        web.server.app.extensions["sign_in_mail"].finish(30)
         return page
 
     with MailServer() as smtp:

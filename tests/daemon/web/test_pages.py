@@ -42,10 +42,10 @@ def every_get(web, key):
     values = {"key": [key], "number": [1], "filename": ["style.css"], "suffix": ["bib"]}
     values["shelf"] = ["saved", "done", "liked", "disliked"]
     special = {
-        "entry.sign_in": web.link(),
+        "sign_in.sign_in": web.link(),
         "feed.atom": feed_link(web.workspace, web.reader()),
         "vote_link.vote": web.vote_link(stored_pool(web.workspace, web.reader()).papers[0].id),
-        "inbox.search": "/search?q=conformal+prediction",
+        "search.show": "/search?q=conformal+prediction",
     }
     addresses = web.server.app.url_map.bind("")
     for rule in web.server.app.url_map.iter_rules():

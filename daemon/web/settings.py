@@ -5,13 +5,11 @@ from collections.abc import Sequence
 from pathlib import PureWindowsPath
 from typing import Any
 
-from flask import Blueprint, abort, make_response, redirect, render_template, request, url_for
+from flask import Blueprint, abort, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
-from daemon.web.display import tell
-from daemon.web.guard import end_session
-from daemon.web.links import feed_link, revoke_links
-from daemon.web.site import signed_in, site
+from daemon.web.links import feed_link
+from daemon.web.site import notify, signed_in, site
 from recommender.errors import FormatError, UsageError
 from recommender.messages.wording import count, plain
 from recommender.names import split_authors
@@ -43,7 +41,7 @@ def save() -> ResponseReturnValue:
         change_settings(site.writing, signed_in(), typed | rules)
     except UsageError as error:
         return _page(values=typed, error=error), 400
-    tell("Your settings are saved.")
+    notify("Your settings are saved.")
     return redirect(url_for(".show"), 303)
 
 
@@ -57,24 +55,15 @@ def upload() -> ResponseReturnValue:
         papers, warnings = uploads.add(site.writing, signed_in(), name, file.read())
     except FormatError as error:
         return _page(upload_error=error), 400
-    tell(f"{name}: {count(papers, 'paper')} added to your likes.", warnings)
+    notify(f"{name}: {count(papers, 'paper')} added to your likes.", warnings)
     return redirect(url_for(".show"), 303)
 
 
 @pages.post("/settings/libraries/<int:source>/remove")
 def remove(source: int) -> ResponseReturnValue:
     name = uploads.remove(site.writing, signed_in(), source) or abort(404)
-    tell(f"{name} is removed, and its papers no longer count as likes.")
+    notify(f"{name} is removed, and its papers no longer count as likes.")
     return redirect(url_for(".show"), 303)
-
-
-@pages.post("/sign-out")
-def sign_out() -> ResponseReturnValue:
-    if "everywhere" in request.form:
-        revoke_links(site.writing, signed_in())
-    response = make_response(redirect(url_for("entry.sign_in"), 303))
-    end_session(response)
-    return response
 
 
 def _page(values: dict[str, Any] | None = None, **errors: object) -> str:

@@ -7,9 +7,8 @@ from datetime import timedelta
 from flask import Blueprint, Response, abort, render_template, request
 from flask.typing import ResponseReturnValue
 
-from daemon.web.links import base_url
+from daemon.web.links import Purpose, base_url
 from daemon.web.site import site
-from daemon.web.tokens import Purpose
 from recommender.messages.wording import reasons
 from recommender.usecases.inbox import latest_picks
 

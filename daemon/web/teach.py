@@ -3,9 +3,7 @@
 from flask import Blueprint, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
-from daemon.web.display import tell
-from daemon.web.site import signed_in, site
-from daemon.web.views import asked
+from daemon.web.site import keys_arg, notify, signed_in, site
 from recommender.errors import UsageError
 from recommender.usecases import teach
 from recommender.usecases.candidates import stored_pool
@@ -29,13 +27,13 @@ def begin() -> ResponseReturnValue:
         warnings = teach.begin(site.writing, signed_in(), sentence, pasted)
     except UsageError as error:
         return render_template("teach.html", sentence=sentence, pasted=pasted, error=error), 400
-    tell("Noted. Now rate a few papers.", warnings)
+    notify("Noted. Now rate a few papers.", warnings)
     return redirect(url_for(".rate"), 303)
 
 
 @pages.get("/teach/rate")
 def rate() -> ResponseReturnValue:
-    reader, seen = signed_in(), asked.keys("asked")
+    reader, seen = signed_in(), keys_arg("asked")
     feedback, pool = stored_feedback(site.viewing, reader), stored_pool(site.viewing, reader)
     question = None
     if len(seen) < teach.ROUND:

@@ -3,9 +3,8 @@
 from flask import Blueprint, abort, render_template, request
 from flask.typing import ResponseReturnValue
 
-from daemon.web.links import vote_in
+from daemon.web.links import Purpose, vote_in
 from daemon.web.site import site
-from daemon.web.tokens import Purpose
 from recommender.usecases.inbox import visible_paper
 from recommender.usecases.votes import Action, act
 

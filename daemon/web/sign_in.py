@@ -1,13 +1,19 @@
-"""Mailing a sign-in link to the address that a profile already has."""
+"""Signing in and out, and mailing a sign-in link to the address that a profile has."""
 
 import logging
 import threading
 from collections import defaultdict
 from contextlib import suppress
 from datetime import datetime, timedelta
+from typing import cast
+
+from flask import Blueprint, current_app, make_response, redirect, render_template, request, url_for
+from flask.typing import ResponseReturnValue
 
 from daemon.profiles import ProfileSet
-from daemon.web.links import sign_in_link
+from daemon.web.guard import end_session, start_session
+from daemon.web.links import Purpose, revoke_links, sign_in_link
+from daemon.web.site import signed_in, site
 from recommender import secrets
 from recommender.errors import RecommenderError, UsageError
 from recommender.messages.channels import destination
@@ -18,7 +24,7 @@ from recommender.usecases.workspace import Workspace
 
 log = logging.getLogger(__name__)
 
-LIFE = timedelta(hours=1)
+MAILED_LINK_LIFE = timedelta(hours=1)
 PAUSE = timedelta(minutes=5)
 MOST_A_DAY = 5
 
@@ -58,7 +64,9 @@ class SignInMail:
         try:
             if not (name := own_mail_channel(profile, self._workspace.settings)):
                 return
-            link = sign_in_link(self._workspace, open_reader(self._workspace, profile), LIFE)
+            link = sign_in_link(
+                self._workspace, open_reader(self._workspace, profile), MAILED_LINK_LIFE
+            )
             notes = [
                 "Open this link within an hour to sign in. If you did not ask for it, ignore it.",
                 link,
@@ -81,3 +89,37 @@ def own_mail_channel(profile: Profile, settings: Settings) -> str | None:
             if is_mail and shared.get(name) != channel:
                 return name
     return None
+
+
+pages = Blueprint("sign_in", __name__)
+
+
+def mailer() -> SignInMail:
+    return cast(SignInMail, current_app.extensions["sign_in_mail"])
+
+
+@pages.get("/sign-in")
+def sign_in() -> ResponseReturnValue:
+    if "t" not in request.args:
+        return render_template("sign_in.html")
+    if not (admitted := site.admit(Purpose.SIGN_IN, request.args["t"])):
+        return render_template("sign_in.html", refused=True), 403
+    # The redirect takes the token out of the address bar.
+    response = make_response(redirect(url_for("inbox.today"), 303))
+    start_session(response, admitted[1])
+    return response
+
+
+@pages.post("/sign-in")
+def ask_for_link() -> ResponseReturnValue:
+    mailer().ask(request.form.get("who", ""))
+    return render_template("sign_in.html", asked=True)
+
+
+@pages.post("/sign-out")
+def sign_out() -> ResponseReturnValue:
+    if "everywhere" in request.form:
+        revoke_links(site.writing, signed_in())
+    response = make_response(redirect(url_for(".sign_in"), 303))
+    end_session(response)
+    return response
