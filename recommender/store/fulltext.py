@@ -11,7 +11,7 @@ from collections.abc import Mapping, Sequence
 from sqlalchemy import delete, insert, text
 from sqlmodel import col
 
-from recommender.names import surname
+from recommender.names import first_last, surname
 from recommender.paper import Paper, short_hash
 from recommender.store.database import Session, chunks
 from recommender.store.tables import IndexRow
@@ -50,8 +50,9 @@ def name_term(name: str) -> str:
     return "name:" + short_hash(*sorted(name_words(name)), length=12)
 
 
-def surname_term(name: str) -> str:
-    return "by:" + "".join(name_words(surname(name)))[:LONGEST_WORD]
+def initial_term(name: str) -> str:
+    """What most spellings of a name share: its first initial and its surname."""
+    return "by:" + short_hash(fold(first_last(name))[:1], *name_words(surname(name)), length=12)
 
 
 def link_term(url: str) -> str:
@@ -75,9 +76,9 @@ def terms_of(paper: Paper) -> set[str]:
         *map(in_title, title),
         *(in_name(word) for name in paper.authors for word in name_words(name)),
         *map(name_term, paper.authors),
-        *map(surname_term, paper.authors),
+        *map(initial_term, paper.authors),
         title_term(paper.title),
-        link_term(paper.url),
+        *map(link_term, filter(None, [paper.url])),
     }
 
 

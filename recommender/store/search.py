@@ -1,11 +1,9 @@
-"""The papers that a reader may see: one by its key, or all that match a search."""
+"""The papers that a reader may see: one by its key, or those that a search turned up."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
-from functools import reduce
-from operator import add
 
-from sqlalchemy import ColumnElement, String, case, cast
+from sqlalchemy import ColumnElement
 from sqlmodel import col, select
 
 from recommender.paper import StoredPaper
@@ -23,31 +21,30 @@ from recommender.store.tables import (
     VoteRow,
 )
 
-MOST_WORDS = 16
+
+def visible(db: Session, reader: int, keys: Iterable[int]) -> Iterator[int]:
+    """Those of the keys that the reader may see, in their order."""
+    for chunk in chunks(keys, 500):
+        query = select(PaperRow.key).where(col(PaperRow.key).in_(chunk), _visible(reader))
+        yield from filter(set(db.exec(query)).__contains__, chunk)
 
 
-def word_matches(db: Session, reader: int, words: Sequence[str]) -> list[tuple[int, int]]:
-    """The key of each paper that holds any word, and a number whose bit i stands for word i."""
-    if not words:
-        return []
-    text = col(PaperRow.title) + " " + col(PaperRow.abstract) + " " + cast(PaperRow.authors, String)
-    # SQLite's LIKE ignores case by itself, and is three times faster without lower().
-    holds = text.contains if db.get_bind().dialect.name == "sqlite" else text.icontains
-    bits = [case((holds(word, autoescape=True), 1 << i), else_=0) for i, word in enumerate(words)]
-    query = select(PaperRow.key, reduce(add, bits)).where(_visible(reader))
-    return [(row[0], row[1]) for row in db.connection().execute(query) if row[1]]
+def visible_with_text(db: Session, reader: int, hashes: Iterable[str]) -> Iterator[int]:
+    """As `visible`, for the papers that have these texts."""
+    for chunk in chunks(hashes, 200):
+        query = select(PaperRow.text_hash, PaperRow.key).where(
+            col(PaperRow.text_hash).in_(chunk), _visible(reader)
+        )
+        yield from (key for _, key in sorted(db.exec(query), key=lambda row: chunk.index(row[0])))
 
 
-def vectors(db: Session, reader: int, model: str) -> Iterator[tuple[list[int], bytes]]:
-    """Keys and their vectors end to end, a few thousand at a time."""
-    query = (
-        select(PaperRow.key, VectorRow.data)
-        .join(VectorRow, col(VectorRow.text_hash) == PaperRow.text_hash)
-        .where(VectorRow.model == model, _visible(reader))
-        .execution_options(yield_per=5000)
-    )
-    for rows in db.connection().execute(query).partitions():
-        yield [row[0] for row in rows], b"".join(row[1] for row in rows)
+def vectors(db: Session, model: str) -> Iterator[tuple[Sequence[str], bytes]]:
+    """The hashes of texts and their vectors end to end, a few hundred at a time."""
+    # No join: looking each vector's paper up takes several times as long as reading it.
+    query = select(VectorRow.text_hash, VectorRow.data).where(VectorRow.model == model)
+    for rows in db.connection().execute(query.execution_options(yield_per=500)).partitions():
+        hashes, data = zip(*rows, strict=True)
+        yield hashes, b"".join(data)
 
 
 def load_as_listed(db: Session, reader: int, keys: Sequence[int]) -> list[StoredPaper]:
@@ -70,13 +67,13 @@ def load_as_listed(db: Session, reader: int, keys: Sequence[int]) -> list[Stored
 
 def _visible(reader: int) -> ColumnElement[bool]:
     """A public paper that no source listed was looked up for a library, and would betray it."""
-    is_listed, is_stated, is_saved = (
-        select(table.paper).where(table.paper == PaperRow.key).exists()
-        for table in (ListingRow, VoteRow, SavedRow)
+    is_listed = select(ListingRow.paper).where(ListingRow.paper == PaperRow.key).exists()
+    is_rated, is_saved = (
+        select(table.paper).where(table.paper == PaperRow.key, table.reader == reader).exists()
+        for table in (VoteRow, SavedRow)
     )
     # The sum keeps the database from walking an index that holds nearly every row.
-    owner = col(PaperRow.owner) + 0
-    return (owner.in_((PUBLIC, reader)) & is_listed) | ((owner == reader) & (is_stated | is_saved))
+    return (col(PaperRow.owner) + 0).in_((PUBLIC, reader)) & (is_listed | is_rated | is_saved)
 
 
 LARGEST_KEY = 2**31 - 1

@@ -1,28 +1,47 @@
 """Search and "more like this", over every stored paper that the reader may see."""
 
-import heapq
+import math
 import re
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from functools import partial
+from itertools import islice
 
 import numpy as np
 
+from recommender import identifiers
 from recommender.errors import ModelError, UsageError
-from recommender.paper import StoredPaper
-from recommender.ranking.arrays import Floats
-from recommender.ranking.interests import interests
+from recommender.names import same_person, surname
+from recommender.paper import Paper, StoredPaper
 from recommender.ranking.taste import Example
-from recommender.store import outbox
+from recommender.recommendation import Reasons, Recommendation
+from recommender.store import fulltext, papers
+from recommender.store.database import Session, chunks
+from recommender.store.fulltext import Query, in_name, in_title, name_words, words
 from recommender.store.outbox import Pick
-from recommender.store.search import MOST_WORDS, load_as_listed, vectors, word_matches
+from recommender.store.search import (
+    load_as_listed,
+    vectors,
+    visible,
+    visible_paper,
+    visible_with_text,
+)
+from recommender.text import clean, tidy
 from recommender.usecases import features
-from recommender.usecases.pool import Pool
+from recommender.usecases.feedback import stored_feedback
+from recommender.usecases.pool import Matcher, Pool
 from recommender.usecases.readers import Reader
-from recommender.usecases.scoring import Lesson, score_pool, sentence, taste_of
+from recommender.usecases.scoring import Lesson, score_pool, sentence
 from recommender.usecases.workspace import Workspace
 
-BY_WORDS = 250
-BY_MEANING = 100
+MOST_WORDS = 16
+POSTINGS = 5000
+"""The most keys that one query reads from the full-text index, however large the store."""
+CANDIDATES = 60
+"""How many papers each way of finding them hands to the ranking."""
+CLOSE, CLOSE_WITH_A_WORD = 0.4, 0.3
+"""The cosine from which a paper matches by meaning. Random letters stay below the first."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,74 +50,205 @@ class Found:
     warnings: list[str]
 
 
+@dataclass(frozen=True, slots=True)
+class Match:
+    stored: StoredPaper
+    pick: Callable[[], Recommendation]
+    """Reasons take time to find, and most matches are never shown."""
+    cosine: float | None = None
+    is_named: bool = False
+    """The query is its identifier or its whole title, so no mute rule hides it."""
+
+
 def search(workspace: Workspace, reader: Reader, query: str, top: int = 10) -> Found:
-    words = list(dict.fromkeys(re.findall(r"\w+", query.lower())))
-    if not words:
-        raise UsageError("There is nothing to search for. Give one or more words.")
-    return _find(workspace, reader, sentence(query), words, top)
+    """Exact matches of an identifier, a title or an author come first, and then close ones."""
+    if not words(query := tidy(query)):
+        raise UsageError("There is nothing to search for. Give words, an author or an identifier.")
+    finder = Finder(workspace, reader, top)
+    if identifiers.parse(query) or re.fullmatch(r"(https?://|www\.)\S+", query):
+        return finder.first(
+            finder.identified(query), "No stored paper has this identifier or link."
+        )
+    return finder.first(finder.matches(query), "No stored paper matches.")
 
 
 def similar(workspace: Workspace, reader: Reader, paper: StoredPaper, top: int = 10) -> Found:
     if not paper.paper.text:
         raise UsageError(f"{paper.paper.id} has no title or abstract yet. Try again later.")
-    lesson = Lesson(paper.paper, Example(liked=True))
-    background = features.latest_background(workspace, reader.id, [paper.paper])
-    taste = taste_of(workspace, [lesson], background)
-    words = [word for found in interests(taste) for term in found.words for word in term.split()]
-    for text in (paper.paper.title, paper.paper.abstract):  # long words tend to be telling
-        words += sorted(re.findall(r"\w{5,}", text.lower()), key=len, reverse=True)
-    return _find(workspace, reader, lesson, list(dict.fromkeys(words)), top, paper.work)
+    counts = Counter(_telling(paper.paper.text) + _telling(paper.paper.title))
+    chief = sorted(counts, key=lambda word: -counts[word] * len(word))  # long words tell more
+    finder = Finder(workspace, reader, top)
+    ranked = finder.ranked(Lesson(paper.paper, Example(liked=True)), chief[:MOST_WORDS])
+    others = (match for match in ranked if match.stored.work != paper.work)
+    return finder.first(others, "No stored paper is like it.")
 
 
-def _find(
-    workspace: Workspace,
-    reader: Reader,
-    lesson: Lesson,
-    words: Sequence[str],
-    top: int,
-    but_work: int | None = None,
-) -> Found:
-    """Gather candidates by their words and by their vectors, then rank them as usual."""
-    by_words = _by_words(workspace, reader, words[:MOST_WORDS], max(BY_WORDS, top))
-    keys = {*by_words, *_by_meaning(workspace, reader, lesson)}
-    with workspace.store.read() as db:
-        papers = load_as_listed(db, reader.id, sorted(keys))
-        sent = outbox.sent_works(db, reader.id)
-    pool = Pool(workspace, reader.id, papers, features.latest_background)
-    hidden = pool.mask(pool.matcher.matches(reader.profile.mute))
-    allowed = ~(hidden | pool.mask_of_works([] if but_work is None else [but_work]))
-    if not allowed.any():
-        return Found([], ["No stored paper matches. `recommend` fetches your sources."])
-    scored = score_pool(workspace, pool, [lesson], allowed, count=top)
-    picks: list[Pick] = []
-    # By score alone: whoever searches wants the closest papers, however alike they are.
-    for place in np.argsort(-scored.scores.strength, kind="stable"):
-        stored = pool.stored[scored.rows[place]]
-        if allowed[scored.rows[place]] and len(picks) < top:
-            pick = scored.recommendation(int(place))
-            picks.append((stored.key, replace(pick, interest="", sent=stored.work in sent)))
-    return Found(picks, scored.warnings)
+@dataclass
+class Finder:
+    """The ways of finding papers for one request. Each is tried only if the list has room."""
+
+    workspace: Workspace
+    reader: Reader
+    top: int
+    warnings: list[str] = field(default_factory=list)
+
+    def first(self, matches: Iterable[Match], otherwise: str) -> Found:
+        """Each work once, and nothing muted unless it is the reader's own."""
+        feedback = stored_feedback(self.workspace, self.reader)
+        picks: dict[int, Pick] = {}
+        muted = set()
+        for match in matches:
+            work = match.stored.work
+            is_exempt = match.is_named or work in feedback.known or work in picks
+            if not is_exempt and Matcher([match.stored.paper]).matches(self.reader.profile.mute):
+                muted.add(work)
+                continue
+            pick = replace(match.pick(), interest="", sent=work in feedback.sent)
+            picks.setdefault(work, (match.stored.key, pick))
+            if len(picks) >= self.top:
+                break
+        notes = [f"Your mute rules hide {len(muted)} of the matches."] if muted else []
+        return Found(
+            list(picks.values()), self.warnings + (notes if picks or notes else [otherwise])
+        )
+
+    def matches(self, query: str) -> Iterator[Match]:
+        yield from self.identified(query)
+        query = clean(query)
+        if not (wanted := words(query)):
+            return
+        for found in self._having([[fulltext.title_term(query)]]):
+            yield _exact(found, query, is_named=True)
+        if len(wanted) > 1:  # one word is more often a subject than a surname
+            yield from self._by_author(query)
+        wanted, telling = wanted[:MOST_WORDS], list(dict.fromkeys(_telling(query)))[:MOST_WORDS]
+        queries = [
+            [[in_title(word)] for word in wanted],
+            [[in_title(word), in_name(word)] for word in wanted],
+            [[word] for word in telling],
+        ]
+        ranked = self.ranked(sentence(query), telling, queries)
+        yield from _in_heading(ranked, query)
+        yield from (match for match in ranked if _is_close(match, set(telling)))
+
+    def identified(self, query: str) -> Iterator[Match]:
+        """By an identifier anywhere in the query, a printed id or a link."""
+        reader = self.reader.id
+        names = [identifiers.parse(query) or f"pmid:{query}", *identifiers.find(query)]
+        with self.workspace.store.read() as db:
+            named = papers.by_printed_id(db, reader, query)
+            for name in names[:MOST_WORDS]:
+                named += papers.by_identifier(db, reader, name)
+            known = [visible_paper(db, reader, found.key) for found in named]
+        for found in [*filter(None, known), *self._having([[fulltext.link_term(query)]])]:
+            yield _exact(found, query, is_named=True)
+
+    def ranked(
+        self, example: Lesson, telling: Sequence[str], queries: Sequence[Query] = ()
+    ) -> list[Match]:
+        """Gather candidates by their vectors and their words, and rank them as usual."""
+        workspace, reader = self.workspace, self.reader.id
+        nearest = _nearest(workspace, example.paper)
+        with workspace.store.read() as db:
+            ways = [
+                visible_with_text(db, reader, nearest),
+                visible(db, reader, _by_rare_words(db, telling)),
+                *(visible(db, reader, fulltext.matching(db, one, POSTINGS)) for one in queries),
+            ]
+            keys = {key for way in ways for key in islice(way, CANDIDATES + self.top)}
+            candidates = load_as_listed(db, reader, list(keys))
+        pool = Pool(workspace, reader, candidates, features.latest_background)
+        if not len(pool):
+            return []
+        scored = score_pool(workspace, pool, [example], np.ones(len(pool), bool), count=len(pool))
+        self.warnings += scored.warnings
+        cosines: list[float | None] = [None] * len(scored.rows)
+        if scored.candidates.vectors is not None:
+            wanted = features.vectors(workspace, [example.paper])[0]
+            cosines = (scored.candidates.vectors @ wanted).tolist()
+        # By score alone: whoever searches wants the closest papers, however alike they are.
+        return [
+            Match(pool.stored[scored.rows[i]], partial(scored.recommendation, i), cosines[i])
+            for i in np.argsort(-scored.scores.strength, kind="stable").tolist()
+        ]
+
+    def _by_author(self, name: str) -> Iterator[Match]:
+        """The name as it was typed, and then its other spellings, such as with initials."""
+        exactly = fulltext.name_term(name)
+        for term in (exactly, fulltext.initial_term(name)):
+            for found in self._having([[term]]):
+                for author in found.paper.authors:
+                    if fulltext.name_term(author) == exactly or same_person(name, author):
+                        yield _exact(found, author)
+
+    def _having(self, query: Query) -> Iterator[StoredPaper]:
+        """The newest first."""
+        with self.workspace.store.read() as db:
+            keys = list(visible(db, self.reader.id, fulltext.matching(db, query, POSTINGS)))
+        for some in chunks(keys, 100):
+            with self.workspace.store.read() as db:
+                loaded = load_as_listed(db, self.reader.id, some)
+            yield from papers.one_per_work(reversed(loaded))
 
 
-def _by_words(workspace: Workspace, reader: Reader, words: Sequence[str], most: int) -> list[int]:
+def _exact(found: StoredPaper, *shown: str, is_named: bool = False) -> Match:
+    pick = Recommendation(paper=found.paper, score=100, reasons=Reasons(words=shown))
+    return Match(found, lambda: pick, is_named=is_named)
+
+
+def _in_heading(ranked: Sequence[Match], query: str) -> Iterator[Match]:
+    """The words in a title, as a phrase and in any order; then shared with its authors' names."""
+    wanted, surnames = words(query), set(name_words(query))
+    titles = [(match, words(match.stored.paper.title)) for match in ranked]
+    titles.sort(key=lambda pair: f" {' '.join(wanted)} " not in f" {' '.join(pair[1])} ")
+    for match, title in titles:
+        if set(wanted) <= set(title):
+            yield _exact(match.stored, query)
+    for match, title in titles:
+        people = match.stored.paper.authors
+        named = [one for one in people if surnames.intersection(name_words(surname(one))[:1])]
+        rest = " ".join(word for word in wanted if word not in title)
+        if named and set(name_words(rest)) <= set(name_words(" ".join(named))):
+            yield _exact(match.stored, *named[:3])
+
+
+def _is_close(match: Match, telling: set[str]) -> bool:
+    shared = len(telling.intersection(words(match.stored.paper.text)))
+    if match.cosine is None:
+        return 2 * shared >= len(telling)
+    return shared == len(telling) or match.cosine >= (CLOSE_WITH_A_WORD if shared else CLOSE)
+
+
+def _telling(text: str) -> list[str]:
+    """The words less "the" and its like, unless those are all."""
+    from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS
+
+    common = set(words(" ".join(ENGLISH_STOP_WORDS)))
+    return [word for word in words(text) if word not in common] or words(text)
+
+
+def _by_rare_words(db: Session, telling: Sequence[str]) -> list[int]:
     """The papers that hold the rarest of the words; among equals, the newest."""
-    with workspace.store.read() as db:
-        matches = np.array(word_matches(db, reader.id, words), np.int64).reshape(-1, 2)
-    holds = (matches[:, 1:] >> np.arange(len(words))) & 1
-    weights = holds @ np.log1p(len(matches) / np.maximum(holds.sum(axis=0), 1))
-    return [int(key) for key in matches[np.lexsort((-matches[:, 0], -weights))[:most], 0]]
+    weights: dict[int, float] = {}
+    for word in telling:
+        keys = fulltext.matching(db, [[word]], POSTINGS)
+        for key in keys:
+            weights[key] = weights.get(key, 0) + math.log1p(POSTINGS / len(keys))
+    return sorted(weights, key=lambda key: (-weights[key], -key))
 
 
-def _by_meaning(workspace: Workspace, reader: Reader, lesson: Lesson) -> list[int]:
+def _nearest(workspace: Workspace, paper: Paper) -> Iterable[str]:
+    """The hashes of all embedded texts, the closest first."""
     if not workspace.model:
-        return []
+        return ()
     try:
-        wanted: Floats = features.vectors(workspace, [lesson.paper])[0]
+        wanted = features.vectors(workspace, [paper])[0]
     except ModelError:
-        return []  # scoring meets the same error, and reports it
-    nearest: list[tuple[float, int]] = []
+        return ()  # scoring meets the same error, and reports it
+    hashes: list[str] = []
+    cosines = [np.zeros(0)]
     with workspace.store.read() as db:
-        for keys, data in vectors(db, reader.id, workspace.model):
-            cosines = (features.unpack(data, len(keys)) @ wanted).tolist()
-            nearest = heapq.nlargest(BY_MEANING, [*nearest, *zip(cosines, keys, strict=True)])
-    return [key for _, key in nearest]
+        for some, data in vectors(db, workspace.model):
+            hashes += some
+            cosines.append(features.unpack(data, len(some)) @ wanted)
+    return (hashes[row] for row in np.argsort(-np.concatenate(cosines)))

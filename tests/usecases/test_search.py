@@ -1,0 +1,128 @@
+from dataclasses import replace
+
+import pytest
+
+from recommender.errors import UsageError
+from recommender.store.tables import PUBLIC
+from recommender.usecases import votes
+from recommender.usecases.library import sync_library
+from recommender.usecases.search import search
+from tests.support.shelf import announce, inline, paper, papers, reader_of
+
+
+@pytest.fixture
+def find(workspace, tmp_path):
+    announce(workspace, papers())
+
+    def titles(query, top=10, **keys):
+        reader = reader_of(workspace, tmp_path / "me.yaml", **keys)
+        sync_library(workspace, reader)
+        return [pick.paper.title for _, pick in search(workspace, reader, query, top).picks]
+
+    return titles
+
+
+@pytest.mark.parametrize(
+    ("author", "queries"),
+    [
+        ("José Peña", ["José Peña", "jose pena", "Peña, José", "J. Peña", "Pena J", "Peña"]),
+        ("Jürgen Müller", ["Jurgen Muller", "Juergen Mueller", "MÜLLER", "Mueller"]),
+        ("Anna Schroeder", ["Anna Schröder", "Schröder"]),
+        ("Łucja O'Neil-Søren", ["Lucja ONeil Soren", "Łucja O’Neil-Søren"]),
+        ("Xiao-Ming Li", ["Xiaoming Li", "Li Xiao-Ming"]),
+        ("JA Okafor", ["Jane Okafor", "Okafor JA"]),
+        ("Maria K. Rossi", ["Maria Rossi"]),
+        ("Ольга Фёдорова", ["ольга федорова", "Фёдорова"]),
+        ("Ελένη Παπαδάκης", ["ΕΛΕΝΗ ΠΑΠΑΔΑΚΗΣ"]),
+        ("欧阳明", ["欧阳明", "欧阳 明", "欧阳"]),
+        ("김민수", ["김민수", "김 민수"]),
+        ("فاطمة الزهراء", ["فاطمة الزهراء"]),
+        ("अनीता शर्मा", ["अनीता शर्मा"]),
+    ],
+)
+def test_an_author_is_found_however_the_name_is_typed(workspace, find, author, queries):
+    announce(workspace, [paper("robot", 20, title="Theirs", authors=("First Writer", author))])
+    assert {query: find(query) for query in queries} == {query: ["Theirs"] for query in queries}
+
+
+def test_a_person_comes_before_two_who_share_the_name_between_them(workspace, find):
+    announce(
+        workspace,
+        [
+            paper("robot", 20, title="Hers", authors=("Wei Li",)),
+            paper("robot", 21, title="Theirs", authors=("Wei Chen", "Na Li")),
+        ],
+    )
+    assert find("Wei Li") == ["Hers"]
+    assert find("Chen Li") == find("li theirs") == ["Theirs"]
+
+
+@pytest.mark.parametrize(
+    "query",
+    [
+        *("2606.39999", "arXiv:2606.39999v2", "https://arxiv.org/pdf/2606.39999.pdf"),
+        *("10.1000/XYZ", "https://doi.org/10.1000/xyz", "pmid:123456", "123456"),
+        *("http://www.example.org/papers/one/", "example.org/papers/one.pdf"),
+        "see doi:10.1000/xyz there",
+    ],
+)
+def test_any_identifier_or_link_finds_its_paper(workspace, find, query):
+    names = ("arxiv:2606.39999", "doi:10.1000/xyz", "pmid:123456")
+    link = "https://example.org/papers/one.html"
+    announce(workspace, [paper("robot", 20, title="The one", identifiers=names, url=link)])
+    assert find(query) == ["The one"]
+
+
+def test_a_title_comes_first_then_its_phrase_then_its_words_then_the_abstracts(workspace, find):
+    titles = ["Enzyme docking", "On enzyme docking at scale", "Docking of enzymes"]
+    announce(workspace, [paper("robot", 20 + n, title=title) for n, title in enumerate(titles)])
+    found = find("enzyme docking")
+    assert found[:3] == titles
+    assert {title.split()[0] for title in found[3:]} == {"Protein"}
+
+
+def test_words_are_found_in_a_script_without_spaces(workspace, find):
+    announce(workspace, [paper("robot", 20, title="综述", abstract="本文研究共形预测的覆盖率。")])
+    assert find("共形预测") == ["综述"]
+
+
+@pytest.mark.parametrize(
+    "query", ["flurb wibble", "the flurb of a wibble", "2606.49999", 'NEAR("x" & !y:*', "z" * 9000]
+)
+def test_nonsense_matches_nothing_and_says_so(workspace, find, tmp_path, query):
+    found = search(workspace, reader_of(workspace, tmp_path / "me.yaml"), query)
+    assert found.picks == []
+    assert found.warnings[0].startswith("No stored paper")
+
+
+def test_punctuation_alone_is_no_query(find):
+    with pytest.raises(UsageError, match="nothing to search for"):
+        find("?!\0")
+
+
+def test_a_muted_word_hides_neither_my_own_papers_nor_one_that_i_name(workspace, find, tmp_path):
+    liked, saved, named = (paper("robot", number) for number in range(3))
+    keys = {"liked": inline(liked), "mute": {"keywords": ["robot"]}}
+    reader = reader_of(workspace, tmp_path / "me.yaml", **keys)
+    votes.act_on(workspace, reader, votes.Action.SAVE, [saved.id])
+    assert set(find("grasping", **keys)) == {liked.title, saved.title}
+    assert find(named.id, **keys) == find(named.title, 1, **keys) == [named.title]
+    assert search(workspace, reader, "grasping").warnings == [
+        "Your mute rules hide 6 of the matches."
+    ]
+
+
+def test_another_readers_paper_is_found_in_no_way(workspace, find, tmp_path):
+    secret = paper("robot", 20, title="Unpublished plans", authors=("Quiet Person",))
+    other = reader_of(workspace, tmp_path / "other.yaml")
+    announce(workspace, [secret], key="file:plans", owner=other.id)
+    for query in (secret.title, "plans", "Quiet Person", secret.id, secret.url):
+        assert find(query) == []
+        assert len(search(workspace, other, query).picks) == 1
+
+
+def test_a_revised_paper_is_found_by_its_new_words_alone(workspace, find):
+    first = paper("robot", 20, title="Tentative")
+    for version in (first, replace(first, title="Definitive")):
+        announce(workspace, [version], owner=PUBLIC)
+    assert (find("tentative"), find("definitive")) == ([], ["Definitive"])
