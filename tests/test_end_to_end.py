@@ -52,7 +52,7 @@ def run(*arguments, **environment):
         [*command, "--format", "json"], capture_output=True, text=True, env=os.environ | environment
     )
     assert done.returncode == 0, done.stderr[-2000:]
-    return json.loads(done.stdout), " torch\n" in done.stderr
+    return json.loads(done.stdout), " onnxruntime\n" in done.stderr
 
 
 def test_the_demo_finds_both_topics_and_leaves_the_store_alone(tmp_path):
@@ -77,15 +77,15 @@ def test_the_python_interface_ranks_and_takes_votes(tmp_path):
         assert [one.id for one in papers.reading_list()] == ids(first)[1:2]
         second = papers.recommend(sample.PAPERS, top=3)
         assert not set(ids(second)) & set(ids(first)[:2])
-    document, imported_torch = run("--profile", profile, "--from", sample.PAPERS, "--top", 3)
-    assert ([record["id"] for record in document["papers"]], imported_torch) == (ids(second), False)
+    document, loaded_model = run("--profile", profile, "--from", sample.PAPERS, "--top", 3)
+    assert ([record["id"] for record in document["papers"]], loaded_model) == (ids(second), False)
     assert all(getattr(recommender, name) for name in recommender.__all__)
 
 
 def test_without_the_model_it_ranks_by_tfidf_and_says_so(tmp_path):
-    document, imported_torch = run("demo", HF_HOME=str(tmp_path), HF_ENDPOINT="http://127.0.0.1:9")
+    document, loaded_model = run("demo", HF_HOME=str(tmp_path), HF_ENDPOINT="http://127.0.0.1:9")
     [warning] = document["warnings"]
-    assert (len(document["papers"]), imported_torch) == (10, False)
+    assert (len(document["papers"]), loaded_model) == (10, False)
     assert "TF-IDF" in warning
     assert "HF_ENDPOINT" in warning
 

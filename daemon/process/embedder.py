@@ -1,17 +1,22 @@
-"""Embedding in a child process, so that PyTorch's memory is given back between bursts of work."""
+"""Embedding in a child process, so that a model's memory is given back between bursts of work."""
 
 import base64
+import errno
 import json
 import logging
+import math
 import os
+import signal
 import subprocess
 import sys
 import threading
-import time
 from collections.abc import Callable, Sequence
 from contextlib import suppress
+from pathlib import Path
 from queue import Empty, SimpleQueue
 from typing import IO, TYPE_CHECKING, Any
+
+from cachetools import TTLCache
 
 from recommender.errors import ModelError
 from recommender.settings import Settings
@@ -37,23 +42,27 @@ class ChildEncoder:
         self._turn = threading.Lock()
         self._child: _Child | None = None
         self._idle: threading.Timer | None = None
-        self._failure, self._rest_until = "", 0.0
+        self._failures = TTLCache[str, str](math.inf, REST)
         self._closed = False
 
     def encode(
-        self, texts: Sequence[str], progress: Callable[[int], None] | None = None
+        self,
+        texts: Sequence[str],
+        progress: Callable[[int], None] | None = None,
+        model: str | None = None,
     ) -> "Floats":
         import numpy as np
 
         if not texts:
             return np.zeros((0, 0), np.float32)
+        model = model or self._settings.model
         with self._turn:
-            if time.monotonic() < self._rest_until:
-                raise ModelError(self._failure)
+            if failure := self._failures.get(model):
+                raise ModelError(failure)
             try:
-                data = self._with_second_try(texts, progress)
+                data = self._with_second_try(model, texts, progress)
             except ModelError as error:
-                self._failure, self._rest_until = str(error), time.monotonic() + REST
+                self._failures[model] = str(error)
                 raise
             self._end_when_idle()
         return np.frombuffer(bytearray(data), np.float32).reshape(len(texts), -1)
@@ -64,29 +73,31 @@ class ChildEncoder:
         self._end_child()
 
     def _with_second_try(
-        self, texts: Sequence[str], progress: Callable[[int], None] | None
+        self, model: str, texts: Sequence[str], progress: Callable[[int], None] | None
     ) -> bytes:
         try:
-            return self._ask(texts, progress)
-        except _Died:
+            return self._ask(model, texts, progress)
+        except _Died as death:
             if not self._closed:
-                log.warning("The embedding process died. Another takes its place.")
+                log.warning("The embedding process %s. Another takes its place.", death)
         try:
-            return self._ask(texts, progress)
-        except _Died:
+            return self._ask(model, texts, progress)
+        except _Died as death:
             raise ModelError(
-                f"The process that runs the model {self._settings.model} died twice. "
-                "Check that the machine has 1.2 GB of memory to spare."
+                f"The process that runs the model {model} died twice; the second time it {death}. "
+                f"{death.remedy}"
             ) from None
 
-    def _ask(self, texts: Sequence[str], progress: Callable[[int], None] | None) -> bytes:
+    def _ask(
+        self, model: str, texts: Sequence[str], progress: Callable[[int], None] | None
+    ) -> bytes:
         if self._closed:
             raise ModelError("The model is not available while the service stops.")
         if self._idle:
             self._idle.cancel()
         child = self._child = self._child or _Child(self._settings)
         try:
-            return child.embed(texts, progress)
+            return child.embed(model, texts, progress)
         except BaseException:
             self._end_child()  # what it still has to say would answer the wrong question
             raise
@@ -108,7 +119,26 @@ class ChildEncoder:
 
 
 class _Died(Exception):
-    pass
+    """How the child ended, as the rest of a sentence."""
+
+    def __init__(self, status: int, out_of_memory: bool) -> None:
+        self.remedy = "Look for the cause just above in the log, or else in the system's log."
+        if out_of_memory:
+            how = "ran out of memory"
+            self.remedy = "Leave it 300 MB for the default model, and 1.5 GB or more for another."
+        elif status < 0:
+            how = f"was ended by signal {-status} ({signal.strsignal(-status)})"
+        else:
+            how = f"exited with status {status}"
+        super().__init__(how)
+
+
+def _kills_for_memory() -> int:
+    """How many processes Linux has killed for want of memory. SIGKILL alone does not say why."""
+    with suppress(OSError, KeyError):
+        counters = dict(line.split() for line in Path("/proc/vmstat").read_text().splitlines())
+        return int(counters["oom_kill"])
+    return 0
 
 
 class _Child:
@@ -131,14 +161,17 @@ class _Child:
                 f"No process can be started for the model: {error.strerror}. "
                 "Check the machine's memory, and restart the service if it was upgraded."
             ) from error
+        self._kills = _kills_for_memory()
         self._answers: SimpleQueue[bytes] = SimpleQueue()
         _follow(self._process.stdout, self._answers.put)
         _follow(self._process.stderr, _log_remark)
 
-    def embed(self, texts: Sequence[str], progress: Callable[[int], None] | None) -> bytes:
+    def embed(
+        self, model: str, texts: Sequence[str], progress: Callable[[int], None] | None
+    ) -> bytes:
         assert self._process.stdin
         with suppress(OSError, ValueError):  # a dead child is noticed by its answer
-            self._process.stdin.write(json.dumps(list(texts)).encode() + b"\n")
+            self._process.stdin.write(json.dumps([model, list(texts)]).encode() + b"\n")
             self._process.stdin.flush()
         while "done" in (answer := self._next_answer()):
             if progress:
@@ -163,7 +196,9 @@ class _Child:
                 "is that slow, set RECOMMEND_MODEL to a folder that holds the model."
             ) from None
         if not line.endswith(b"\n"):
-            raise _Died
+            status = self._process.wait()
+            killed = status == -9 and _kills_for_memory() > self._kills
+            raise _Died(status, out_of_memory=killed or status == errno.ENOMEM)
         return json.loads(line)
 
 

@@ -1,6 +1,7 @@
-"""The process that `embedder` starts: the only one of the daemon's that imports PyTorch."""
+"""The process that `embedder` starts: the only one of the daemon's that loads a model."""
 
 import base64
+import errno
 import json
 import os
 import sys
@@ -25,10 +26,13 @@ def main(model: str, offline: bool) -> None:
     encoder = Encoder(model, offline=offline)
     while True:
         try:
-            vectors = encoder.encode(json.loads(questions.get()), lambda done: answer(done=done))
+            name, texts = json.loads(questions.get())
+            vectors = encoder.encode(texts, lambda done: answer(done=done), name)
             answer(vectors=base64.b64encode(vectors.tobytes()).decode())
         except ModelError as error:
             answer(error=str(error))
+        except MemoryError:
+            os._exit(errno.ENOMEM)
 
 
 def _listen(questions: SimpleQueue[bytes]) -> None:

@@ -1,10 +1,14 @@
 """Finds the embedding model on disk, and tells quickly when it cannot be downloaded."""
 
+import logging
 import os
 import threading
+from collections.abc import Sequence
 from pathlib import Path
 
 from recommender.errors import ModelError
+from recommender.paper import short_hash
+from recommender.secrets import redact
 
 DEADLINE = 4.0
 """Seconds that the hub has to answer. Its own client retries for minutes."""
@@ -23,15 +27,24 @@ def hub_name(model: str) -> str:
     return model if "/" in model else f"sentence-transformers/{model}"
 
 
+def model_key(model: str) -> str:
+    """What a model's vectors are kept under. A folder's key changes with the files in it."""
+    folder = local_folder(model)
+    if folder is None:
+        return hub_name(model)
+    files = sorted(path for path in folder.iterdir() if path.is_file())
+    stamps = (f"{path.name} {path.stat().st_size} {path.stat().st_mtime_ns}" for path in files)
+    return f"{folder.name}@{short_hash(*stamps, length=12)}"
+
+
 def is_downloaded(model: str) -> bool:
     """Whether the hub's cache holds weights for it."""
     from huggingface_hub import try_to_load_from_cache
 
-    cache = os.environ.get("SENTENCE_TRANSFORMERS_HOME")
     files = ("model.safetensors", "model.safetensors.index.json", "pytorch_model.bin")
     try:
         return any(
-            isinstance(try_to_load_from_cache(hub_name(model), f, cache), str) for f in files
+            isinstance(try_to_load_from_cache(hub_name(model), f, _cache()), str) for f in files
         )
     except ValueError:
         raise ModelError(
@@ -40,7 +53,47 @@ def is_downloaded(model: str) -> bool:
         ) from None
 
 
-def require_download(model: str, offline: bool) -> None:
+def snapshot(repository: str, revision: str, files: Sequence[str], offline: bool) -> Path:
+    """The folder of the hub's cache that holds these files. Those it lacks are downloaded."""
+    folder = _cache() / f"models--{repository.replace('/', '--')}" / "snapshots" / revision
+    if missing := [file for file in files if not (folder / file).is_file()]:
+        require_download(repository, offline, f"{revision}/{missing[0]}")
+        from huggingface_hub import hf_hub_download
+
+        silence()
+        try:
+            for file in missing:
+                hf_hub_download(repository, file, revision=revision, cache_dir=_cache())
+        except Exception as error:  # The disk, the network and the hub each fail in their own way.
+            raise ModelError(
+                f"The model {repository} cannot be downloaded to {_cache()}: {cause(error)}. "
+                f"Try again, or set HF_HOME to another folder. {REMEDY}"
+            ) from error
+    return folder
+
+
+def silence() -> None:
+    from huggingface_hub import constants
+    from huggingface_hub.utils.tqdm import disable_progress_bars
+
+    # Its telemetry calls the hub even for a model that is on disk.
+    constants.HF_HUB_DISABLE_TELEMETRY = True
+    logging.getLogger("huggingface_hub").setLevel(logging.ERROR)
+    if constants.HF_HUB_DISABLE_PROGRESS_BARS is None:
+        disable_progress_bars()
+
+
+def cause(error: Exception) -> str:
+    return redact(str(error)).strip().partition("\n")[0].rstrip(".") or type(error).__name__
+
+
+def _cache() -> Path:
+    from huggingface_hub import constants
+
+    return Path(os.environ.get("SENTENCE_TRANSFORMERS_HOME") or constants.HF_HUB_CACHE).expanduser()
+
+
+def require_download(model: str, offline: bool, file: str = "main/config.json") -> None:
     """Raise `ModelError` unless the hub offers the model right now."""
     from huggingface_hub import constants
 
@@ -51,7 +104,7 @@ def require_download(model: str, offline: bool) -> None:
         )
     # A thread, because no socket timeout bounds a name look-up or a reply that trickles in.
     problems: list[str] = []
-    asking = threading.Thread(target=lambda: problems.append(_ask(model)), daemon=True)
+    asking = threading.Thread(target=lambda: problems.append(_ask(model, file)), daemon=True)
     asking.start()
     asking.join(DEADLINE)
     problem = problems[0] if problems else f"the model hub did not answer. {REMEDY}"
@@ -59,13 +112,13 @@ def require_download(model: str, offline: bool) -> None:
         raise ModelError(f"The model {model} cannot be downloaded: {problem}")
 
 
-def _ask(model: str) -> str:
+def _ask(model: str, file: str) -> str:
     """What stands in the way of a download, if anything. The address may hold a password."""
     import requests
     from huggingface_hub import constants, get_token
 
     endpoint = os.environ.get("HF_ENDPOINT", constants.ENDPOINT).rstrip("/")
-    url = f"{endpoint}/{hub_name(model)}/resolve/main/config.json"
+    url = f"{endpoint}/{hub_name(model)}/resolve/{file}"
     headers = {"Authorization": f"Bearer {token}"} if (token := get_token()) else {}
     trusted = os.environ.get("SSL_CERT_FILE") or True
     try:

@@ -93,7 +93,7 @@ class Workspace:
     @cached_property
     def model(self) -> str | None:
         """The name that vectors are stored under; `None` if the settings ask for no model."""
-        from recommender.ranking.encoder import model_key
+        from recommender.ranking.hub import model_key
 
         return None if self.settings.model.lower() == "none" else model_key(self.settings.model)
 

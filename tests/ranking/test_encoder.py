@@ -1,19 +1,28 @@
+import json
 import os
 import socket
 import subprocess
 import sys
+from pathlib import Path
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
+from huggingface_hub import try_to_load_from_cache
 
+from recommender import sample
 from recommender.errors import ModelError
-from recommender.ranking import encoder as encoding
-from recommender.ranking.encoder import Encoder, model_key
+from recommender.ranking import engines
+from recommender.ranking.arrays import unit_rows
+from recommender.ranking.encoder import Encoder
+from recommender.ranking.engines import Onnx, Transformer
+from recommender.ranking.hub import model_key
 from recommender.settings import DEFAULT_MODEL
 
 TEXTS = ["Graph networks.", "A much longer text on quantum error correction. " * 9, "", "\ud800"]
 ATTEMPT = """
-import sys
+import os, sys
+sys.modules.update(dict.fromkeys(os.environ.get("WITHOUT", "").split()))
 from recommender.errors import ModelError
 from recommender.ranking.encoder import Encoder
 try:
@@ -29,6 +38,13 @@ def silent_hub():
     with socket.create_server(("127.0.0.1", 0)) as server:
         server.setblocking(False)
         yield server
+
+
+@pytest.fixture(scope="module")
+def reference():
+    from sentence_transformers import SentenceTransformer
+
+    return SentenceTransformer(DEFAULT_MODEL, device="cpu")
 
 
 def attempt(model, hub, **environment):
@@ -71,9 +87,56 @@ def test_a_missing_model_says_what_to_do(model, remedy):
         Encoder(model, offline=True).encode(["text"])
 
 
-def test_a_folder_is_a_model_and_its_key_follows_its_files(encoder, tmp_path):
-    encoder._transformer.save(str(tmp_path), create_model_card=False)
-    assert Encoder(str(tmp_path)).encode(TEXTS) == pytest.approx(encoder.encode(TEXTS), abs=1e-5)
+def test_our_vectors_are_those_of_sentence_transformers(encoder, reference):
+    lines = sample.PAPERS.read_text("utf-8").splitlines()[::5]
+    texts = [json.loads(line)["abstract"] for line in lines]
+    texts += ["", "Naïve $\\alpha$-Müller 量子 🙂 [SEP]\x00", " ".join(texts)[:5000]]
+    assert encoder.encode(texts) == pytest.approx(reference.encode(texts), abs=1e-5)
+
+
+def test_the_default_model_needs_no_pytorch(encoder, silent_hub):
+    encoder.encode(["fetch it"])
+    assert attempt(DEFAULT_MODEL, silent_hub, WITHOUT="torch").stdout == "(1, 384)\n"
+
+
+def test_another_model_without_pytorch_has_a_remedy(silent_hub, tmp_path):
+    for model in ("example/other", str(tmp_path)):
+        result = attempt(model, silent_hub, WITHOUT="torch")
+        assert f"{model} needs PyTorch" in result.stdout
+        assert "pip install sentence-transformers" in result.stdout
+
+
+def test_offline_the_pytorch_weights_alone_will_do(encoder, reference, tmp_path, monkeypatch):
+    expected = encoder.encode(TEXTS)
+    weights = Path(try_to_load_from_cache(DEFAULT_MODEL, "model.safetensors")).parents[2]
+    (tmp_path / weights.name).symlink_to(weights)
+    monkeypatch.setenv("SENTENCE_TRANSFORMERS_HOME", str(tmp_path))
+    assert Encoder(DEFAULT_MODEL, offline=True).encode(TEXTS) == pytest.approx(expected, abs=1e-5)
+
+
+@pytest.mark.parametrize(("device", "engine"), [("cuda", Transformer), ("cpu", Onnx)])
+def test_a_gpu_is_used_if_pytorch_finds_it(reference, tmp_path, monkeypatch, device, engine):
+    (tmp_path / "nvidia-smi").touch(0o755)
+    monkeypatch.setenv("PATH", str(tmp_path))
+    monkeypatch.setattr(type(reference), "device", SimpleNamespace(type=device))
+    assert isinstance(engines.load(DEFAULT_MODEL, offline=False), engine)
+
+
+def test_a_damaged_download_says_what_to_delete(tmp_path, monkeypatch):
+    folder = tmp_path / "models--Xenova--all-MiniLM-L6-v2"
+    for file in Onnx.FILES:
+        path = folder / "snapshots" / Onnx.REVISION / file
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_text("damaged")
+    monkeypatch.setenv("SENTENCE_TRANSFORMERS_HOME", str(tmp_path))
+    with pytest.raises(ModelError, match=f"Delete {folder} "):
+        Encoder(DEFAULT_MODEL, offline=True).encode(["text"])
+
+
+def test_a_folder_is_a_model_and_its_key_follows_its_files(encoder, reference, tmp_path):
+    reference.save(str(tmp_path), create_model_card=False)
+    by_name = Encoder("example/absent", offline=True).encode(TEXTS, model=str(tmp_path))
+    assert by_name == pytest.approx(encoder.encode(TEXTS), abs=1e-5)
     before = model_key(str(tmp_path))
     (tmp_path / "model.safetensors").write_bytes(b"broken")
     assert model_key(str(tmp_path)) != before
@@ -82,12 +145,10 @@ def test_a_folder_is_a_model_and_its_key_follows_its_files(encoder, tmp_path):
 
 
 def test_a_model_that_crowds_all_texts_together_is_spread_out(encoder, monkeypatch):
-    plain = Encoder._embed
+    def crowded(texts):
+        return unit_rows(encoder.encode(texts) + 0.1)
 
-    def crowded(_self, texts, progress=None):
-        return encoding.unit_rows(plain(encoder, texts) + 0.1)
-
-    monkeypatch.setattr(Encoder, "_embed", crowded)
     texts = ["Migraine in adults.", "Routing in wireless networks."]
-    assert np.dot(*crowded(None, texts)) > 0.7
+    assert np.dot(*crowded(texts)) > 0.7
+    monkeypatch.setattr(engines, "load", lambda *_: SimpleNamespace(step=8, embed=crowded))
     assert np.dot(*Encoder("crowded").encode(texts)) < 0.2

@@ -1,3 +1,4 @@
+import itertools
 import os
 import subprocess
 import sys
@@ -13,18 +14,27 @@ from recommender.errors import ModelError
 from recommender.settings import load_settings
 from tests.support.daemon import is_gone, wait_until
 
-# The real model takes seconds to load. The test of the whole service uses it.
+# A model that fails on request. The test of the whole service uses the real one.
 # Python runs this first in the child.
 QUICK_MODEL = """
 import os, time
 import numpy as np
+from recommender.errors import ModelError
 from recommender.ranking.encoder import Encoder
 
-def encode(self, texts, progress):
+def encode(self, texts, progress, model):
     print("chatter on standard output", flush=True)
     progress(1)
     if "crash" in texts:
         os._exit(9)
+    if "kill" in texts:
+        os.kill(os.getpid(), 9)
+    if "exhaust" in texts:
+        raise MemoryError
+    if model == "broken":
+        raise ModelError("It is broken.")
+    if model == "negative":
+        return np.full((len(texts), 1), -1, np.float32)
     if "slow" in texts:
         time.sleep(3600)
     return np.array([[len(text), os.getpid()] for text in texts], np.float32)
@@ -79,6 +89,33 @@ def test_a_model_that_keeps_crashing_is_a_model_error_and_is_left_alone(encoder)
     for text in ("crash", "harmless"):
         with pytest.raises(ModelError, match="died twice"):
             encoder.encode([text])
+
+
+@pytest.mark.parametrize(
+    ("text", "kills", "how", "memory"),
+    [
+        ("crash", 1, "exited with status 9", False),
+        ("kill", 0, "signal 9 (Killed)", False),
+        ("kill", 1, "ran out of memory", True),
+        ("exhaust", 0, "ran out of memory", True),
+    ],
+)
+def test_a_death_is_described_and_memory_blamed_only_if_it_was_the_cause(
+    encoder, monkeypatch, caplog, text, kills, how, memory
+):
+    monkeypatch.setattr(embedder, "_kills_for_memory", itertools.count(step=kills).__next__)
+    with pytest.raises(ModelError) as raised:
+        encoder.encode([text])
+    assert how in str(raised.value)
+    assert how in caplog.text
+    assert ("MB" in str(raised.value)) == memory
+
+
+def test_models_are_served_by_name_and_fail_alone(encoder):
+    with pytest.raises(ModelError, match="broken"):
+        encoder.encode(["abc"], model="broken")
+    assert encoder.encode(["abc"], model="negative")[0, 0] == -1
+    assert encoder.encode(["abc"])[0, 0] == 3
 
 
 def test_a_silent_child_is_given_up(encoder, monkeypatch):

@@ -69,8 +69,8 @@ def test_the_service_delivers_with_the_real_model_and_repeats_nothing(
             with urlopen(cli("link", "me").out.strip().partition("?")[0]) as page:
                 assert b"<html" in page.read()
             parent, (child,) = psutil.Process(daemon.process.pid), daemon.children
-            assert not any("libtorch" in part.path for part in parent.memory_maps())
-            assert any("libtorch" in part.path for part in child.memory_maps())
+            assert not any("onnxruntime" in part.path for part in parent.memory_maps())
+            assert any("onnxruntime" in part.path for part in child.memory_maps())
             status = cli("status", "--format", "json")
             assert (status.status, status.json["running"]) == (0, True)
             assert daemon.stop() == 0
