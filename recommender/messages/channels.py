@@ -1,22 +1,22 @@
 """Where a profile's messages go, and sending them there through Apprise."""
 
-import threading
-from concurrent.futures import Future
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from datetime import date
+from logging import DEBUG
 from urllib.parse import quote, urlencode
+
+from apprise import Apprise, AppriseResultStatus
 
 from recommender import secrets
 from recommender.errors import DeliveryError, UsageError
-from recommender.messages.failures import explain, overheard
+from recommender.messages import services
+from recommender.messages.failures import attempting, explain
 from recommender.messages.message import Message
-from recommender.messages.parts import Part, chat_parts, mail_parts, style_for
-from recommender.messages.services import SMTP_SECRET, open_service
+from recommender.messages.parts import Part, chat_parts, is_mail, mail_parts, style_for
+from recommender.messages.services import SMTP_SECRET, Recipient
 from recommender.profile import Channel, Profile
 from recommender.settings import Settings
-
-SEND_SECONDS = 45.0
-"""The most that one part may take, however slowly its service answers."""
 
 
 class Destination:
@@ -25,55 +25,63 @@ class Destination:
     def __init__(self, url: str, settings: Settings, recipient: str = "") -> None:
         secrets.remember(url)
         self._url = url
-        self._service, self._is_mail = open_service(url, settings, recipient)
+        self.recipients = services.recipients_of(url, settings, recipient)
+        self._service = self.recipients[0].service
+        self.is_mail = is_mail(type(self._service))
         self._style = style_for(self._service)
         self._format = self._style.format
-        if self._is_mail:
-            self._format = self._service.resolve_format("html").value
+        if self.is_mail:
+            is_pgp = getattr(self._service, "pgp_mode", "no") != "no"
+            self._format = self._service.resolve_format("text" if is_pgp else "html").value
 
     def parts(self, message: Message) -> list[Part]:
         """The message split between papers, the same way each time. Notes are in the first part."""
-        if not self._is_mail:
+        if not self.is_mail:
             return chat_parts(message, self._style)
         parts = mail_parts(message)
         return parts if self._format == "html" else [replace(p, body=p.text) for p in parts]
 
-    def send(self, part: Part) -> None:
-        """Raises `DeliveryError` unless the service accepted the part."""
-        outcome: Future[str] = Future()
-        # Apprise's own time-out leaves a thread that would keep the program from exiting.
-        threading.Thread(target=lambda: outcome.set_result(self._try(part)), daemon=True).start()
-        try:
-            problem = outcome.result(SEND_SECONDS)
-        except TimeoutError:
-            problem = (
-                f"it timed out after {SEND_SECONDS:g} seconds, though the message may still "
-                "arrive. Check the service and the network."
-            )
-        if problem:
-            raise DeliveryError(f"Sending by {self._service.service_name} failed: {problem}")
+    def send(self, part: Part, to: Iterable[Recipient] = ()) -> None:
+        """Raises `DeliveryError` unless these recipients, or else all, accepted the part."""
+        problems = {one.name: self.attempt(part, one) for one in to or self.recipients}
+        self.check(problems)
 
     def notify(self, reader: str, day: date, notes: list[str], label: str = "") -> None:
         """Send a notice, which has no papers and does not pass through the outbox."""
         for part in self.parts(Message("notice", reader, day, [], notes, label)):
             self.send(part)
 
-    def _try(self, part: Part) -> str:
-        """What went wrong, if anything did."""
-        if self._is_mail:
-            self._service.text = part.text
-        title, body = part.title, part.body
-        if title and self._service.title_maxlen <= 0:
+    def attempt(self, part: Part, recipient: Recipient) -> str:
+        """Send the part to one recipient. Gives what went wrong, if anything did."""
+        service, title, body = recipient.service, part.title, part.body
+        service.part = part  # our own plugins need more of it than a title and a body
+        if title and service.title_maxlen <= 0:
             # Apprise would join the two in markup of its own, such as a <br> that Telegram refuses.
             markup = self._style.markup
             title, body = "", markup.bold(title) + markup.GAP + body
-        with overheard() as evidence:
-            try:
-                if self._service.notify(body, title, body_format=self._format):
-                    return ""
-            except Exception as error:  # a traceback could show the URL
-                evidence.errors.insert(0, error)
-        return explain(evidence, self._url)
+        with attempting() as attempt:
+            sender = Apprise([service], log_callback=attempt.note, log_level=DEBUG)
+            seconds = services.SEND_SECONDS
+            result = sender.notify(body, title, body_format=self._format, timeout=seconds)
+        if result.status == AppriseResultStatus.TIMEOUT:
+            return (
+                f"it timed out after {seconds:g} seconds, though the message may still "
+                "arrive. Check the service and the network."
+            )
+        return "" if result else explain(attempt, self._url)
+
+    def check(self, problems: Mapping[str, str]) -> None:
+        """Raises `DeliveryError` for any problems, which are given by the recipient's name."""
+        failed: dict[str, list[str]] = {}
+        for name, problem in problems.items():
+            if problem:
+                failed.setdefault(problem, []).append(name)
+        sentences = []
+        for problem, names in failed.items():
+            whom = f" to {', '.join(names)}" if len(self.recipients) > 1 else ""
+            sentences.append(f"Sending by {self._service.service_name}{whom} failed: {problem}")
+        if sentences:
+            raise DeliveryError(" ".join(sentences))
 
 
 def channels_of(profile: Profile) -> dict[str, Channel]:

@@ -1,4 +1,4 @@
-"""Why a message did not go. Apprise answers only yes or no, and tells the rest to its log."""
+"""Why a message did not go, and the remedy, from what Apprise reported while sending it."""
 
 import logging
 import re
@@ -13,6 +13,8 @@ from dataclasses import dataclass, field
 from http.client import responses
 from urllib.parse import unquote
 
+from apprise import NotifyLogEntry
+
 from recommender.messages.wording import plain, shorten
 from recommender.secrets import HIDDEN, redact
 
@@ -25,54 +27,66 @@ _REMEDIES = {
 }
 
 
+class Refusal(Exception):
+    """A service's answer that it did not take the message."""
+
+    def __init__(self, status: int, reply: str) -> None:
+        self.status, self.reply = status, reply
+
+
 @dataclass(slots=True)
-class Evidence:
-    """What Apprise said and caught. It may hold secrets."""
+class Attempt:
+    """What was seen during one attempt to send. It may hold secrets."""
 
-    errors: list[BaseException] = field(default_factory=list)
-    warnings: list[str] = field(default_factory=list)
-    reply: str = ""
+    error: BaseException | None = None
+    status: int = 0
+    """Of the last HTTP response."""
+    said: list[str] = field(default_factory=list)
+    """Apprise's first warning and what it logged next, which is usually the service's reply."""
+
+    def note(self, entry: NotifyLogEntry, _service: object) -> None:
+        """Apprise's `log_callback`. It logs in `except` blocks, so the exception is at hand."""
+        error = sys.exception()
+        if self.error is None and isinstance(error, OSError | UnicodeEncodeError | Refusal):
+            self.error = error
+        if len(self.said) == 1 or (not self.said and entry.level in ("WARNING", "ERROR")):
+            self.said.append(entry.message)
 
 
-_evidence: ContextVar[Evidence | None] = ContextVar("evidence", default=None)
+_attempt: ContextVar[Attempt | None] = ContextVar("attempt", default=None)
 
 
 @contextmanager
-def overheard() -> Iterator[Evidence]:
-    """Collect what Apprise logs in this thread, and keep it from the log: it quotes whole URLs."""
+def attempting() -> Iterator[Attempt]:
+    """Keeps what Apprise and urllib3 log out of our log, since both quote whole URLs."""
+    logging.getLogger("apprise").propagate = False
     for name in ("apprise", "urllib3.connectionpool"):
-        logging.getLogger(name).addFilter(_intercept)
-    logging.getLogger("apprise").setLevel(logging.DEBUG)
-    evidence = Evidence()
-    token = _evidence.set(evidence)
+        logging.getLogger(name).setLevel(logging.DEBUG)
+    logging.getLogger("urllib3.connectionpool").addFilter(_note_status)
+    token = _attempt.set(attempt := Attempt())
     try:
-        yield evidence
+        yield attempt
     finally:
-        _evidence.reset(token)
+        _attempt.reset(token)
 
 
-def _intercept(record: logging.LogRecord) -> bool:
-    evidence = _evidence.get()
-    if evidence is None:
-        return record.name != "apprise" or logging.root.isEnabledFor(record.levelno)
-    # Plugins log from their `except` blocks, so the exception itself is at hand.
-    if isinstance(error := sys.exception(), OSError):
-        evidence.errors.append(error)
-    if record.levelno >= logging.WARNING:
-        evidence.warnings.append(record.getMessage())
-    elif str(record.msg).startswith("Response Details"):
-        evidence.reply = re.sub(r"^Response Details:\s*b?['\"]?|['\"]$", "", record.getMessage())
+def _note_status(record: logging.LogRecord) -> bool:
+    """Apprise's result has no HTTP status; urllib3 passes it as an argument to its log."""
+    if (attempt := _attempt.get()) is None:
+        return logging.getLogger("urllib3").isEnabledFor(record.levelno)
+    match record.args:
+        case (_, _, _, "GET" | "POST" | "PUT", *_, int(status), _):
+            attempt.status = status
     return False
 
 
-def explain(evidence: Evidence, url: str) -> str:
+def explain(attempt: Attempt, url: str) -> str:
     """The cause and the remedy, with nothing of the URL in them."""
-    if evidence.errors:
-        return _explain_error(evidence.errors[0], url)
-    said = " ".join(evidence.warnings)
-    if found := re.search(r"(?:error=|failed: |\()([1-5]\d\d)", said):
-        return _explain_status(int(found[1]), _quoted(evidence.reply, url))
-    return f"it reported a failure{_quoted(said, url)}. Check the channel's URL."
+    if attempt.error:
+        return _explain_error(attempt.error, url)
+    if attempt.status:
+        return _explain_status(attempt.status, _quoted("".join(attempt.said[1:]), url))
+    return f"it reported a failure{_quoted(''.join(attempt.said[:1]), url)}. Check the URL."
 
 
 def _explain_status(status: int, reply: str) -> str:
@@ -85,6 +99,10 @@ def _explain_status(status: int, reply: str) -> str:
 
 def _explain_error(error: BaseException, url: str) -> str:
     match error:
+        case Refusal():
+            return _explain_status(error.status, _quoted(error.reply, url))
+        case UnicodeEncodeError():
+            return "SMTP takes only ASCII in a login or address. Use an app password, or retype it."
         case smtplib.SMTPAuthenticationError():
             return (
                 f"the login was refused{_smtp_reply(error.smtp_code, error.smtp_error, url)}. "

@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from recommender.messages import chat, markup
+from recommender.messages.markup import Slack
 from recommender.messages.message import Entry, Message
 from recommender.messages.wording import plain, shorten
 
@@ -37,14 +38,17 @@ class Style:
     most: int
     measure: Callable[[str], int]
     most_lines: int = 0
+    in_blocks: bool = False
+    """Each paragraph is one of Slack's blocks, and the title is another."""
 
     def fits(self, text: str) -> bool:
         lines_fit = not self.most_lines or text.count("\n") < self.most_lines
-        return lines_fit and self.measure(text) <= self.most
+        blocks = text.split(self.markup.GAP) if self.in_blocks else []
+        blocks_fit = len(blocks) <= 50 and all(_characters(block) <= 3000 for block in blocks)
+        return lines_fit and blocks_fit and self.measure(text) <= self.most
 
 
 _MARKUP: dict[str, markup.Verbatim] = {
-    "Slack": markup.Slack(),
     "GoogleChat": markup.GoogleChat(),
     "Telegram": markup.Telegram(),
     "Workflows": markup.Teams(),
@@ -61,16 +65,18 @@ _BY_FORMAT = {"text": markup.Plain(), "markdown": markup.ChatMarkdown(), "html":
 
 # Where Apprise's own limit is too generous, or counts characters where the service counts bytes.
 _LIMITS: dict[str, tuple[int, Callable[[str], int]]] = {
-    "Slack": (7900, _bytes),
     "Ntfy": (4000, _as_json),  # beyond 4,096 bytes a message turns into an attachment
     "Matrix": (16000, _as_json),  # an event holds the body twice, and may be encrypted
     **dict.fromkeys(("WeComBot", "WeChat"), (2048, _bytes)),
     **dict.fromkeys(("Feishu", "Lark", "DingTalk"), (18000, _as_json)),
 }
+_SLACK_CHARACTERS = 12_000  # from about 13,000 it answers msg_blocks_too_long
 
 
 def name_of(plugin: type) -> str:
-    return plugin.__name__.removeprefix("Notify")
+    """Apprise's name for the plugin, or for the one that it extends."""
+    names = (kind.__name__ for kind in plugin.__mro__)
+    return next(name.removeprefix("Notify") for name in names if name.startswith("Notify"))
 
 
 def is_mail(plugin: type) -> bool:
@@ -78,16 +84,18 @@ def is_mail(plugin: type) -> bool:
 
 
 def style_for(service: Any) -> Style:
-    """Choose the style, and stop Apprise from translating what is already in native markup."""
+    """The markup and the size limit of an Apprise plugin."""
     name = name_of(type(service))
     native = _MARKUP.get(name)
-    if name == "Matrix" and service.mode == "slack":
-        native = markup.Plain()  # Apprise escapes the whole body in this mode
+    if name == "Slack" and service.takes_blocks:
+        format = service.resolve_format("markdown").value
+        native = Slack() if format == "markdown" else markup.Plain()
+        return Style(native, format, _SLACK_CHARACTERS, _characters, in_blocks=True)
+    if name == "Slack" or (name == "Matrix" and service.mode == "slack"):
+        native = markup.Plain()  # Apprise escapes the whole body
     format = service.resolve_format(native.FORMAT if native else None).value
     if native is None or format != native.FORMAT:
         native = markup.ChatMarkdown() if name in _RENDER_MARKDOWN else _BY_FORMAT[format]
-    elif isinstance(native, markup.Slack | markup.Telegram):
-        service.dialect_convert = lambda body, *_: body
     most, measure = _LIMITS.get(name, (service.body_maxlen, _characters))
     declared = service.resolve_format(format)
     return Style(
@@ -117,7 +125,9 @@ class Part:
     title: str
     body: str
     text: str = ""
-    """The plain alternative of an HTML e-mail."""
+    """The plain alternative of an HTML e-mail, or what Slack shows in a notification."""
+    headers: tuple[tuple[str, str], ...] = ()
+    """Of an e-mail."""
 
 
 def mail_parts(message: Message) -> list[Part]:
@@ -162,7 +172,8 @@ def chat_parts(message: Message, style: Style) -> list[Part]:
         entries = chat.write_entries([entry for _, entry in rows], markup)
         written = (chat.write_note(note, markup) for note in notes)
         blocks = (label, *written, *entries, footer)
-        return Part(_ids(rows), title, markup.GAP.join(filter(None, blocks)) or message.headline)
+        body = markup.GAP.join(filter(None, blocks)) or message.headline
+        return Part(_ids(rows), title, body, Slack().text(message.subject))
 
     def fits(part: Part) -> bool:
         return style.fits(reserved + part.body)

@@ -1,21 +1,22 @@
-"""From a channel's URL to the Apprise plugin that serves it."""
+"""From a channel's URL to its recipients, each with the Apprise plugin that reaches them."""
 
-import email
-import email.policy
 import re
+from dataclasses import dataclass
 from typing import Any
 
-from apprise import NotifyFormat
-from apprise.plugins.email import NotifyEmail
-from apprise.plugins.email.base import PGPMode
-from apprise.plugins.email.smtp import AppriseSMTPController
+from apprise import AppriseAsset, NotificationManager, plugins
+from apprise.utils.parse import parse_list
 
 from recommender.errors import DeliveryError
-from recommender.messages.failures import overheard
+from recommender.messages.failures import attempting
 from recommender.messages.parts import is_mail, name_of
+from recommender.messages.plugins import EXTENDED, Mailer
+from recommender.paper import short_hash
 from recommender.settings import APP, Settings
 
 SMTP_SECRET = "RECOMMEND_SMTP_URL"
+SEND_SECONDS = 45.0
+"""The most that one part may take, however slowly its service answers."""
 
 # The plugin, its attribute, our setting, and what the plugin expects after the address.
 _ADDRESSES = (
@@ -32,35 +33,70 @@ _EXAMPLES = {
 }
 
 
-def open_service(url: str, settings: Settings, recipient: str = "") -> tuple[Any, bool]:
-    """The plugin, and whether it sends e-mail. A `recipient` replaces all that the URL names."""
-    from apprise import AppriseAsset
+# These take a list of targets, and fail as a whole if one target fails.
+_WITH_TARGETS = frozenset({"Slack", "Telegram", "Ntfy", "Matrix", "Mattermost"})
 
-    with overheard():
+
+@dataclass(frozen=True, slots=True)
+class Recipient:
+    service: Any
+    """An Apprise plugin that sends to this recipient alone."""
+    name: str
+    key: str
+    """Stands for the recipient in the store, since a chat's id or a topic may be a secret."""
+
+
+def recipients_of(url: str, settings: Settings, only: str = "") -> list[Recipient]:
+    """`only` is an e-mail address that replaces all that the URL names."""
+    with attempting():
         plugin, options = _parse(url.strip())
-        if recipient:
-            options = _only_to(recipient, plugin, options)
-        asset = AppriseAsset(app_id=APP, app_desc=APP, image_url_mask="", image_url_logo="")
-        options |= {"asset": asset, "overflow": "upstream"}
-        try:
-            service = (Mailer if name_of(plugin) == "Email" else plugin)(**options)
-        except Exception:  # its words would quote the URL's tokens
-            raise _incomplete(plugin) from None
-    if isinstance(service, Mailer):
-        if recipient:
-            service.targets = [(False, recipient)]  # Apprise misreads some valid addresses
-        if not service.targets:
-            raise _incomplete(plugin)
+        if only:
+            options = _only_to(only, plugin, options)
+        whole = _open(plugin, options, settings)
+        if isinstance(whole, Mailer):
+            # Apprise misreads some valid addresses, so `only` is not left to it.
+            targets = [(False, only)] if only else whole.targets
+            if not targets:
+                raise _incomplete(plugin)
+            copies = [(False, address) for address in sorted(whole.cc | whole.bcc)]
+            by_address = {target[1]: target for target in (*targets, *copies)}
+            return [_mailbox(_open(plugin, options, settings), to) for to in by_address.values()]
+        targets = parse_list(options.get("targets"), sort=False)  # type: ignore[no-untyped-call]
+        if len(whole) < 2 or not (is_mail(plugin) or name_of(plugin) in _WITH_TARGETS):
+            return [Recipient(whole, ", ".join(targets) if is_mail(plugin) else "", "")]
+        is_public = is_mail(plugin) or name_of(plugin) == "Slack"
+        return [
+            Recipient(
+                _open(plugin, options | {"targets": [target]}, settings),
+                target if is_public else f"recipient {number}",
+                short_hash(target),
+            )
+            for number, target in enumerate(targets, 1)
+        ]
+
+
+def _mailbox(mailer: Mailer, target: tuple[Any, str]) -> Recipient:
+    mailer.targets, mailer.cc, mailer.bcc = [target], set(), set()
+    return Recipient(mailer, target[1], short_hash(target[1]))
+
+
+def _open(plugin: Any, options: dict[str, Any], settings: Settings) -> Any:
+    asset = AppriseAsset(app_id=APP, app_desc=APP, image_url_mask="", image_url_logo="")
+    # A service that is given up on while it still answers gets the message again at each retry.
+    patient = {"rto": SEND_SECONDS} | ({"cto": SEND_SECONDS} if is_mail(plugin) else {})
+    ours = {"asset": asset, "overflow": "upstream", "retry": 0, "optional": False}
+    try:
+        service = EXTENDED.get(plugin, plugin)(**patient | options | ours)
+    except Exception:  # its words would quote the URL's tokens
+        raise _incomplete(plugin) from None
     for name, attribute, setting, ending in _ADDRESSES:
         address = getattr(settings, setting)
         if name == name_of(plugin) and address != Settings.model_fields[setting].default:
             setattr(service, attribute, address + ending)
-    return service, is_mail(plugin)
+    return service
 
 
 def _parse(url: str) -> tuple[Any, dict[str, Any]]:
-    from apprise import NotificationManager, plugins
-
     try:
         options = plugins.url_to_dict(url)  # type: ignore[no-untyped-call]
     except Exception:
@@ -99,50 +135,3 @@ def _incomplete(plugin: Any) -> DeliveryError:
         f"The channel's URL for {plugin.service_name} is incomplete or malformed. {remedy}, "
         "and percent-encode any of @ : / ? # & % in a password."
     )
-
-
-class Mailer(NotifyEmail):  # type: ignore[no-untyped-call]
-    text = ""
-    """The plain alternative of the next message."""
-
-    def send(self, body: str, title: str = "", *args: Any, **kwargs: Any) -> bool:
-        if self.pgp_mode != PGPMode.NONE or kwargs["body_format"] != NotifyFormat.HTML:
-            # What Apprise signs or encrypts cannot be changed afterwards.
-            kwargs["body_format"] = NotifyFormat.TEXT
-            self._format_override = None
-            return bool(super().send(self.text, title, *args, **kwargs))  # type: ignore[no-untyped-call]
-        letters = self.prepare_emails(
-            subject=title,
-            body="",
-            notify_format=NotifyFormat.TEXT,
-            from_addr=self.from_addr,
-            to=self.targets,
-            cc=self.cc,
-            bcc=self.bcc,
-            reply_to=self.reply_to,
-            names=self.names,
-            # The first header keeps out-of-office replies away.
-            headers={"Auto-Submitted": "auto-generated", **self.headers},
-        )
-        with AppriseSMTPController(
-            host=self.smtp_host,
-            port=self.port or 0,
-            secure_mode=str(self.secure_mode),
-            user=self.user,
-            password=self.password,
-            verify_certificate=self.verify_certificate,
-            socket_connect_timeout=int(self.socket_connect_timeout) or 1,
-        ) as smtp:
-            sender = str(self.from_addr[1])
-            accepted = [
-                smtp.sendmail(sender, letter.to_addrs, self._filled(letter.body, body))
-                for letter in letters
-            ]
-        return all(accepted)
-
-    def _filled(self, empty_letter: str, html: str) -> str:
-        policy = email.policy.default.clone(refold_source="none")
-        letter = email.message_from_string(empty_letter, policy=policy)
-        letter.set_content(self.text, cte="base64")
-        letter.add_alternative(html, subtype="html", cte="base64")
-        return letter.as_string()

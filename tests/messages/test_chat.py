@@ -5,9 +5,10 @@ import pytest
 from apprise import NotificationManager
 from markdown_it import MarkdownIt
 
+from recommender.errors import DeliveryError
 from recommender.messages.channels import Destination
 from recommender.messages.parts import chat_parts, style_for
-from recommender.messages.services import open_service
+from recommender.messages.services import recipients_of
 from recommender.settings import Settings
 from tests.support.chat import DISCORD_URL, SLACK_BOT_URL, SLACK_URL, TELEGRAM_URL, ChatServer
 from tests.support.messages import Html, InboxLinks, hostile_message, message, recommended
@@ -31,9 +32,9 @@ def request(post):
 
 # Its URL, the first line of a paper there, its limit, and what the limit counts.
 SERVICES = {
-    "slack": (SLACK_URL, f"*<{LINK}|{TITLE}>*", 8000, utf8),
-    "slack bot": (SLACK_BOT_URL, f"*<{LINK}|{TITLE}>*", 8000, utf8),
-    "slack blocks": (f"{SLACK_URL}?blocks=yes", f"*<{LINK}|{TITLE}>*", 3000, utf16),
+    "slack": (SLACK_URL, f"*<{LINK}|{TITLE}>*", 12_000, utf16),
+    "slack bot": (SLACK_BOT_URL, f"*<{LINK}|{TITLE}>*", 12_000, utf16),
+    "slack blocks": (f"{SLACK_URL}?blocks=yes", f"*<{LINK}|{TITLE}>*", 12_000, utf16),
     "discord": (DISCORD_URL, f"**[{TITLE}](<{LINK}>)**", 2000, utf16),
     "discord embeds": (f"{DISCORD_URL}?format=markdown", f"**[{TITLE}](<{LINK}>)**", 2000, utf16),
     "telegram": (TELEGRAM_URL, f'<b><a href="{LINK}">{TITLE}</a></b>', 4096, utf16),
@@ -123,7 +124,7 @@ def test_a_pasted_slack_webhook_is_a_channel(chat, deliver):
 
 def test_an_address_at_its_default_leaves_the_plugin_alone(monkeypatch):
     monkeypatch.delenv("RECOMMEND_SLACK_WEBHOOK_URL")
-    service, _ = open_service(SLACK_URL, Settings())
+    service = recipients_of(SLACK_URL, Settings())[0].service
     assert "webhook_url" not in vars(service)
 
 
@@ -138,7 +139,7 @@ def test_a_message_is_split_the_same_way_each_time():
 
 @pytest.mark.parametrize("most", [67, 160, 280, 512])
 def test_even_a_text_message_carries_each_paper(most):
-    service, _ = open_service("wecombot://key", Settings())
+    service = recipients_of("wecombot://key", Settings())[0].service
     service.body_maxlen = most
     papers = [recommended(n, title=f"Paper {n} " + "word " * 99) for n in range(3)]
     parts = chat_parts(message(papers, ["Down. " * 99] * 9, links=InboxLinks()), style_for(service))
@@ -148,3 +149,33 @@ def test_even_a_text_message_carries_each_paper(most):
         (part,) = (part for part in parts if paper.paper.id in part.paper_ids)
         assert f"Paper {number}" in part.body
         assert paper.paper.url in part.body
+
+
+@pytest.mark.parametrize("service", ["slack", "slack bot", "slack blocks"])
+def test_slack_gets_a_block_for_each_paper_and_a_notification_text(posts, service):
+    (post,) = posts(service, message([recommended(n) for n in range(1, 11)]))
+    assert "attachments" not in post.json
+    assert post.json["text"] == f"10 new papers: {TITLE}"
+    header, *papers, _footer = post.json["blocks"]
+    assert header["text"]["text"] == "10 new papers · 3 Feb"
+    assert [block["text"]["text"].count("arxiv.org") for block in papers] == [1] * 10
+    assert all(block["expand"] and block["text"]["verbatim"] for block in papers)
+    assert post.json["unfurl_links"] is False
+
+
+def test_many_short_papers_keep_within_slacks_fifty_blocks(posts):
+    bare = {"title": "T", "abstract": "", "authors": (), "url": ""}
+    arrived = posts("slack", message([recommended(n, **bare) for n in range(120)]))
+    assert max(len(post.json["blocks"]) for post in arrived) == 50
+    assert sum(post.text.count("*T*") for post in arrived) == 120
+
+
+def test_a_wecom_refusal_inside_a_200_is_a_failure(chat, posts):
+    chat.reply = b'{"errcode": 93000, "errmsg": "invalid webhook url"}'
+    with pytest.raises(DeliveryError, match=r"refused the message.*93000.*invalid webhook url"):
+        posts("wecom", message([recommended()]))
+
+
+def test_a_service_that_is_slow_to_confirm_is_waited_for(chat, posts):
+    chat.delay = 4.2  # Apprise gives up after 4 seconds
+    assert len(posts("slack", message([recommended()]))) == 1

@@ -1,10 +1,11 @@
+import io
 import logging
 import traceback
 
 import pytest
 
 from recommender.errors import DeliveryError
-from recommender.messages import channels
+from recommender.messages import services
 from recommender.messages.channels import mail_url
 from tests.support.chat import DISCORD_URL, SLACK_BOT_URL, SLACK_URL, TELEGRAM_URL
 from tests.support.mail import MailServer
@@ -12,16 +13,17 @@ from tests.support.messages import message, recommended
 
 
 @pytest.fixture
-def failure(deliver, caplog):
+def failure(deliver, caplog, monkeypatch):
     """The error's words. Every secret in these tests holds "Secret", and none may show."""
     caplog.set_level(logging.DEBUG)
     caplog.set_level(logging.ERROR, "mail.log")
-    caplog.handler.setLevel(logging.DEBUG)
+    # Our log hangs on the root logger. That of caplog also hears loggers that do not propagate.
+    monkeypatch.setattr(logging.root, "handlers", [logging.StreamHandler(log := io.StringIO())])
 
     def send(url):
         with pytest.raises(DeliveryError) as caught:
             deliver(url, message([recommended()]))
-        told = "".join(traceback.format_exception(caught.value)) + caplog.text
+        told = "".join(traceback.format_exception(caught.value)) + log.getvalue()
         assert "secret" not in told.lower().replace("secrets.", "")
         return str(caught.value)
 
@@ -77,7 +79,7 @@ def test_the_wrong_encryption_names_the_right_ones(mail, failure, mode):
 
 
 def test_a_service_that_hangs_is_given_up(chat, failure, monkeypatch):
-    monkeypatch.setattr(channels, "SEND_SECONDS", 0.05)
+    monkeypatch.setattr(services, "SEND_SECONDS", 0.05)
     chat.answering.clear()
     assert "timed out" in failure(f"{chat.json_url}?rto=600")
 

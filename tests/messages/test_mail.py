@@ -129,3 +129,37 @@ def test_the_port_chooses_the_encryption(deliver, tls, port, option):
 
 def test_a_password_never_leaves_the_machine_unencrypted():
     assert "mode=starttls" in mail_url("smtp.example.org", 25, "a", "b", "a@example.org", "")
+
+
+@pytest.mark.parametrize("space", ["\xa0", "%C2%A0", "\u202f", "\xa0%20"])
+def test_an_app_password_may_be_pasted_with_no_break_spaces(deliver, space):
+    password = space.join(["abcd", "efgh", "ijkl", "mnop"])
+    with MailServer(login=("ada", "abcdefghijklmnop")) as server:
+        deliver(f"mailto://ada:{password}@127.0.0.1:{server.port}?from=a@example.org", message())
+    assert len(server.messages) == 1
+
+
+def test_a_password_that_smtp_cannot_carry_is_explained(deliver):
+    with MailServer(login=("ada", "x")) as server, pytest.raises(DeliveryError, match="only ASCII"):
+        deliver(f"mailto://ada:größe@127.0.0.1:{server.port}?from=a@example.org", message())
+
+
+def test_each_recipient_gets_one_copy_and_the_refused_one_is_named(mail, deliver):
+    mail.unknown = {"b@example.org"}
+    url = mail.url_for("b@example.org,a@example.org,c@example.org") + "&cc=d@example.org"
+    with pytest.raises(DeliveryError, match=r"to b@example.org failed: .*550 5.1.1 No such user"):
+        deliver(url, message())
+    assert sorted(one.recipients for one in mail.messages) == [[f"{n}@example.org"] for n in "acd"]
+
+
+def test_a_server_that_is_slow_to_confirm_is_waited_for(mail, deliver):
+    mail.delay = 16  # Apprise gives up after 15 seconds
+    deliver(mail.url, message())
+    assert len(mail.messages) == 1
+
+
+def test_a_mail_has_no_overlong_line_and_keeps_its_subject(mail, deliver):
+    deliver(mail.url, message([recommended(title="深度学习 é " * 30)]))
+    assert max(map(len, mail.messages[0].raw.splitlines())) <= 998
+    assert mail.messages[0].raw.isascii()
+    assert mail.messages[0].subject.startswith("1 new paper: 深度学习 é 深度学习")

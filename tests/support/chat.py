@@ -2,6 +2,7 @@
 
 import json
 import threading
+import time
 from dataclasses import dataclass
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
@@ -24,10 +25,8 @@ class Post:
     def text(self) -> str:
         """The message's body, wherever its service puts it."""
         match self.json:
-            case {"attachments": [{"text": text}]}:
-                return text
-            case {"attachments": [{"blocks": blocks}]}:
-                return next(block["text"]["text"] for block in blocks if block["type"] == "section")
+            case {"blocks": [_, *sections]}:
+                return "\n\n".join(section["text"]["text"] for section in sections)
             case {"attachments": [{"content": {"body": [*_, {"text": text}]}}]}:
                 return text
             case {"card": {"elements": [{"text": {"content": text}}]}}:
@@ -43,7 +42,8 @@ class ChatServer:
     """Use it in a `with`, and put `environment` in the environment or `settings` in `Settings`.
 
     `posts` holds what it accepted. Set `status` to fail, after `fail_after` accepted posts.
-    Clear `answering` to make it hang.
+    Clear `answering` to make it hang. It confirms a post `delay` seconds after taking it, and
+    knows no Slack channel in `refused`.
     """
 
     slack_url = SLACK_URL
@@ -55,6 +55,8 @@ class ChatServer:
         self.status = 200
         self.fail_after = 0
         self.reply = None
+        self.refused: list[str] = []
+        self.delay = 0
         self.answering = threading.Event()
         self.answering.set()
         self._server = ThreadingHTTPServer(("127.0.0.1", 0), _Handler)
@@ -92,9 +94,25 @@ class ChatServer:
             return self.status, self.reply or b"no_service"
         if self.reply and self.status == 200:
             return 200, self.reply
+        if post.path.startswith("/slack") and (fault := _slack_fault(post.json)):
+            if post.path.startswith("/slack_webhook"):
+                return 400, fault.encode()
+            return 200, json.dumps({"ok": False, "error": fault}).encode()
+        if any(f'"{target}"'.encode() in post.raw for target in self.refused):
+            return 200, b'{"ok": false, "error": "channel_not_found"}'
         self.posts.append(post)
+        time.sleep(self.delay)
         is_webhook = post.path.startswith("/slack_webhook")
         return 200, b"ok" if is_webhook else b'{"ok": true, "code": 0, "errcode": 0}'
+
+
+def _slack_fault(payload) -> str:
+    """Block Kit's limits."""
+    blocks = payload.get("blocks", [])
+    sizes = [(len(block["text"]["text"]), block["type"]) for block in blocks]
+    if len(blocks) > 50 or not all(0 < n <= (150 if t == "header" else 3000) for n, t in sizes):
+        return "invalid_blocks"
+    return "msg_blocks_too_long" if sum(size for size, _ in sizes) > 13_000 else ""
 
 
 class _Handler(BaseHTTPRequestHandler):

@@ -1,5 +1,6 @@
 """A real SMTP server on a free loopback port."""
 
+import asyncio
 import email
 import email.policy
 from dataclasses import dataclass
@@ -37,11 +38,14 @@ class MailServer:
     """Use it in a `with`. Set `refusal` to an SMTP reply, such as "451 Try later", to refuse mail.
 
     With `login=(user, password)` it takes mail only after that login. Other options go to aiosmtpd.
+    It refuses the addresses in `unknown`, and confirms a mail `delay` seconds after taking it.
     """
 
     def __init__(self, login=None, **options):
         self.messages: list[Mail] = []
         self.refusal = ""
+        self.unknown: set[str] = set()
+        self.delay = 0
         self._login = login
         if login:
             options |= {"authenticator": self._check, "auth_require_tls": False}
@@ -64,12 +68,19 @@ class MailServer:
     def __exit__(self, *_):
         self._controller.stop()
 
+    async def handle_RCPT(self, server, session, envelope, address, options):
+        if address in self.unknown:
+            return "550 5.1.1 No such user"
+        envelope.rcpt_tos.append(address)
+        return "250 OK"
+
     async def handle_DATA(self, server, session, envelope):
         if self._login and not session.authenticated:
             return "530 Authentication required"
         if self.refusal:
             return self.refusal
         self.messages.append(Mail(list(envelope.rcpt_tos), envelope.original_content))
+        await asyncio.sleep(self.delay)
         return "250 OK"
 
     def _check(self, server, session, envelope, mechanism, given):

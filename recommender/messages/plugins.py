@@ -1,0 +1,138 @@
+"""Apprise's plugins for SMTP, Slack and WeCom, extended where they fall short of a digest."""
+
+import smtplib
+import ssl
+from contextlib import closing, suppress
+from email import policy
+from email.message import EmailMessage
+from email.utils import formataddr, formatdate, make_msgid
+from typing import Any
+
+import requests
+from apprise import NotifyFormat
+from apprise.plugins.email import NotifyEmail
+from apprise.plugins.slack import NotifySlack
+from apprise.plugins.wecombot import NotifyWeComBot
+
+from recommender.messages.failures import Refusal
+from recommender.messages.markup import Slack
+from recommender.messages.parts import Part
+
+# Folding at 78 characters would turn a long link in a header into encoded words.
+_POLICY = policy.SMTP.clone(max_line_length=998)
+
+
+class Mailer(NotifyEmail):  # type: ignore[no-untyped-call]
+    """Apprise derives a mail's text from its HTML, without the links, so we send our own."""
+
+    part: Part
+
+    def send(self, body: str, title: str = "", *args: Any, **kwargs: Any) -> bool:
+        if self.password and not self.password.isascii():
+            # Google shows an app password in four groups, with no-break spaces between them.
+            self.password = "".join(self.password.split())
+        # The first header keeps out-of-office replies away.
+        headers = {"Auto-Submitted": "auto-generated"} | dict(self.part.headers) | self.headers
+        if self.pgp_mode != "no":
+            self.headers = headers
+            return bool(super().send(body, title, *args, **kwargs))  # type: ignore[no-untyped-call]
+        mail = self._mail(headers, as_html=kwargs["body_format"] == NotifyFormat.HTML)
+        context = ssl.create_default_context()
+        if not self.verify_certificate:
+            context.check_hostname, context.verify_mode = False, ssl.CERT_NONE
+        with closing(self._connect(context)) as smtp:
+            assert smtp.sock
+            smtp.sock.settimeout(self.socket_read_timeout)
+            if self.secure_mode == "starttls":
+                smtp.starttls(context=context)
+            if self.user and self.password:
+                smtp.login(self.user, self.password)
+            smtp.sendmail(str(self.from_addr[1]), [self.targets[0][1]], mail.as_bytes())
+            with suppress(OSError):  # the mail is accepted, however the goodbye goes
+                smtp.sock.settimeout(1)
+                smtp.quit()
+        return True
+
+    def _connect(self, context: ssl.SSLContext) -> smtplib.SMTP:
+        address, timeout = (self.smtp_host, self.port or 0), self.socket_connect_timeout
+        if self.secure_mode == "ssl":
+            return smtplib.SMTP_SSL(*address, timeout=timeout, context=context)
+        return smtplib.SMTP(*address, timeout=timeout)
+
+    def _mail(self, headers: dict[str, str], as_html: bool) -> EmailMessage:
+        name, sender = self.from_addr
+        usual = {
+            "Subject": self.part.title,
+            "From": formataddr((str(name or ""), str(sender))),
+            "To": formataddr(self.targets[0]),
+            "Reply-To": ", ".join(sorted(self.reply_to)),
+            "Date": formatdate(localtime=True),
+            "Message-ID": make_msgid(domain=str(sender).rpartition("@")[2]),
+        }
+        mail = EmailMessage(_POLICY)
+        for header, value in (usual | headers).items():
+            if value:
+                del mail[header]
+                mail[header] = value
+        # The body keeps to the usual short lines.
+        mail.policy = policy.SMTP
+        mail.set_content(self.part.text, cte="base64")
+        if as_html:
+            mail.add_alternative(self.part.body, subtype="html", cte="base64")
+        mail.policy = _POLICY
+        return mail
+
+
+class SlackBlocks(NotifySlack):  # type: ignore[no-untyped-call]
+    """Apprise puts the body in an attachment, which Slack folds behind "Show more"."""
+
+    part: Part
+
+    @property
+    def takes_blocks(self) -> bool:
+        """A workflow or a template has a layout of its own."""
+        return not self.template and not self.workflow_path
+
+    def _send(self, url: str, payload: dict[str, Any], *args: Any, **kwargs: Any) -> Any:
+        if self.takes_blocks:
+            payload = {key: value for key, value in payload.items() if key != "attachments"}
+            payload |= {"text": self.part.text, "blocks": self._blocks()}
+            payload |= {"unfurl_links": False, "unfurl_media": False}
+        return super()._send(url, payload, *args, **kwargs)  # type: ignore[no-untyped-call]
+
+    def _blocks(self) -> list[dict[str, Any]]:
+        # `verbatim` keeps Slack from finding mentions in the text, and `expand` from folding it.
+        kind: dict[str, Any] = {"type": "mrkdwn", "verbatim": True}
+        if self.resolve_format("markdown") != NotifyFormat.MARKDOWN:
+            kind = {"type": "plain_text"}
+        return [
+            {"type": "header", "text": {"type": "plain_text", "text": self.part.title}},
+            *(
+                {"type": "section", "text": kind | {"text": text}, "expand": True}
+                for text in self.part.body.split(Slack.GAP)
+            ),
+        ]
+
+
+class WeComBot(NotifyWeComBot):  # type: ignore[no-untyped-call]
+    """WeCom refuses with status 200 and an `errcode`, which Apprise does not read."""
+
+    def send(self, body: str, *args: Any, **kwargs: Any) -> bool:
+        self.throttle()  # type: ignore[no-untyped-call]
+        reply = requests.post(
+            self.api_url,
+            json={"msgtype": "text", "text": {"content": body}},
+            timeout=self.request_timeout,
+            verify=self.verify_certificate,
+        )
+        with suppress(ValueError):
+            if reply.ok and reply.json().get("errcode") == 0:
+                return True
+        raise Refusal(reply.status_code, reply.text)
+
+
+EXTENDED: dict[type, type] = {
+    NotifyEmail: Mailer,
+    NotifySlack: SlackBlocks,
+    NotifyWeComBot: WeComBot,
+}
