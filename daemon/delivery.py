@@ -1,9 +1,9 @@
-"""Delivery: emptying the outbox, each channel by itself."""
+"""Delivery: emptying the outbox, for each channel and recipient separately."""
 
 import socket
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from datetime import date, datetime, timedelta
 from functools import partial
 from typing import cast
@@ -15,12 +15,13 @@ from recommender.clock import back_off
 from recommender.errors import DeliveryError
 from recommender.messages.channels import Destination, channels_of, destination
 from recommender.messages.message import Message, MessageKind
+from recommender.messages.services import Recipient
 from recommender.messages.wording import count
 from recommender.recommendation import Recommendation
 from recommender.secrets import redact
 from recommender.store import outbox
 from recommender.store.database import Session
-from recommender.store.outbox import Waiting
+from recommender.store.outbox import Pick, Waiting
 from recommender.store.tables import ChannelRow
 
 FIRST_RETRY = timedelta(minutes=1)
@@ -44,13 +45,22 @@ def deliver(cycle: Cycle, members: Sequence[Member]) -> None:
     for channel in sorted(channels, key=lambda channel: channel.failures):
         member, start = active[channel.reader], clock()
         server = channels_of(member.profile)[channel.name].url
-        if cycle.is_time(channel.retry_at) and wasted[server] < MOST_WASTED:
+        theirs = waiting[channel.reader][channel.name]
+        if _is_due(cycle, channel, theirs) and wasted[server] < MOST_WASTED:
             with cycle.alone(member.name, partial(_record_failure, cycle, channel)):
-                _try(cycle, member, channel, waiting[channel.reader][channel.name])
+                _try(cycle, member, channel, theirs)
             wasted[server] += clock() - start if channel.error else timedelta()
         if channel.error:
             cycle.report.failed = True
             cycle.complain(f"{member.name}: messages wait for {channel.name}. {channel.error}")
+
+
+def _is_due(cycle: Cycle, channel: ChannelRow, waiting: Sequence[Waiting]) -> bool:
+    """Recipients that work do not wait with a new message for the retry of one that fails."""
+    if channel.retry_at is None or cycle.is_time(channel.retry_at):
+        return True
+    tried_at = channel.retry_at - back_off(channel.failures - 1, FIRST_RETRY, SLOWEST_RETRY)
+    return waiting[-1].message.created_at > tried_at and any(w.delivery.ahead for w in waiting)
 
 
 def _try(cycle: Cycle, member: Member, channel: ChannelRow, waiting: list[Waiting]) -> None:
@@ -65,35 +75,54 @@ def _try(cycle: Cycle, member: Member, channel: ChannelRow, waiting: list[Waitin
         if channel.error != redact(str(error)):
             _record_failure(cycle, channel, str(error), at_once=True)
         return
+    with cycle.workspace.store.read() as db:
+        pending = [PendingDelivery(one, outbox.picks_of(db, one.message.id)) for one in waiting]
     try:
-        for batch in batches(waiting, now):
-            _send(cycle, member, channel, target, batch)
+        target.check(
+            {to.name: _serve(cycle, member, target, to, pending) for to in target.recipients}
+        )
     except DeliveryError as error:
         _record_failure(cycle, channel, str(error))
+        return
+    channel.succeeded_at, channel.error, channel.failures = cycle.workspace.clock(), "", 0
+    channel.failing_since = channel.retry_at = None
+    with cycle.workspace.store.write() as db:
+        for one in pending:  # a recipient that was waited for may have left the URL
+            one.save(db, target, channel.succeeded_at)
+        outbox.put_channel(db, channel)
 
 
-def _send(
-    cycle: Cycle, member: Member, channel: ChannelRow, target: Destination, batch: Sequence[Waiting]
-) -> None:
+def _serve(
+    cycle: Cycle,
+    member: Member,
+    target: Destination,
+    to: Recipient,
+    pending: Sequence["PendingDelivery"],
+) -> str:
+    """Send one recipient all that they have not had. Gives what went wrong, if anything did."""
     workspace = cycle.workspace
-    with workspace.store.read() as db:
-        pending = PendingDelivery.of(db, batch)
-    message = replace(
-        pending.message(member.name, schedule.local_date(member.profile.digest, workspace.clock())),
-        links=links_for(workspace, member.reader),
-        host=socket.gethostname(),
-    )
-    for part in target.parts(message):
-        cycle.beat()
-        target.send(part)
-        now = workspace.clock()
-        channel.succeeded_at, channel.error, channel.failures = now, "", 0
-        channel.failing_since = channel.retry_at = None
-        with workspace.store.write() as db:
-            pending.mark(db, part.paper_ids, now)
-            outbox.put_channel(db, channel)
-        workspace.store.save_state(only_deliveries=True)
-    cycle.say(f"{member.name}: sent {_described(message)} to {channel.name}.")
+    for batch in batches([one for one in pending if one.is_owed(to)], workspace.clock()):
+        left = _left_for(to, batch)
+        today = schedule.local_date(member.profile.digest, workspace.clock())
+        message = replace(
+            _message(to, batch, [pick for _, _, pick in left.values()], member.name, today),
+            links=links_for(workspace, member.reader),
+            host=socket.gethostname(),
+        )
+        for part in target.parts(message):
+            cycle.beat()
+            if problem := target.attempt(part, to):
+                return problem
+            gone = [left[paper_id] for paper_id in part.paper_ids]
+            with workspace.store.write() as db:
+                for one in batch:
+                    one.add(to, (key for owner, key, _ in gone if owner is one))
+                    one.save(db, target, workspace.clock())
+        whom = f" ({to.name})" if len(target.recipients) > 1 else ""
+        cycle.say(
+            f"{member.name}: sent {_described(message)} to {batch[0].delivery.channel}{whom}."
+        )
+    return ""
 
 
 def _record_failure(cycle: Cycle, channel: ChannelRow, cause: str, at_once: bool = False) -> None:
@@ -117,57 +146,74 @@ LATE = timedelta(hours=1)
 MOST_APART = 3
 
 
-def batches(waiting: Sequence[Waiting], now: datetime) -> list[Sequence[Waiting]]:
-    """Messages that have piled up go as one."""
-    is_late = now - waiting[0].message.created_at > LATE
-    return [waiting] if is_late or len(waiting) > MOST_APART else [[one] for one in waiting]
-
-
-@dataclass
 class PendingDelivery:
-    """What is left of some deliveries. It is tracked by paper, so it may be split in any way."""
+    """A message on its way to one channel. It is tracked by paper, so it may be split anywhere."""
 
-    waiting: Sequence[Waiting]
-    left: dict[str, tuple[Waiting, int, Recommendation]]
+    def __init__(self, waiting: Waiting, picks: Sequence[Pick]) -> None:
+        self.message, self.delivery, self.picks = waiting.message, waiting.delivery, picks
+
+    def has_begun(self, to: Recipient) -> bool:
+        return self.delivery.begun or to.key in self.delivery.ahead
+
+    def had(self, to: Recipient) -> set[int]:
+        return {*self.delivery.papers, *self.delivery.ahead.get(to.key, ())}
+
+    def is_owed(self, to: Recipient) -> bool:
+        return not (self.has_begun(to) and self.had(to) >= {key for key, _ in self.picks})
+
+    def add(self, to: Recipient, keys: Iterable[int]) -> None:
+        """A part with these papers has gone to the recipient."""
+        self.delivery.ahead = self.delivery.ahead | {to.key: sorted(self.had(to).union(keys))}
+
+    def save(self, db: Session, target: Destination, now: datetime) -> None:
+        row, everyone = self.delivery, target.recipients
+        row.begun = all(map(self.has_begun, everyone))
+        row.papers = sorted(set.intersection(*map(self.had, everyone)))
+        if not any(map(self.is_owed, everyone)):
+            row.done_at, row.ahead = row.done_at or now, {}
+        outbox.mark(db, row)
+
+
+Batch = Sequence[PendingDelivery]
+
+
+def batches(owed: Batch, now: datetime) -> list[Batch]:
+    """Messages that have piled up go as one."""
+    is_late = owed and now - owed[0].message.created_at > LATE
+    return [owed] if is_late or len(owed) > MOST_APART else [[one] for one in owed]
+
+
+def _left_for(
+    to: Recipient, batch: Batch
+) -> dict[str, tuple[PendingDelivery, int, Recommendation]]:
     """By printed id, with the paper's key."""
+    left: dict[str, tuple[PendingDelivery, int, Recommendation]] = {}
+    for one in batch:
+        had = one.had(to)
+        for key, pick in one.picks:
+            if key not in had:
+                pick = _named_apart(pick, key, left)
+                left[pick.paper.id] = one, key, pick
+    return left
 
-    @classmethod
-    def of(cls, db: Session, waiting: Sequence[Waiting]) -> "PendingDelivery":
-        left: dict[str, tuple[Waiting, int, Recommendation]] = {}
-        for one in waiting:
-            for key, pick in outbox.picks_of(db, one.message.id):
-                if key not in one.delivery.papers:
-                    pick = _named_apart(pick, key, left)
-                    left[pick.paper.id] = one, key, pick
-        return cls(waiting, left)
 
-    def message(self, reader: str, today: date) -> Message:
-        rows = [one.message for one in self.waiting]
-        unread = [one.message for one in self.waiting if not one.delivery.begun]
-        notes = list(dict.fromkeys(note for row in unread for note in row.notes))
-        papers = [pick for _, _, pick in self.left.values()]
-        if len(rows) == 1:
-            (row,) = rows
-            return Message(cast(MessageKind, row.kind), reader, row.day, papers, notes, row.label)
-        first = rows[0].day
-        notes.insert(
-            0,
-            f"This stands for {count(len(rows), 'message')} that have waited since "
-            f"{first:%A} {first.day} {first:%B}.",
-        )
-        papers.sort(key=lambda pick: -pick.score)
-        kind: MessageKind = "alert" if all(row.kind == "alert" for row in rows) else "digest"
-        return Message(kind, reader, today, papers, notes)
-
-    def mark(self, db: Session, paper_ids: Iterable[str], now: datetime) -> None:
-        """Record that a part with these papers has gone."""
-        for paper_id in paper_ids:
-            one, key, _ = self.left.pop(paper_id)
-            one.delivery.papers = [*one.delivery.papers, key]
-        unfinished = {one.message.id for one, _, _ in self.left.values()}
-        for one in self.waiting:
-            done_at = None if one.message.id in unfinished else now
-            outbox.mark(db, one.delivery, one.delivery.papers, done_at)
+def _message(
+    to: Recipient, batch: Batch, papers: list[Recommendation], reader: str, today: date
+) -> Message:
+    rows = [one.message for one in batch]
+    unread = [one.message for one in batch if not one.has_begun(to)]
+    notes = list(dict.fromkeys(note for row in unread for note in row.notes))
+    if len(rows) == 1:
+        (row,) = rows
+        return Message(cast(MessageKind, row.kind), reader, row.day, papers, notes, row.label)
+    first = rows[0].day
+    notes.insert(
+        0,
+        f"This stands for {count(len(rows), 'message')} that have waited since "
+        f"{first:%A} {first.day} {first:%B}.",
+    )
+    kind: MessageKind = "alert" if all(row.kind == "alert" for row in rows) else "digest"
+    return Message(kind, reader, today, sorted(papers, key=lambda pick: -pick.score), notes)
 
 
 def _named_apart(pick: Recommendation, key: int, taken: Iterable[str]) -> Recommendation:

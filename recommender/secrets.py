@@ -1,5 +1,7 @@
 """`${NAME}` in a profile: where its value comes from, and keeping it out of what is printed."""
 
+import codecs
+import io
 import logging
 import os
 import re
@@ -7,8 +9,10 @@ from collections.abc import Iterator
 from pathlib import Path
 from urllib.parse import quote, unquote
 
-from recommender.errors import FormatError, UsageError
-from recommender.files import decode, replacing
+from dotenv import dotenv_values
+
+from recommender.errors import UsageError
+from recommender.files import replacing
 from recommender.settings import Settings
 
 FILE_NAME = "secrets.env"
@@ -16,7 +20,7 @@ HIDDEN = "***"
 
 _NAME = r"[A-Za-z_][A-Za-z0-9_]*"
 _REFERENCE = re.compile(rf"\$\{{\s*({_NAME})\s*\}}")
-_ASSIGNMENT = re.compile(rf"(?:export\s+)?({_NAME})\s*=(.*)")
+_QUOTES = tuple("'\"“„‘")
 _QUOTED = re.compile(r"""(?:'(.*?)'|"(.*?)"|[“„](.*?)[”“]|‘(.*?)’)(?:\s+#.*)?""")
 _LOGIN = re.compile(r"(?<=://)(?:[^\s/:]+:(?!\d+/)\S{1,500}|[^\s/]+)(?=@)")
 _PARAMETER = re.compile(
@@ -101,34 +105,45 @@ def _candidates(name: str, settings: Settings) -> Iterator[str]:
 
 
 def _read(file: Path) -> str:
+    """A guessed encoding could change a password, so this is Unicode or else Windows-1252."""
     try:
         data = file.read_bytes()
-        return decode(data, str(file)) if data else ""
+        if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+            data = data.decode("utf-16").encode()
+        return "\n".join(map(_decoded, data.splitlines())).replace("\ufeff", "").rstrip("\0\x1a")
     except (FileNotFoundError, NotADirectoryError):
         return ""
     except OSError as error:
         raise UsageError(
             f"{file} cannot be read: {error.strerror}. Let this user read it."
         ) from None
-    except FormatError:
+    except UnicodeError:
         raise UsageError(f"{file} is not readable as text. Save it as UTF-8.") from None
+
+
+def _decoded(line: bytes) -> str:
+    try:
+        return line.decode()
+    except UnicodeError:
+        # So long a run is no Western word, and only a comment may be misread.
+        if re.search(rb"[\x80-\xff]{4}", re.split(rb"(?:^|\s)#", line)[0]):
+            raise
+        return line.decode("cp1252", "replace")
 
 
 def _lines(file: Path) -> Iterator[tuple[int, str]]:
     for number, line in enumerate(_read(file).split("\n"), 1):
-        line = line.replace("\ufeff", "").replace("\u200b", "").strip()
+        line = line.replace("\u200b", "").strip()
         if line and not line.startswith("#"):
             yield number, line
 
 
 def _value_in(file: Path, name: str) -> str:
-    # Not python-dotenv: it takes a password's backslashes for escapes, and lets a quote that
-    # was left open swallow the lines below.
+    """Each line is read alone, so that a quote left open cannot swallow those below."""
     found: dict[str, int] = {}
     for number, line in _lines(file):
-        if (match := _ASSIGNMENT.fullmatch(line)) and match[1] == name:
-            value = _unquoted(match[2])
-            if value is None:
+        if re.match(rf"(export\s+)?{name}\s*=", line):
+            if (value := _value_of(line)) is None:
                 raise UsageError(
                     f"{file}:{number}: the quote that opens the value of {name} does not close "
                     "at its end; put the whole value in one pair of quotes, on one line"
@@ -141,19 +156,23 @@ def _value_in(file: Path, name: str) -> str:
     return next(iter(found), "")
 
 
-def _unquoted(written: str) -> str | None:
-    if not written.strip().startswith(tuple("'\"“„‘")):
-        return re.split(r"\s#", written)[0].strip()
-    match = _QUOTED.fullmatch(written.strip())
-    return "".join(match.groups("")) if match else None
+def _value_of(line: str) -> str | None:
+    """Between quotes all is literal here, where dotenv would take a backslash for an escape."""
+    name, _, written = line.partition("=")
+    if written.lstrip().startswith(_QUOTES):
+        if not (quoted := _QUOTED.fullmatch(written.lstrip())):
+            return None
+        escaped = re.sub(r"['\\]", r"\\\g<0>", "".join(quoted.groups("")))
+        line = f"{name}='{escaped}'"
+    return next(iter(dotenv_values(stream=io.StringIO(line), interpolate=False).values()), None)
 
 
 def _line_for(name: str, value: str) -> str:
     if not re.fullmatch(_NAME, name):
         raise UsageError("A secret's name may hold letters, digits and _, as in MAIL_URL.")
-    for written in (f"'{value}'", f'"{value}"'):
-        if value and value.isprintable() and _unquoted(written) == value:
-            return f"{name}={written}"
+    for line in (f"{name}='{value}'", f'{name}="{value}"'):
+        if value and value.isprintable() and _value_of(line) == value:
+            return line
     raise UsageError(f"The value for {name} cannot be stored. Give one line of ordinary text.")
 
 

@@ -50,6 +50,8 @@ def test_the_environment_wins_over_credentials_and_those_over_the_file(
         (r'S="back\new\1"', r"back\new\1"),
         ("S=it's\"x=y", "it's\"x=y"),
         ("  export S = spaced\xa0", "spaced"),
+        (r"S='ends\\ in\'", "ends\\\\ in\\"),
+        ("S='it's'", "it's"),
         ("S=“curly”", "curly"),
         ("T='open\nS=after\nT='", "after"),
         ("S=\nS=second\n#S=third", "second"),
@@ -62,9 +64,17 @@ def test_a_value_is_taken_literally(settings, file, line, value):
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])
 def test_a_file_saved_on_windows_is_read_and_can_be_added_to(settings, file, encoding):
-    file.write_bytes("# Passwörter für den Mailserver\r\nS=größe\r\nT=two".encode(encoding))
+    file.write_bytes("S=größe\r\nT=two".encode(encoding))
     store_secret("U", "three", settings)
     assert expand("${S} ${T} ${U}", settings) == "größe two three"
+
+
+def test_a_password_in_an_unknown_encoding_is_refused_and_a_comment_is_not(settings, file):
+    file.write_bytes("# 邮箱密码\nS=plain".encode("gb18030"))
+    assert lookup("S", settings) == "plain"
+    file.write_bytes("S=邮箱密码".encode("gb18030"))
+    with pytest.raises(UsageError, match="Save it as UTF-8"):
+        lookup("S", settings)
 
 
 def test_text_without_a_reference_needs_no_secrets(settings, file):

@@ -1,6 +1,6 @@
 """Where a profile's messages go, and sending them there through Apprise."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from dataclasses import replace
 from datetime import date
 from logging import DEBUG
@@ -41,10 +41,9 @@ class Destination:
         parts = mail_parts(message)
         return parts if self._format == "html" else [replace(p, body=p.text) for p in parts]
 
-    def send(self, part: Part, to: Iterable[Recipient] = ()) -> None:
-        """Raises `DeliveryError` unless these recipients, or else all, accepted the part."""
-        problems = {one.name: self.attempt(part, one) for one in to or self.recipients}
-        self.check(problems)
+    def send(self, part: Part) -> None:
+        """Raises `DeliveryError` unless every recipient accepted the part."""
+        self.check({one.name: self.attempt(part, one) for one in self.recipients})
 
     def notify(self, reader: str, day: date, notes: list[str], label: str = "") -> None:
         """Send a notice, which has no papers and does not pass through the outbox."""

@@ -33,8 +33,8 @@ def _as_json(text: str) -> int:
 @dataclass(frozen=True, slots=True)
 class Style:
     markup: markup.Verbatim
-    format: str
-    """The body format to declare to Apprise."""
+    format: str | None
+    """The body format to declare to Apprise. Without one it converts nothing."""
     most: int
     measure: Callable[[str], int]
     most_lines: int = 0
@@ -96,6 +96,8 @@ def style_for(service: Any) -> Style:
     format = service.resolve_format(native.FORMAT if native else None).value
     if native is None or format != native.FORMAT:
         native = markup.ChatMarkdown() if name in _RENDER_MARKDOWN else _BY_FORMAT[format]
+    elif name == "GoogleChat":
+        return Style(native, None, service.body_maxlen, _characters)
     most, measure = _LIMITS.get(name, (service.body_maxlen, _characters))
     declared = service.resolve_format(format)
     return Style(

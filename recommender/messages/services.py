@@ -63,7 +63,11 @@ def recipients_of(url: str, settings: Settings, only: str = "") -> list[Recipien
             return [_mailbox(_open(plugin, options, settings), to) for to in by_address.values()]
         targets = parse_list(options.get("targets"), sort=False)  # type: ignore[no-untyped-call]
         if len(whole) < 2 or not (is_mail(plugin) or name_of(plugin) in _WITH_TARGETS):
-            return [Recipient(whole, ", ".join(targets) if is_mail(plugin) else "", "")]
+            return [
+                Recipient(
+                    whole, ", ".join(targets) if is_mail(plugin) else "", short_hash(*targets)
+                )
+            ]
         is_public = is_mail(plugin) or name_of(plugin) == "Slack"
         return [
             Recipient(

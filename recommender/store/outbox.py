@@ -1,8 +1,8 @@
 """The outbox: each reader's messages, their deliveries, and how each channel fares."""
 
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from datetime import date, datetime
+from datetime import date
 
 from sqlalchemy import bindparam, insert, update
 from sqlalchemy.orm import aliased
@@ -103,7 +103,7 @@ def any_sent(db: Session, reader: int, keys: Sequence[int]) -> bool:
 
 def post(db: Session, message: MessageRow, picks: Sequence[Pick], channels: Iterable[str]) -> None:
     add_message(db, message, picks)
-    fresh = {"message": message.id, "begun": False, "papers": []}
+    fresh = {"message": message.id, "begun": False, "papers": [], "ahead": {}}
     db.connection().execute(_POST, [fresh | {"channel": name} for name in channels])
 
 
@@ -120,13 +120,13 @@ def waiting(db: Session, reader: int | None = None) -> dict[int, dict[str, list[
     return found
 
 
-def mark(db: Session, delivery: DeliveryRow, papers: Collection[int], at: datetime | None) -> None:
-    """Record that these papers have gone, all in all, and `at` when the last of them did."""
+def mark(db: Session, delivery: DeliveryRow) -> None:
+    """Store how far the delivery has got."""
     db.exec(
         update(DeliveryRow)
         .where(col(DeliveryRow.message) == delivery.message)
         .where(col(DeliveryRow.channel) == delivery.channel)
-        .values(begun=True, papers=sorted(papers), done_at=at)
+        .values(delivery.model_dump(exclude={"message", "channel"}))
     )
 
 

@@ -300,7 +300,9 @@ class DeliveryRow(SQLModel, table=True):
     begun: bool = False
     """Its first part has gone, and with that its notes."""
     papers: list[int] = json(list)
-    """The keys of the papers that have gone."""
+    """The keys of the papers that have gone to every recipient."""
+    ahead: dict[str, list[int]] = json(dict)
+    """Until it is done: the papers that each recipient has had, if they have had a part."""
     done_at: dt.datetime | None = moment(default=None, index=True)
 
 

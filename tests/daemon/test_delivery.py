@@ -4,7 +4,7 @@ from collections import Counter
 import pytest
 
 from recommender.store import outbox
-from tests.support.chat import SLACK_URL
+from tests.support.chat import SLACK_BOT_URL, SLACK_URL
 from tests.support.lab import ids_in, ids_of
 from tests.support.shelf import write_papers
 
@@ -168,3 +168,48 @@ def test_vote_links_are_made_when_the_message_is_sent(lab):
     lab.restart(public_url="https://papers.example.org")
     (mail,) = lab.run(minutes=5)
     assert "https://papers.example.org/" in mail.html
+
+
+def mail_to(address, mail):
+    return [ids_in(one.text) for one in mail if one.recipients == [address]]
+
+
+def test_a_refused_recipient_is_named_and_costs_the_others_no_repeat_or_delay(lab):
+    lab.profile(channels={"mail": lab.mail.url_for("b@example.org,a@example.org")})
+    lab.mail.unknown = {"b@example.org"}
+    first = lab.announce(2)
+    lab.run()
+    assert "to b@example.org failed: the recipient was refused (550" in lab.report.warnings[0]
+    for _ in range(8):
+        lab.restart()
+        assert lab.run(hours=2.8) == []
+    second = lab.announce(2)
+    lab.run(minutes=37)  # the next digest is due, and the next retry is not
+    assert mail_to("a@example.org", lab.mail.messages) == [ids_of(first), ids_of(second)]
+    lab.mail.unknown = set()
+    (late,) = lab.run(hours=2)
+    assert mail_to("b@example.org", [late]) == [ids_of(first + second)]
+    assert lab.run(hours=2) == []
+    assert not lab.report.failed
+
+
+def test_taking_a_refused_recipient_out_of_the_url_ends_the_wait(lab):
+    lab.profile(channels={"mail": lab.mail.url_for("a@example.org,b@example.org")})
+    lab.mail.unknown = {"b@example.org"}
+    lab.announce(2)
+    assert len(lab.run()) == 1
+    lab.profile(channels={"mail": lab.mail.url_for("a@example.org")})
+    assert lab.run(minutes=5) == []
+    assert not lab.report.failed
+    with lab.workspace.store.read() as db:
+        assert outbox.waiting(db) == {}
+
+
+def test_a_slack_channel_that_is_gone_does_not_repeat_the_digest_in_another(lab):
+    lab.profile(channels={"slack": f"{SLACK_BOT_URL}/#gone"})
+    lab.chat.refused = ["#gone"]
+    lab.announce(2)
+    lab.run()
+    assert "to #gone failed" in lab.report.warnings[0]
+    lab.run(hours=1)
+    assert [post.json["channel"] for post in lab.chat.posts] == ["#papers"]
