@@ -1,0 +1,165 @@
+"""Finds the noun phrases of a text, as it writes them, without a parser.
+
+A phrase is a run of words that no punctuation, function word or common verb interrupts.
+"""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import lru_cache
+
+from recommender.paper import Paper
+from recommender.ranking import terms
+
+LONGEST = 4  # words
+
+_FUNCTION_WORDS = """
+    a about above across after again against all almost along already also although always among
+    an and another any are around as at be because been before being below between beyond both but
+    by can cannot could despite did do does due during each either especially et etc even ever
+    every few for from further furthermore had has have having hence here how however if in
+    instead into is it its itself just least less like many may might more moreover most much must
+    my namely need neither no nor not now of off often on once one only onto or other others our
+    out over own per rather same several should since so some still such than that the their them
+    themselves then there thereby therefore these they this those though three through throughout
+    thus to together too toward towards two under unlike until up upon us versus very via vs was
+    we well were what when where whereas whether which while who whose why will with within without
+    would yet you your
+    aber auch auf aus bei das dass dem den der des die diese dieser durch ein eine einem einen
+    einer eines für im ist mit nach nicht oder sich sie sind und von werden wie wir wird wurde zu
+    zum zur über au aux avec cette con dans de del du el en est la las le les los nous para por
+    pour que sur un una une
+"""
+_VERBS = """
+    achieve address adopt aim allow analyze apply become bring build call capture combine compare
+    conduct consider consist construct contain create demonstrate derive describe develop discuss
+    employ enable enhance ensure establish evaluate examine exhibit exist exploit explore extend
+    facilitate fail find focus generate give identify improve include incorporate indicate integrate
+    introduce investigate involve lack lead learn leverage maintain make mitigate obtain offer
+    outperform overcome perform predict present preserve produce propose prove provide reduce rely
+    remain require rethink reveal revisit seek serve show solve struggle suffer suggest surpass
+    tackle take treat unlock use utilize validate yield
+"""
+_PRAISE = """
+    based great better best challenging comprehensive crucial current different effective existing
+    extensive given important interested key known new novel previous promising recent shown
+    significant simple state-of-the-art strong substantial superior various
+"""
+_VAGUE = """
+    ability accuracy advance algorithm analysis application approach architecture art baseline
+    benchmark capability case challenge code component conclusion data dataset design effect
+    effectiveness efficiency efficient evaluation evidence experiment experimental feature field
+    finding framework gain gap general high impact improvement information insight introduction
+    issue large large-scale level limitation low mechanism method model module multiple number
+    overview paper paradigm part performance perspective pipeline potential problem process quality
+    range real-world report research result review role scale scenario set setting solution state
+    strategy study success survey system task technique technical term time tool training type
+    unified way wide work year
+"""
+
+
+def _forms(verb: str) -> tuple[str, ...]:
+    stem = verb.removesuffix("e")
+    if verb.endswith("y") and verb[-2] not in "aeiou":
+        return verb, f"{verb[:-1]}ies", f"{verb[:-1]}ied", f"{verb}ing"
+    return verb, f"{verb}s", f"{verb}es", f"{stem}ed", f"{stem}ing"
+
+
+_BREAKS = frozenset(
+    [*f"{_FUNCTION_WORDS} {_PRAISE}".split(), *(f for verb in _VERBS.split() for f in _forms(verb))]
+) - {"learning"}
+_VAGUE_TERMS = frozenset(map(terms.term, _VAGUE.split()))
+_NOT_PROSE = re.compile(r"https?://\S+|\$[^$]*\$|\\[A-Za-z]+")
+_TOKEN = re.compile(r"[\w\u0300-\u036f\u0900-\u0dff]+(?:[-‐'’][\w\u0300-\u036f]+)*\+*|\S")
+_ADVERB = re.compile(r".{3,}(?<!ma|mi|mb|pp|po|rf)ly")  # but anomaly, family, assembly, supply
+_MODIFIER = re.compile(
+    r".{2,}([^e]ed|ous|ful|less|[ai]ble|ical|[^et]ive|ative|[nr]al|ic)|.+-(aware|driven|free|level"
+    r"|specific|wise|time|scale|shot|world|term|range|form|grained|quality|horizon|context|end)"
+)
+_NOUNS_AFTER_ALL = frozenset(
+    "clinic epidemic logic metric music pandemic signal topic traffic variable".split()  # noqa: SIM905
+)
+_LONGEST_WORD = 30  # a longer one is a clause of a script without spaces
+
+Words = tuple[str, ...]
+
+
+@dataclass(slots=True)
+class Phrase:
+    written: str
+    times: int = 0
+    ends: int = 0
+    """How often no further word followed. "Large language" never ends, so it is half a phrase."""
+    starts: int = 0
+    in_title: bool = False
+
+
+@lru_cache(maxsize=1024)
+def phrases_of(paper: Paper) -> dict[Words, Phrase]:
+    """By their terms, so that "World Models" and "world-model" are one phrase."""
+    found: dict[Words, Phrase] = {}
+    # The abstract comes first, since a title's capitals are not how a phrase is spelt.
+    for text, in_title in ((paper.abstract, False), (paper.title, True)):
+        for run in _runs(text[:5000]):
+            keys = [terms_of(word) for word in run]
+            for end in range(1, len(run) + 1):
+                if not _is_noun(run[end - 1]):
+                    continue
+                key: Words = ()
+                for start in reversed(range(max(end - LONGEST, 0), end)):
+                    key = keys[start] + key
+                    if not (phrase := found.get(key)):
+                        phrase = found[key] = Phrase(" ".join(run[start:end]))
+                    phrase.times += 1
+                    phrase.starts += start == 0
+                    phrase.ends += end == len(run)
+                    phrase.in_title |= in_title
+    return {key: phrase for key, phrase in found.items() if not _VAGUE_TERMS.issuperset(key)}
+
+
+@lru_cache(maxsize=1 << 15)
+def terms_of(text: str) -> Words:
+    return tuple(map(terms.term, re.split(r"[-‐ ]", text)))
+
+
+def telling(words: Words) -> set[str]:
+    """Those of a phrase's terms that say something of a subject."""
+    return set(words) - _VAGUE_TERMS - _BREAKS
+
+
+def spelling(written: str, paper: Paper) -> str:
+    """Without the capitals of a title or a sentence's start, but "Gaussian" and "LLMs" stay."""
+
+    def lowered(word: re.Match[str]) -> str:
+        lower = word[0].lower()
+        is_name = lower not in paper.text and re.search(rf" [a-z]+ {word[0]} [a-z]", paper.abstract)
+        return word[0] if is_name or not word[0].istitle() or len(lower) < 2 else lower
+
+    return re.sub(r"\b[^\W\d_]+\b", lowered, written)
+
+
+def _runs(text: str) -> Iterator[list[str]]:
+    run: list[str] = []
+    for token in _TOKEN.findall(_NOT_PROSE.sub(".", text)):
+        if not _is_break(token):
+            run.append(token)
+        elif run:
+            yield run
+            run = []
+    if run:
+        yield run
+
+
+@lru_cache(maxsize=1 << 15)
+def _is_break(token: str) -> bool:
+    if not 1 < len(token) <= _LONGEST_WORD or not any(map(str.isalpha, token)):
+        return True
+    if token.isupper() and len(token) > 2 and token not in ("THE", "AND", "FOR", "WITH"):
+        return False  # ALS, DAS
+    return token.lower() in _BREAKS or bool(_ADVERB.fullmatch(token.lower()))
+
+
+@lru_cache(maxsize=1 << 15)
+def _is_noun(word: str) -> bool:
+    lower = word.lower()
+    return lower in _NOUNS_AFTER_ALL or not _MODIFIER.fullmatch(lower)
