@@ -52,12 +52,12 @@ def _lines(entry: Entry, markup: Verbatim) -> Iterator[str]:
     else:
         yield markup.bold(markup.text(entry.title))
         yield markup.url(entry.link)
-    score = "" if entry.score is None else f"{entry.score}% match"
+    score = "" if entry.score is None else f"Score {entry.score}"
     yield markup.text(" · ".join(filter(None, (score, *entry.marks, entry.byline))))
     if entry.sentence:
         yield markup.text(f"“{entry.sentence}”")
     like = f"{entry.lead} “{entry.like}”" if entry.like else ""
-    words = f"Words: {', '.join(entry.words)}" if entry.words else ""
+    words = f"In common: {', '.join(entry.words)}" if entry.words else ""
     yield markup.text(" · ".join(filter(None, (like, words))))
     between = " · " if markup.HAS_LINKS else markup.NEWLINE
     yield between.join(markup.link(label, url) for label, url in entry.votes)

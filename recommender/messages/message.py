@@ -142,7 +142,7 @@ class Message:
         return f"To vote, run a paper's command on {machine}. In place of like: dislike or save."
 
     def entries(self) -> list[tuple[str, Entry]]:
-        """Each paper's id and entry, grouped by interest, with the followed section last."""
+        """Each paper's id and entry, by interest and then by score, the followed section last."""
         several = has_several_interests(self.papers)
         sections: dict[tuple[bool, str], list[Recommendation]] = {}
         for paper in sorted(self.papers, key=lambda paper: paper.extra):
@@ -152,7 +152,7 @@ class Message:
         return [
             (paper.paper.id, self._entry(paper, heading))
             for (_, heading), papers in sections.items()
-            for paper in papers
+            for paper in sorted(papers, key=lambda paper: -paper.score)
         ]
 
     def _entry(self, recommendation: Recommendation, section: str) -> Entry:

@@ -1,6 +1,8 @@
 """Numbered lists for the terminal. Everything is a `Text`, so no markup is ever interpreted."""
 
-from collections.abc import Iterator, Sequence
+import os
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import pairwise
 
 from rich.cells import cell_len
 from rich.console import Console
@@ -12,9 +14,13 @@ from recommender.messages.wording import FOLLOWED, has_several_interests, plain
 from recommender.paper import Paper
 from recommender.recommendation import Results
 
-__all__ = ["plain", "print_papers", "print_results"]
+__all__ = ["plain", "print_lines", "print_papers", "print_results"]
 
 _WIDEST = 110  # longer lines are hard to read, however wide the window
+_OUT_OF_ORDER = (
+    "Scores run from 0 to 100. A lower one can come first, so that each of your interests gets "
+    "its turn."
+)
 
 
 def print_results(results: Results, console: Console) -> None:
@@ -28,14 +34,14 @@ def print_results(results: Results, console: Console) -> None:
                 console.line()
             if paper is followed:
                 console.print(Text(f"── {FOLLOWED} ──\n", "bold magenta"))
-            margin = Text.assemble(
-                (f"{row:>{digits}}.", "dim"),
-                (f" {paper.score:>3}%", "yellow" if paper.weak else "bold green"),
-                "  ",
-            )
+            margin = Text.assemble((f"{row:>{digits}}.", "dim"), " ")
             _print_entry(
                 recommendation_entry(paper), margin, console, with_interest and not paper.extra
             )
+        ranked = [paper for paper in results.papers if not paper.extra and paper.interest]
+        if any(above.score < below.score for above, below in pairwise(ranked)):
+            note = _wrapped(Text(_OUT_OF_ORDER, "dim"), min(console.width, _WIDEST), console)
+            console.print(Text("\n").join([Text(), *note]))
 
 
 def print_papers(papers: Sequence[Paper], console: Console) -> None:
@@ -48,11 +54,25 @@ def print_papers(papers: Sequence[Paper], console: Console) -> None:
             _print_entry(paper_entry(paper), margin, console, with_interest=False)
 
 
+def has_width(console: Console) -> bool:
+    """In a pipe, unless COLUMNS is set, a title stays on one line, where grep can find it."""
+    return console.is_terminal or "COLUMNS" in os.environ
+
+
+def print_lines(lines: Iterable[str], console: Console) -> None:
+    """Each wrapped under its own indent or dash."""
+    for line in lines:
+        text = line.lstrip(" ").removeprefix("- ")
+        margin, whole = line[: len(line) - len(text)], Text(plain(text))
+        width = max(min(console.width, _WIDEST) - len(margin), 20)
+        parts = _wrapped(whole, width, console) if has_width(console) else [whole]
+        console.print(Text(margin) + Text("\n" + " " * len(margin)).join(parts), soft_wrap=True)
+
+
 def _print_entry(entry: Entry, margin: Text, console: Console, with_interest: bool) -> None:
     width = max(min(console.width, _WIDEST) - len(margin), 20)
     title = Text(entry.title, "bold")
-    # In a pipe the title stays on one line, where grep can find it.
-    lines = list(_wrapped(title, width, console)) if console.is_terminal else [title]
+    lines = list(_wrapped(title, width, console)) if has_width(console) else [title]
     for detail in _details(entry, with_interest):
         lines += _wrapped(detail, width, console)
     lines += _addresses(entry, width)
@@ -64,14 +84,16 @@ def _details(entry: Entry, with_interest: bool) -> Iterator[Text]:
     if entry.byline:
         yield Text(entry.byline, "dim")
     tags = [Text(f"[{mark}]", "yellow") for mark in entry.marks]
-    if with_interest and entry.interest:
-        tags.insert(0, Text.assemble(("Interest: ", "dim"), (entry.interest, "magenta")))
+    if entry.score is not None:
+        tags.insert(0, Text.assemble(("Score ", "dim"), (str(entry.score), "bold green")))
+        if with_interest and entry.interest:
+            tags[0] += Text.assemble((" in ", "dim"), (entry.interest, "magenta"))
     if tags:
         yield Text("  ").join(tags)
     if entry.like:
         yield Text.assemble((f"{entry.lead} ", "dim"), f"“{entry.like}”")
     if entry.words:
-        yield Text.assemble(("Words: ", "dim"), ", ".join(entry.words))
+        yield Text.assemble(("In common: ", "dim"), ", ".join(entry.words))
 
 
 def _addresses(entry: Entry, width: int) -> list[Text]:

@@ -70,7 +70,7 @@ def reasons(recommendation: Recommendation) -> list[str]:
     if like:
         sentences.append(f"{lead} “{like}”.")
     if words := recommendation.reasons.words:
-        sentences.append(f"Words that matched: {', '.join(words)}.")
+        sentences.append(f"In common: {', '.join(words)}.")
     return sentences or ["No like or word stands out; it is ranked by overall similarity."]
 
 

@@ -72,7 +72,7 @@ pytestmark = pytest.mark.filterwarnings("ignore:Unverified HTTPS")
 def test_each_service_gets_its_own_markup(posts, service):
     (post,) = posts(service, message([recommended()], ["bioRxiv is down."]))
     assert SERVICES[service][1] in post.text
-    for words in ("80% match", "A gentle", "recommend like arxiv:2601.00001", "lab-server", "down"):
+    for words in ("Score 80", "A gentle", "recommend like arxiv:2601.00001", "lab-server", "down"):
         assert words in post.text
     assert b"1 new paper" in post.raw.replace(b"&nbsp;", b" ")
 

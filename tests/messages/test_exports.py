@@ -91,7 +91,7 @@ def test_bibtex_keys_are_unique():
 def test_every_format_lists_papers_without_scores(format):
     text = render_papers([recommended().paper], format)
     assert "Coverage study number 1" in text
-    assert "% match" not in text
+    assert "Score " not in text
 
 
 def test_an_unknown_format_names_the_known_ones():

@@ -17,7 +17,7 @@ def test_both_parts_of_a_mail_hold_reasons_and_links(mail, deliver):
     for link in ("https://arxiv.org/abs/2601.00002", InboxLinks().settings(), *votes):
         assert link in page.links
         assert link in received.text.split()
-    for words in ("bandits", "80% match", "A gentle introduction", "are small", "bioRxiv is down"):
+    for words in ("bandits", "Score 80", "A gentle introduction", "are small", "bioRxiv is down"):
         assert words in page.text
         assert words in received.text
     assert '<div class="card" style="' in received.html

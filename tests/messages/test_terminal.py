@@ -1,4 +1,5 @@
 import io
+from dataclasses import replace
 
 import pytest
 from rich.console import Console
@@ -17,11 +18,12 @@ def shown(*papers, **options):
 
 def test_a_paper_shows_its_row_score_title_reason_id_and_link():
     assert shown(recommended()) == (
-        "1.  80%  Coverage study number 1 of prediction sets\n"
-        "         Ada Example, Ben Sample\n"
-        "         Because you liked “A gentle introduction”\n"
-        "         Words: coverage, sets\n"
-        "         arxiv:2601.00001  https://arxiv.org/abs/2601.00001\n"
+        "1. Coverage study number 1 of prediction sets\n"
+        "   Ada Example, Ben Sample\n"
+        "   Score 80\n"
+        "   Because you liked “A gentle introduction”\n"
+        "   In common: coverage, sets\n"
+        "   arxiv:2601.00001  https://arxiv.org/abs/2601.00001\n"
     )
 
 
@@ -34,11 +36,22 @@ def test_ids_and_links_stay_whole_in_a_narrow_window(terminal):
     assert link in lines
 
 
-def test_a_title_wraps_in_a_terminal_and_stays_one_line_in_a_pipe():
+def test_a_title_wraps_in_a_terminal_and_stays_one_line_in_a_pipe(monkeypatch):
+    monkeypatch.delenv("COLUMNS", raising=False)
     paper = recommended(title="many words " * 20 + "end")
     lines = shown(paper, force_terminal=True, color_system=None).splitlines()
     assert max(map(len, lines)) <= 80
     assert paper.paper.title in shown(paper)
+    monkeypatch.setenv("COLUMNS", "80")
+    assert max(map(len, shown(paper).splitlines())) <= 80
+
+
+def test_scores_that_do_not_fall_are_explained():
+    low, high = (
+        replace(recommended(interest=name), score=len(name) * 10) for name in ("ab", "abc")
+    )
+    assert "gets its turn" in " ".join(shown(low, high).split())
+    assert "turn" not in shown(high, low)
 
 
 def test_markup_and_escape_sequences_are_not_interpreted():
