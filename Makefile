@@ -1,6 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
-PIP := $(BIN)/pip install --quiet
+PIP := $(BIN)/pip install --quiet --no-compile
+LIGHT := --no-deps --requirement requirements-light.txt --editable .
 
 .PHONY: demo test lint constraints
 
@@ -16,14 +17,17 @@ lint: .venv/installed
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
-# Everything but PyTorch. Python compiles the few modules that are used as it meets them.
+# Everything but PyTorch. uv is several times quicker than pip, but does not read pip's settings,
+# so pip takes over where those name a mirror.
 .venv/light: pyproject.toml requirements-light.txt
-	test -x $(BIN)/pip || $(PYTHON) -m venv .venv
-	$(PIP) --no-compile --no-deps --requirement requirements-light.txt --editable .
+	@echo 'Installing into .venv' >&2
+	@test -x $(BIN)/pip || $(PYTHON) -m venv .venv
+	@{ ! $(BIN)/pip config list | grep -q '\.index-url=' && $(PIP) --constraint constraints.txt uv \
+	    && $(BIN)/uv pip install --quiet --python .venv $(LIGHT); } || $(PIP) $(LIGHT)
 	@touch $@
 
 .venv/installed: .venv/light constraints.txt
-	$(PIP) --no-compile --constraint constraints.txt --editable '.[dev]'
+	$(PIP) --constraint constraints.txt --editable '.[dev]'
 	@touch $@
 
 # Pins what .venv holds. Without its +cpu label, the pin admits every build of PyTorch.

@@ -30,6 +30,20 @@ def run(tmp_path, monkeypatch):
     return run
 
 
+def test_nothing_is_lacking_but_what_brings_pytorch():
+    problems = subprocess.run([f"{INSTALLED}/bin/pip", "check"], capture_output=True, text=True)
+    assert sorted(line.split(" ", 2)[2] for line in problems.stdout.splitlines()) == [
+        f"requires {name}, which is not installed."
+        for name in ("sentence-transformers", "transformers")
+    ]
+    assert not list(Path(INSTALLED).glob("lib/*/site-packages/torch"))
+
+
+def test_the_model_works(run):
+    doctor = subprocess.run(["recommend-daemon", "doctor"], capture_output=True, text=True)
+    assert "gives vectors of 384 numbers" in doctor.stdout
+
+
 def test_the_demo_works(run):
     assert run("recommend", "demo").count("Because you liked") == 10
 
