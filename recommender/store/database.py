@@ -1,11 +1,10 @@
 """Opening the store, bringing it up to date, and its transactions."""
 
 import sqlite3
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import AbstractContextManager, closing, contextmanager
-from itertools import islice
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 from sqlalchemy import URL, Engine, create_engine, event, make_url, text
 from sqlalchemy.exc import ArgumentError, DataError, DBAPIError, IntegrityError
@@ -17,10 +16,10 @@ from recommender.paper import short_hash
 from recommender.secrets import redact, remember
 from recommender.settings import Settings
 from recommender.store import migrations, state
+from recommender.store.tables import chunks
 
 __all__ = ["Session", "Store", "chunks", "copy_file", "parse_url", "store_url"]
 
-T = TypeVar("T")
 FILE_NAME = "store.sqlite3"
 WRITER_LOCK = 0x7061_7065_7201  # any number that other programs are unlikely to use
 
@@ -183,13 +182,6 @@ def _postgresql(url: URL) -> Engine:
         raise StoreError(
             "PostgreSQL needs a driver. Install this package with its `postgres` extra."
         ) from error
-
-
-def chunks(items: Iterable[T], size: int = 2000) -> Iterator[list[T]]:
-    """Databases limit the number of values in one statement."""
-    rest = iter(items)
-    while chunk := list(islice(rest, size)):
-        yield chunk
 
 
 def copy_file(store: Path, target: Path) -> None:

@@ -9,12 +9,11 @@ import unicodedata
 from collections.abc import Mapping, Sequence
 
 from sqlalchemy import delete, insert, text
-from sqlmodel import col
+from sqlmodel import Session, col
 
 from recommender.names import first_last, surname
 from recommender.paper import Paper, short_hash
-from recommender.store.database import Session, chunks
-from recommender.store.tables import IndexRow
+from recommender.store.tables import IndexRow, chunks
 from recommender.text import fold
 
 Query = Sequence[Sequence[str]]

@@ -13,10 +13,12 @@ from pathlib import Path
 from typing import Any
 
 from sqlalchemy import create_engine
+from sqlmodel import Session, select
 
 from recommender.errors import StoreError
 from recommender.files import replacing
-from recommender.store import migrations
+from recommender.paper import Paper
+from recommender.store import fulltext, migrations
 from recommender.store.tables import PaperRow
 
 DELIVERIES, REST = "deliveries.jsonl", "store.jsonl"
@@ -62,7 +64,7 @@ def save(folder: Path, copy: Path, *, only_deliveries: bool = False) -> None:
 def _entries(db: sqlite3.Connection, file: str) -> Iterator[object]:
     yield {"format": migrations.revisions()[-1]}
     for table in TABLES:
-        if (table.name == "delivery") == (file == DELIVERIES):
+        if (table.name == "delivery") == (file == DELIVERIES) and table.name != "paper_index":
             columns, order = table.columns.keys(), table.primary_key.columns.keys()
             yield {"table": table.name, "columns": columns}
             query = f"{_select(table.name, columns)} ORDER BY {_names(order)}"
@@ -73,7 +75,7 @@ def _entries(db: sqlite3.Connection, file: str) -> Iterator[object]:
 
 
 def _staged(folder: Path) -> sqlite3.Connection | None:
-    """The folder as a database in memory, migrated to the present format."""
+    """The folder as a database in memory, migrated to the present format and indexed."""
     if not (folder / REST).exists():
         return None
     db = sqlite3.connect(":memory:")
@@ -103,6 +105,14 @@ def _staged(folder: Path) -> sqlite3.Connection | None:
     db.execute("DELETE FROM delivery WHERE message NOT IN (SELECT id FROM message)")
     with engine.begin() as connection:
         migrations.upgrade(connection)
+        with Session(connection) as session:
+            papers = {
+                row.key: Paper(
+                    title=row.title, abstract=row.abstract, url=row.url, authors=tuple(row.authors)
+                )
+                for row in session.exec(select(PaperRow))
+            }
+            fulltext.index(session, papers)
     return db
 
 

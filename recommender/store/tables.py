@@ -1,9 +1,11 @@
 """The tables. A change here needs a migration; a test fails until the two agree."""
 
 import datetime as dt
+from collections.abc import Iterable, Iterator
 from datetime import UTC, datetime
 from functools import cached_property
-from typing import Any, NamedTuple
+from itertools import islice
+from typing import Any, NamedTuple, TypeVar
 
 from pydantic import BaseModel, JsonValue, TypeAdapter
 from sqlalchemy import JSON, Column, DateTime, Dialect, Index, TypeDecorator, UniqueConstraint
@@ -63,6 +65,8 @@ def part_of(column: str, **options: Any) -> Any:
     """A reference to a row that this one goes with when it is deleted."""
     return Field(foreign_key=column, ondelete="CASCADE", **options)
 
+
+T = TypeVar("T")
 
 PUBLIC = 0
 """The `owner` of what belongs to no reader."""
@@ -393,3 +397,10 @@ class BackgroundRow(SQLModel, table=True):
     size: int
     made_at: dt.datetime = moment()
     data: bytes
+
+
+def chunks(items: Iterable[T], size: int = 2000) -> Iterator[list[T]]:
+    """Databases limit the number of values in one statement."""
+    rest = iter(items)
+    while chunk := list(islice(rest, size)):
+        yield chunk

@@ -8,6 +8,7 @@ import pytest
 from recommender.errors import StoreError
 from recommender.usecases import votes
 from recommender.usecases.feedback import PaperList, papers_on
+from recommender.usecases.search import search
 from tests.support.lab import ids_in, ids_of
 
 
@@ -95,6 +96,7 @@ def test_a_vote_from_a_clone_reaches_a_machine_that_kept_its_copy(lab, new_machi
     lab.restart(state=state, data_dir=runner)
     (saved,) = papers_on(lab.workspace, lab.reader(), PaperList.SAVED)
     assert saved.paper.id == paper.id
+    assert search(lab.workspace, lab.reader(), paper.title).picks[0][0] == saved.key
 
 
 def test_the_state_keeps_neither_old_papers_nor_secrets(lab, new_machine, state):
