@@ -3,13 +3,17 @@ BIN := .venv/bin
 PIP := $(BIN)/pip install --quiet --no-compile
 LIGHT := --no-deps --requirement requirements-light.txt --editable .
 
-.PHONY: demo test lint constraints
+.PHONY: demo test test-systemd lint constraints
 
 demo: .venv/light
 	@$(BIN)/recommend demo
 
 test: .venv/installed
 	$(BIN)/pytest --numprocesses 2 --dist worksteal $(ARGS)
+
+# Boots a real systemd in an emulator, which takes too long for CI.
+test-systemd: .venv/installed
+	tests/systemd/run
 
 lint: .venv/installed
 	$(BIN)/ruff check .
