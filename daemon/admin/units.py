@@ -1,21 +1,28 @@
-"""Writing the systemd user unit for this installation."""
+"""Making this machine run the service: a systemd unit, a launchd agent or a Windows task."""
 
 import os
+import plistlib
 import re
+import shlex
+import subprocess
 import sys
 import sysconfig
+from collections.abc import Sequence
+from dataclasses import dataclass
 from pathlib import Path
+from xml.sax.saxutils import escape
 
 import platformdirs
 
 from recommender.errors import UsageError
+from recommender.files import replacing
 from recommender.secrets import FILE_NAME as SECRETS_FILE
 from recommender.secrets import redact
 from recommender.settings import Settings
 from recommender.store.database import parse_url
 
 NAME = "paper-recommender"
-NEXT_COMMANDS = (
+SYSTEMD_COMMANDS = (
     "systemctl --user daemon-reload",
     f"systemctl --user enable {NAME}",
     f"systemctl --user restart {NAME}",
@@ -26,42 +33,129 @@ _NETWORK = re.compile(r"(?i)(https?|all|no)_proxy|SSL_CERT_FILE|REQUESTS_CA_BUND
 _SECRET_NAME = re.compile(r"TOKEN$|SECRET|PASSWORD|KEY$")
 
 
+# It is tried every five minutes, so it soon follows a sign-in, a wake or a crash.
+_TASK = """<?xml version="1.0" encoding="UTF-16"?>
+<Task version="1.2" xmlns="http://schemas.microsoft.com/windows/2004/02/mit/task">
+  <Triggers><TimeTrigger>
+    <Repetition><Interval>PT5M</Interval></Repetition>
+    <StartBoundary>2026-01-01T00:00:00</StartBoundary>
+  </TimeTrigger></Triggers>
+  <Settings>
+    <MultipleInstancesPolicy>IgnoreNew</MultipleInstancesPolicy>
+    <DisallowStartIfOnBatteries>false</DisallowStartIfOnBatteries>
+    <StopIfGoingOnBatteries>false</StopIfGoingOnBatteries>
+    <StartWhenAvailable>true</StartWhenAvailable>
+    <ExecutionTimeLimit>PT0S</ExecutionTimeLimit>
+  </Settings>
+  <Actions><Exec><Command>{program}</Command><Arguments>{arguments}</Arguments></Exec></Actions>
+</Task>
+"""
+_LAUNCHER = """\
+# A scheduled task cannot set variables or keep a log, so it starts the service through this file.
+import os
+import sys
+
+os.environ.update({environment!r})
+sys.stdout = sys.stderr = open({log!r}, "a", buffering=1, encoding="utf-8")
+sys.argv[1:] = {arguments!r}
+
+from daemon.cli import main
+
+main()
+"""
+
+
+@dataclass(frozen=True, slots=True)
+class Installed:
+    place: Path
+    advice: str
+    commands: Sequence[str]
+    warnings: list[str]
+
+
 def units_folder() -> Path:
     """A wheel carries the repository's `systemd` folder inside this package."""
     packaged = Path(__file__).parents[1] / "systemd_units"
     return packaged if packaged.is_dir() else Path(__file__).parents[2] / "systemd"
 
 
-def install(settings: Settings, force: bool) -> Path:
+def systemd(settings: Settings, force: bool) -> Installed:
     file = platformdirs.user_config_path("systemd") / "user" / f"{NAME}.service"
-    content = os.fsencode(_user_unit(settings))
+    _write({file: os.fsencode(_user_unit(settings))}, force)
+    advice = "To start it, and keep it running after you log out:"
+    others = f"Set it with `systemctl --user edit {NAME}`, in an EnvironmentFile."
+    return Installed(file, advice, SYSTEMD_COMMANDS, _left_out(settings, others))
+
+
+def launchd(settings: Settings, force: bool) -> Installed:
+    file = Path.home() / "Library/LaunchAgents" / f"{NAME}.plist"
+    agent = {
+        "Label": NAME,
+        "ProgramArguments": [*_program(), *_arguments(settings)],
+        "EnvironmentVariables": _environment(settings),
+        "RunAtLoad": True,
+        "KeepAlive": {"SuccessfulExit": False},
+        "ThrottleInterval": 30,
+        "ExitTimeOut": 30,
+        "Nice": 10,
+        "Umask": 0o077,
+        "StandardErrorPath": str(Path.home() / "Library/Logs" / f"{NAME}.log"),
+    }
+    _write({file: plistlib.dumps(agent)}, force)
+    commands = [
+        f"launchctl bootout gui/$(id -u)/{NAME} 2>/dev/null",
+        f"launchctl bootstrap gui/$(id -u) {shlex.quote(str(file))}",
+    ]
+    warnings = _left_out(settings, "Set it with `launchctl setenv`.")
+    return Installed(file, "To start it now, and at every sign-in:", commands, warnings)
+
+
+def windows(settings: Settings, force: bool) -> Installed:
+    file = settings.config_dir.absolute() / f"{NAME}-task.xml"
+    script, log = file.with_name(f"{NAME}.pyw"), file.with_name(f"{NAME}.log")
+    launcher = _LAUNCHER.format(
+        environment=_environment(settings), log=str(log), arguments=_arguments(settings)
+    )
+    task = _TASK.format(
+        program=escape(str(Path(sys.executable).with_name("pythonw.exe"))),  # it opens no window
+        arguments=escape(subprocess.list2cmdline([script])),
+    )
+    _write({file: task.encode("utf-16"), script: launcher.encode()}, force)
+    commands = [f'schtasks /create /f /tn {NAME} /xml "{file}"', f"schtasks /run /tn {NAME}"]
+    warnings = _left_out(settings, "Set it for your account with `setx`.")
+    return Installed(file, "To start it now, and whenever you are signed in:", commands, warnings)
+
+
+def _write(files: dict[Path, bytes], force: bool) -> None:
     try:
-        if file.exists() and file.read_bytes() != content and not force:
-            raise UsageError(f"{file} exists, and differs. Add --force to replace it.")
-        file.parent.mkdir(parents=True, exist_ok=True)
-        file.write_bytes(content)
+        for file, content in files.items():
+            if file.exists() and file.read_bytes() != content and not force:
+                raise UsageError(f"{file} exists, and differs. Add --force to replace it.")
+        for file, content in files.items():
+            file.parent.mkdir(parents=True, exist_ok=True)
+            with replacing(file) as partial:
+                partial.write_bytes(content)
     except OSError as error:
         raise UsageError(
             f"{file} cannot be written: {error.strerror}. Make its folder writable."
         ) from None
-    return file
 
 
-def left_out(settings: Settings) -> list[str]:
+def _left_out(settings: Settings, others: str) -> list[str]:
     """A warning for each secret that only this shell knows. Any user can read a unit's settings."""
     unset = [name for name in _secrets_of_profiles(settings) if name in os.environ]
     names = [name for name in _relevant_variables() if _is_secret(name)]
     return [
-        f"{name} may hold a secret, so it is not in the unit. {_home_for(name, settings)}"
+        f"{name} may hold a secret, so it is not in the unit. {_home_for(name, settings, others)}"
         for name in sorted({*names, *unset})
     ]
 
 
-def _home_for(name: str, settings: Settings) -> str:
+def _home_for(name: str, settings: Settings, others: str) -> str:
     if (key := name.removeprefix("RECOMMEND_").lower()) in Settings.model_fields:
         return f"Set {key} in {settings.config_dir / 'settings.toml'}."
     if name.startswith("HF_") or _NETWORK.fullmatch(name):
-        return f"Set it with `systemctl --user edit {NAME}`, in an EnvironmentFile."
+        return others
     return f"Put it in {settings.config_dir / SECRETS_FILE}."
 
 
@@ -79,12 +173,15 @@ def _user_unit(settings: Settings) -> str:
         f"Environment={_quoted(f'{name}={value}')}"
         for name, value in _environment(settings).items()
     ]
-    program, *arguments = _program()
-    arguments += ["run", "--profiles", str(settings.profiles_path.absolute())]
+    program, *arguments = *_program(), *_arguments(settings)
     command = [_quoted(program), *(_quoted(word).replace("$", "$$") for word in arguments)]
     start = "\n".join([*environment, f"ExecStart={' '.join(command)}"])
     template = (units_folder() / f"{NAME}-user.service").read_text(encoding="utf-8")
     return re.sub(r"(?ms)^# Where .*?^ExecStart=[^\n]*", lambda _: start, template)
+
+
+def _arguments(settings: Settings) -> list[str]:
+    return ["run", "--profiles", str(settings.profiles_path.absolute())]
 
 
 def _program() -> list[str]:
@@ -99,7 +196,12 @@ def _environment(settings: Settings) -> dict[str, str]:
     found = {name: os.environ[name] for name in _relevant_variables() if not _is_secret(name)}
     for name, value in found.items():
         is_folder = name == "RECOMMEND_MODEL" and Path(value).expanduser().is_dir()
-        if is_folder or name in (*_FOLDERS, "SSL_CERT_FILE", "REQUESTS_CA_BUNDLE"):
+        if is_folder or name in (
+            *_FOLDERS,
+            "SSL_CERT_FILE",
+            "REQUESTS_CA_BUNDLE",
+            "RECOMMEND_STATE",
+        ):
             found[name] = str(Path(value).expanduser().absolute())
         elif name == "RECOMMEND_DATABASE_URL" and value.startswith("sqlite:///"):
             found[name] = f"sqlite:///{Path(value.removeprefix('sqlite:///')).absolute()}"

@@ -3,12 +3,13 @@
 import sys
 import time
 from contextlib import closing
+from enum import StrEnum
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from daemon.cli.options import Profiles
+from daemon.cli.options import Profiles, report
 from daemon.process.systemd import StopRequest, leave
 from recommender.cli.options import Offline, ReportFormat, ReportOption
 from recommender.cli.output import show_json, show_lines, tell, warn
@@ -55,6 +56,10 @@ def once(
     ] = False,
     format: ReportOption = ReportFormat.TABLE,
     offline: Offline = False,
+    state: Annotated[
+        Path | None,
+        typer.Option("--state", metavar="DIR", help="Keep here what must outlive this machine."),
+    ] = None,
 ) -> None:
     """Fetch, and send what is due: one cycle, for cron or a timer.
 
@@ -69,7 +74,7 @@ def once(
     from recommender.errors import ProfileError
     from recommender.settings import load_settings
 
-    settings = load_settings(profiles=profiles, offline=offline or None)
+    settings = load_settings(profiles=profiles, offline=offline or None, state=state)
     profile_set = _profile_set(settings)
     if not profile_set.profiles and not profile_set.problems:
         raise ProfileError(no_profile_in(settings.profiles_path))
@@ -78,46 +83,64 @@ def once(
         if dry_run:
             _show_preview(service.preview(send_now), profile_set.problems, format)
             raise typer.Exit(2 if profile_set.problems else 0)
-        report = service.once(send_now)
+        outcome = service.once(send_now)
     except Stopped:
         tell("error", "Stopped before the end of the cycle. The next one carries on from there.")
         leave(128 + stop.signal)
-    status = 2 if report.wrong_profiles else 1 if report.failed else 0
+    status = 2 if outcome.wrong_profiles else 1 if outcome.failed else 0
     if format is ReportFormat.JSON:
-        show_json({"ok": not status, "lines": report.lines, "warnings": report.warnings})
+        show_json({"ok": not status, "lines": outcome.lines, "warnings": outcome.warnings})
     else:
-        warn(report.warnings)
-        show_lines(report.lines)
-        if not report.lines and not status and sys.stdout.isatty():  # cron would mail this
+        warn(outcome.warnings)
+        show_lines(outcome.lines)
+        if not outcome.lines and not status and sys.stdout.isatty():  # cron would mail this
             show_lines(["Nothing is due. `status` shows the next digest; --send-now sends it."])
     raise typer.Exit(status)
 
 
+class Target(StrEnum):
+    SYSTEMD = "systemd"
+    LAUNCHD = "launchd"
+    WINDOWS = "windows"
+    GITHUB = "github"
+
+
 def install(
     profiles: Profiles = None,
-    force: Annotated[bool, typer.Option("--force", help="Replace a unit that differs.")] = False,
+    force: Annotated[bool, typer.Option("--force", help="Replace what differs.")] = False,
     format: ReportOption = ReportFormat.TABLE,
+    target: Annotated[
+        Target | None, typer.Option(case_sensitive=False, help="Default: this machine's.")
+    ] = None,
+    output: Annotated[
+        Path, typer.Option("--output", "-o", metavar="DIR", help="For the GitHub repository.")
+    ] = Path("paper-digests"),
 ) -> None:
-    """Write a systemd user unit, with the paths and settings now in force.
+    """Have the digests sent from now on, by this machine or by GitHub Actions.
 
     \b
-    Example:
+    Examples:
       recommend-daemon install --profiles ~/papers/me.yaml
+      recommend-daemon install --target github
     """
-    from daemon.admin import units
+    from daemon.admin import github, units
     from daemon.profiles import no_profile_in
     from recommender.settings import load_settings
 
     settings = load_settings(profiles=profiles)
-    file, warnings = units.install(settings, force), units.left_out(settings)
-    if not settings.profiles_path.exists():
-        warnings = [*warnings, no_profile_in(settings.profiles_path)]
-    warn(warnings)
-    if format is ReportFormat.JSON:
-        show_json({"unit": str(file), "commands": units.NEXT_COMMANDS, "warnings": warnings})
-    else:
-        show_lines([f"Wrote {file}", "To start it, and keep it running after you log out:"])
-        show_lines(f"  {command}" for command in units.NEXT_COMMANDS)
+    match target or {"darwin": Target.LAUNCHD, "win32": Target.WINDOWS}.get(sys.platform):
+        case Target.GITHUB:
+            done = github.write_repository(settings, output.expanduser(), force)
+        case Target.LAUNCHD:
+            done = units.launchd(settings, force)
+        case Target.WINDOWS:
+            done = units.windows(settings, force)
+        case _:
+            done = units.systemd(settings, force)
+    missing = [] if settings.profiles_path.exists() else [no_profile_in(settings.profiles_path)]
+    warn(warnings := [*done.warnings, *missing])
+    lines = [f"Wrote {done.place}", done.advice, *(f"  {line}" for line in done.commands)]
+    report(format, lines, unit=str(done.place), commands=done.commands, warnings=warnings)
 
 
 def _profile_set(settings: "Settings") -> "ProfileSet":
