@@ -2,7 +2,7 @@
 
 import shlex
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path
 
 from daemon.web.links import FILE_NAME as KEY_FILE
@@ -47,12 +47,14 @@ def restore(settings: Settings, backup: Path) -> Path | None:
         if backup.resolve() == store.resolve():
             raise UsageError(f"{backup} is the store itself. Give a backup of it.")
         store.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-        with _without_daemon(lock_on(url, LockKind.DAEMON)):
-            had_store = backups.restore_file(backup, store, aside)
+        with _without_daemon(lock_on(url, LockKind.DAEMON)), ExitStack() as keys:
+            # The keys are written first, and take their places only if the store does.
             if _key_beside(backup).exists():
-                if key.exists():
-                    _copy_key(key, _key_beside(aside))
-                _copy_key(_key_beside(backup), key)
+                for old, new in ((_key_beside(backup), key), (key, _key_beside(aside))):
+                    if old.exists():
+                        partial = keys.enter_context(replacing(new, private=True))
+                        partial.write_bytes(old.read_bytes())
+            had_store = backups.restore_file(backup, store, aside)
     return aside if had_store else None
 
 
@@ -132,6 +134,6 @@ def _explained(failure: str) -> Iterator[None]:
         yield
     except OSError as error:
         raise StoreError(
-            f"{failure}: {error.filename}: {error.strerror}. "
+            f"{failure}: {f'{error.filename}: ' if error.filename else ''}{error.strerror}. "
             "Check that this user may use it, and that its disk has room."
         ) from None

@@ -3,16 +3,19 @@
 import errno
 import io
 import json
+import os
+import shutil
 import sys
 from collections.abc import Callable, Iterable, Sequence
+from contextlib import redirect_stdout
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any, TextIO
 
 import typer
 
 from recommender.cli.options import Format
 from recommender.errors import RecommenderError, UsageError
-from recommender.files import expanded
+from recommender.files import expanded, replacing
 
 if TYPE_CHECKING:
     from rich.console import Console
@@ -30,13 +33,39 @@ def application() -> typer.Typer:
     )
 
 
+class _StandardOutput:
+    """Tells a failure to write the results from any other OSError."""
+
+    def __init__(self, stream: TextIO | None) -> None:
+        self._stream = stream or open(os.devnull)  # noqa: PTH123, SIM115 (closed: writes fail)
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(self._stream, name)
+
+    def write(self, text: str) -> int:
+        try:
+            self._stream.write(text)
+            self._stream.flush()
+        except BrokenPipeError:  # as after `| head`, which is no error to tell
+            raise
+        except OSError as error:
+            # Or Python would try what is left in the buffer again at exit.
+            os.dup2(os.open(os.devnull, os.O_WRONLY), self._stream.fileno())
+            raise RecommenderError(
+                f"Standard output cannot be written: {error.strerror or 'it is closed'}. "
+                "What it holds is incomplete; send it elsewhere, or use --output."
+            ) from None
+        return len(text)
+
+
 def run(app: typer.Typer, name: str) -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             # Files and pipes get UTF-8 on every system; an old terminal shows what it can.
             stream.reconfigure(encoding=None if stream.isatty() else "utf-8", errors="replace")
     try:
-        app(prog_name=name)
+        with redirect_stdout(_StandardOutput(sys.stdout)):  # type: ignore[type-var]
+            app(prog_name=name)
     except RecommenderError as error:
         tell("error", str(error))
         sys.exit(error.exit_status)
@@ -124,11 +153,24 @@ def write(text: str, output: Path | None) -> None:
         print(text, end="", flush=True)
         return
     try:
-        expanded(output).write_text(text, encoding="utf-8", errors="replace", newline="")
+        _write_file(expanded(output), text.encode(errors="replace"))
     except OSError as error:
         raise UsageError(
             f"{output} cannot be written: {error.strerror}. Give another place with --output."
         ) from error
+
+
+def _write_file(file: Path, data: bytes) -> None:
+    """All or nothing, wherever a new file may take the old one's place."""
+    target = Path(os.path.realpath(file))
+    may_replace = target.is_file() and all(os.access(p, os.W_OK) for p in (target, target.parent))
+    if file.exists() and not may_replace:  # a device or a pipe, say
+        file.write_bytes(data)
+        return
+    with replacing(target) as partial:
+        if may_replace:
+            shutil.copymode(target, partial)
+        partial.write_bytes(data)
 
 
 def _draw(draw: Callable[["Console"], None], output: Path | None) -> None:

@@ -88,22 +88,53 @@ def dump(url: URL, target: Path) -> None:
 
 
 def restore_file(backup: Path, store: Path, aside: Path) -> bool:
-    """Put a backup in the store's place. What was there is kept `aside`; False if nothing was."""
+    """Put a backup in the store's place, or else change nothing.
+
+    What was there is kept `aside`; False if nothing was.
+    """
+    had_store = store.exists()
     try:
         with closing(_checked(backup)) as source:
-            had_store = store.exists()
-            store.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-            if had_store:
-                _put_aside(store, aside)
-            # Written through SQLite: a file copied over the store would meet its old WAL.
-            with closing(sqlite3.connect(store, timeout=60)) as target:
-                source.backup(target)
-    except (OSError, sqlite3.Error) as error:
+            if had_store and _is_sound(store):
+                _overwrite(source, store, aside)
+            else:
+                _replace(source, store, aside)
+    except (OSError, sqlite3.Error, StoreError) as error:
+        cause = error.__cause__ or error
         raise StoreError(
-            f"{store} cannot be restored: {getattr(error, 'strerror', None) or error}. "
-            "Check that its folder is writable and has room."
+            f"{store} cannot be restored: {getattr(cause, 'strerror', None) or cause}. "
+            "Check that its folder is writable and has room. Nothing was changed."
         ) from error
     return had_store
+
+
+def _is_sound(store: Path) -> bool:
+    try:
+        with closing(sqlite3.connect(store, timeout=60)) as db:
+            return db.execute("PRAGMA quick_check(1)").fetchall() == [("ok",)]
+    except sqlite3.OperationalError:  # a full disk, say, which tells nothing of the store
+        raise
+    except sqlite3.DatabaseError:
+        return False
+
+
+def _overwrite(source: sqlite3.Connection, store: Path, aside: Path) -> None:
+    """In one transaction, which is also safe for a web inbox that has the store open."""
+    with replacing(aside, private=True) as partial:
+        copy_file(store, partial)
+        with closing(sqlite3.connect(store, timeout=60)) as target:
+            source.backup(target)
+
+
+def _replace(source: sqlite3.Connection, store: Path, aside: Path) -> None:
+    """A damaged store's files are moved as they are, once the copy is whole."""
+    with replacing(store, private=True) as partial:
+        with closing(sqlite3.connect(partial)) as target:
+            target.execute("PRAGMA journal_mode=OFF")  # a failure would leave it behind
+            source.backup(target)
+        for suffix in ("", "-wal", "-shm"):
+            if (file := Path(f"{store}{suffix}")).exists():
+                file.rename(f"{aside}{suffix}")
 
 
 def _checked(backup: Path) -> sqlite3.Connection:
@@ -123,12 +154,3 @@ def _checked(backup: Path) -> sqlite3.Connection:
         f"{backup} cannot be restored: {problem}. Give a file that `recommend-daemon backup` "
         "wrote. Nothing was changed."
     )
-
-
-def _put_aside(store: Path, aside: Path) -> None:
-    try:
-        copy_file(store, aside)
-    except StoreError:  # it is damaged, or there is no room: its files are kept as they are
-        for suffix in ("", "-wal", "-shm"):
-            if (file := Path(f"{store}{suffix}")).exists():
-                file.rename(f"{aside}{suffix}")

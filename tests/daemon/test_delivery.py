@@ -180,10 +180,12 @@ def test_a_refused_recipient_is_named_and_costs_the_others_no_repeat_or_delay(la
     first = lab.announce(2)
     lab.run()
     assert "to b@example.org failed: the recipient was refused (550" in lab.report.warnings[0]
-    for _ in range(8):
+    for _ in range(7):
         lab.restart()
         assert lab.run(hours=2.8) == []
+    lab.clock.advance(hours=2.8)
     second = lab.announce(2)
+    assert lab.run() == []
     lab.run(minutes=37)  # the next digest is due, and the next retry is not
     assert mail_to("a@example.org", lab.mail.messages) == [ids_of(first), ids_of(second)]
     lab.mail.unknown = set()

@@ -14,6 +14,7 @@ from recommender.store import readers
 from recommender.store.database import Store, store_url
 from recommender.store.locks import LockKind, lock_on
 from recommender.store.tables import PaperRow, VectorRow
+from tests.support.disk import room_for
 
 pytestmark = pytest.mark.sqlite
 
@@ -79,6 +80,31 @@ def test_a_damaged_backup_changes_nothing(cli, clock, tmp_path, damage):
     copy.write_bytes(damage(copy.read_bytes()))
     assert cli("restore", copy).status == 2
     assert names() == ["kept"]
+
+
+@pytest.mark.parametrize("room", [10, 1_000_000])
+@pytest.mark.parametrize("store", ["sound", "damaged", "absent"])
+def test_a_restore_on_a_full_disk_changes_nothing(cli, clock, tmp_path, store, room):
+    add_reader("x" * 2_000_000, clock)
+    signing_key(load_settings())
+    cli("backup", tmp_path / "copy")
+    shutil.rmtree(data := tmp_path / "data")
+    add_reader("present", clock)
+    signing_key(load_settings())
+    if store == "damaged":
+        (data / "store.sqlite3").write_bytes(b"rubbish" * 999)
+    elif store == "absent":
+        (data / "store.sqlite3").unlink()
+
+    def files():
+        kept = (f for f in data.iterdir() if not f.name.endswith((".lock", "-shm")))
+        return {file.name: file.read_bytes() for file in kept if file.stat().st_size}
+
+    before = files()
+    with room_for(room):
+        outcome = cli("restore", tmp_path / "copy")
+    assert outcome.status and "room" in outcome.err
+    assert files() == before
 
 
 def test_no_restore_under_a_running_daemon(cli, clock, tmp_path):
