@@ -59,7 +59,9 @@ class KeptVectors:
     def __init__(self, keeper: Workspace, papers: Sequence[Paper]) -> None:
         self._keeper, self._papers = keeper, {paper.text: paper for paper in papers}
 
-    def encode(self, texts: Sequence[str], progress: Advance | None = None) -> Floats:
+    def encode(
+        self, texts: Sequence[str], progress: Advance | None = None, model: str | None = None
+    ) -> Floats:
         papers = [self._papers.get(text) or Paper(abstract=text) for text in texts]
         return features.vectors(self._keeper, papers)
 

@@ -8,6 +8,7 @@ from daemon import alerts, digests, lists, profiles
 from daemon.builder import MessageBuilder, WriteConflict
 from daemon.cycle import RETRY, Cycle, Member, channels_for, is_newcomer
 from daemon.digests import News
+from daemon.embedding import with_model
 from daemon.pools import Pools
 from recommender.errors import ProfileError
 from recommender.messages.message import Message
@@ -17,6 +18,18 @@ from recommender.store import outbox, progress
 
 def compose(cycle: Cycle, members: Sequence[Member]) -> list[Message]:
     """Write every message that is due. A dry cycle gives them back in place of that."""
+    written = []
+    for model in sorted({member.profile.model for member in members}):
+        own = with_model(cycle, model)
+        readers = [member for member in members if member.profile.model == model]
+        written += _compose(own, readers)
+        if own is not cycle and own.model_error:
+            cycle.complain(f"{', '.join(member.name for member in readers)}: {own.model_error}")
+    return written
+
+
+def _compose(cycle: Cycle, members: Sequence[Member]) -> list[Message]:
+    """For the readers of one model, who share its pools."""
     pools, news, written = Pools(cycle), News(cycle.workspace), []
     now = cycle.workspace.clock()
     for member in sorted(members, key=lambda m: sorted(s.state.id for s in m.sources)):

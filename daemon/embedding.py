@@ -1,6 +1,7 @@
 """Embedding ahead of need."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from datetime import datetime
 
 from daemon.cycle import Cycle, Member
@@ -10,9 +11,18 @@ from recommender.secrets import redact
 from recommender.store import caches, progress
 from recommender.store.database import chunks
 from recommender.store.papers import text_hash
+from recommender.store.search import LARGEST_KEY
 from recommender.usecases import features
 
 BETWEEN_BEATS = 128
+
+
+def with_model(cycle: Cycle, model: str) -> Cycle:
+    """The same cycle for the readers of a profile's `model`, whose failure is theirs alone."""
+    workspace = cycle.workspace.with_model(model)
+    if workspace is cycle.workspace:
+        return cycle
+    return replace(cycle, workspace=workspace, model_error=None)
 
 
 def unembedded(cycle: Cycle, papers: Sequence[Paper]) -> list[Paper]:
@@ -50,25 +60,34 @@ class Backlog:
     """It works down from the newest paper, so no slice searches through those that are done."""
 
     def __init__(self) -> None:
-        self._below: int | None = None
+        self._below: dict[str, int | None] = {"": None}
+        """By each model that the members name."""
         self._read_at: datetime | None = None
 
     def notice(self, members: Sequence[Member]) -> None:
-        """Start again from the top whenever a source has been read."""
+        """Start again from the top whenever a source has been read or a model is new."""
+        models = sorted({member.profile.model for member in members} or {""})
         times = (source.state.succeeded_at for member in members for source in member.sources)
-        if (read_at := max(filter(None, times), default=None)) != self._read_at:
-            self._below, self._read_at = None, read_at
+        read_at = max(filter(None, times), default=None)
+        if read_at != self._read_at or models != list(self._below):
+            self._below, self._read_at = dict.fromkeys(models), read_at
 
     def embed_some(self, cycle: Cycle, most: int) -> int:
+        """The models take turns by who is furthest behind, so that all get the newest first."""
+        behind = sorted(self._below, key=lambda model: -(self._below[model] or LARGEST_KEY))
+        return next(filter(None, (self._embed_with(model, cycle, most) for model in behind)), 0)
+
+    def _embed_with(self, model: str, whole: Cycle, most: int) -> int:
+        cycle = with_model(whole, model)
         workspace = cycle.workspace
-        while workspace.model and self._below != 0:
+        while workspace.model and self._below[model] != 0:
             with workspace.store.read() as db:
-                found = caches.without_vector(db, workspace.model, self._below, most)
+                found = caches.without_vector(db, workspace.model, self._below[model], most)
             # An entry that is only an identifier has nothing to embed until it is looked up.
             papers = [stored.paper for stored in found if stored.paper.text]
             worked = embed(cycle, papers)
-            self._below = found[-1].key if found and worked else 0
+            self._below[model] = found[-1].key if found and worked else 0
             if papers:
-                record_model(cycle)
+                record_model(whole)
                 return len(papers) if worked else 0
         return 0

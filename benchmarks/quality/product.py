@@ -32,7 +32,9 @@ class KeptVectors:
     def __init__(self, home: Workspace, papers: Iterable[Paper]) -> None:
         self._home, self._by_text = home, {paper.text: paper for paper in papers}
 
-    def encode(self, texts: Sequence[str], progress: Advance | None = None) -> Floats:
+    def encode(
+        self, texts: Sequence[str], progress: Advance | None = None, model: str | None = None
+    ) -> Floats:
         return features.vectors(
             self._home, [self._by_text.get(t) or Paper(abstract=t) for t in texts]
         )

@@ -25,4 +25,6 @@ def show() -> ResponseReturnValue:
     marks = paper_states(
         stored_feedback(site.viewing, signed_in()), (key for key, _ in found.picks)
     )
-    return render_template("search.html", query=query, found=found, marks=marks)
+    return render_template(
+        "search.html", query=query, found=found, marks=marks, no_match=searching.NO_MATCH
+    )

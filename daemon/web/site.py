@@ -3,7 +3,7 @@
 import datetime as dt
 import re
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime
 from typing import cast
 
@@ -37,7 +37,10 @@ class Site:
     started_at: datetime
 
     def admit(self, purpose: Purpose, token: str) -> tuple[Reader, Grant] | None:
-        """Whom a token stands for, if it is sound and their profile is still served."""
+        """Whom a token stands for, if it is sound and their profile is still served.
+
+        From then on, this request's `site` works with their model.
+        """
         if not (grant := self.tokens.check(purpose, token)):
             return None
         self.profile_set.reload()
@@ -45,11 +48,16 @@ class Site:
             if profile.name == grant.reader.name and (
                 found := stored_reader(grant.reader, profile)
             ):
+                g.site = replace(
+                    self,
+                    writing=self.writing.with_model(profile.model),
+                    viewing=self.viewing.with_model(profile.model),
+                )
                 return found, grant
         return None
 
 
-site = cast(Site, LocalProxy(lambda: current_app.extensions["site"]))
+site = cast(Site, LocalProxy(lambda: g.get("site") or current_app.extensions["site"]))
 
 
 def signed_in() -> Reader:

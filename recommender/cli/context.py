@@ -33,7 +33,7 @@ def opened(
     with Workspace(settings, progress=progress_bar) as workspace:
         loaded = find_profile(workspace, profile)
         refuse_to_overwrite(output, _files_read(workspace, loaded, given))
-        yield workspace, open_reader(workspace, loaded)
+        yield workspace.with_model(loaded.model), open_reader(workspace, loaded)
 
 
 def _files_read(workspace: "Workspace", profile: "Profile", given: Sequence[str]) -> Iterator[Path]:

@@ -59,6 +59,7 @@ def init(
       recommend init 2107.07511 --about "conformal prediction" --source stat.ML
     """
     from recommender.settings import load_settings
+    from recommender.usecases.language import model_for
     from recommender.usecases.start import ProfileDraft, typed_source
     from recommender.usecases.workspace import Workspace
 
@@ -74,7 +75,11 @@ def init(
     draft = ProfileDraft(
         path.absolute(), name, about, liked or (), [*map(typed_source, source or ())]
     )
-    with Workspace(settings, progress=progress_bar) as workspace:
+    with Workspace(settings, progress=progress_bar) as opened:
+        draft = replace(draft, model=model_for(opened, about))
+        workspace = opened.with_model(draft.model)
+        if draft.model:
+            tell("note", f"Your sentence is not English, so the profile uses {draft.model}.")
         draft = _with_sources(workspace, draft, asking)
         if channel:  # first, so that a mistyped one can be corrected in the same command
             _test(workspace, draft, channel)

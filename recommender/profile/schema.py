@@ -1,5 +1,7 @@
 """What a profile may say. Its larger parts are in likes.py, sources.py and delivery.py."""
 
+import os
+import re
 from pathlib import Path
 from typing import Annotated, ClassVar
 
@@ -19,7 +21,7 @@ from recommender.profile.likes import (
     ZoteroLibrary,
 )
 from recommender.profile.people import Authors
-from recommender.profile.section import Paragraph, Section, Words
+from recommender.profile.section import Paragraph, Section, Words, location, text
 from recommender.profile.sources import (
     ArxivSource,
     BiorxivSource,
@@ -63,6 +65,21 @@ Name = Annotated[str, BeforeValidator(people.name)]
 Label = Annotated[str, BeforeValidator(people.label)]
 
 
+def model_name(value: object, info: ValidationInfo) -> str:
+    """A folder's path is made absolute."""
+    name = "none" if value is False else text(value)
+    if not name:
+        return ""
+    if "://" not in name and name.lower() != "none":
+        folder = location(name, info)
+        if name.startswith((".", "~")) or Path(name).is_absolute() or os.path.isdir(folder):  # noqa: PTH112 (never raises)
+            return str(folder)
+    name = re.sub(r"^https://huggingface\.co/|/$", "", name)
+    if not re.fullmatch(r"[\w.-]+(/[\w.-]+)?", name, re.ASCII):
+        raise ValueError("this names no model; give its name on the hub, its folder, or none")
+    return name
+
+
 class Interest(Section):
     """A topic with a name, which gets its fair share of each list."""
 
@@ -92,6 +109,7 @@ class Profile(Section):
     HINTS: ClassVar = {
         "description": "about",
         "topics": "interests",
+        "language": "model",
         "schedule": "digest",
         "notify": "channels",
         **dict.fromkeys(("arxiv", "biorxiv", "pubmed", "feeds"), "to indent it under sources"),
@@ -106,6 +124,10 @@ class Profile(Section):
     """The file it was read from; not a key."""
     about: Paragraph = Field(
         default="", description="What you want to read, in a sentence or more."
+    )
+    model: Annotated[str, BeforeValidator(model_name)] = Field(
+        default="",
+        description="This profile's embedding model: a name on the hub, a folder, or none.",
     )
     liked: Likes = Field(
         default=(), description="Papers you liked: identifiers, text, files, Zotero."

@@ -34,6 +34,7 @@ class Recommender:
         loaded = profile if isinstance(profile, Profile) else load_profile(Path(profile))
         self._workspace = Workspace(load_settings(**settings))
         try:
+            self._workspace = self._workspace.with_model(settings.get("model") or loaded.model)
             self._reader = open_reader(self._workspace, loaded)
         except BaseException:
             self.close()
@@ -55,7 +56,7 @@ class Recommender:
         )
 
     def search(self, words: str, *, top: int = 10) -> Results:
-        """The stored papers that match these words best."""
+        """The stored papers that an author, an identifier, a title or a topic finds."""
         return self._shown(search.search(self._workspace, self._reader, words, top))
 
     def similar(self, id: str, *, top: int = 10) -> Results:

@@ -9,6 +9,7 @@ from recommender.store import outbox, papers, reading_list
 from recommender.store import votes as stored_votes
 from recommender.store.reading_list import Saved
 from recommender.usecases.ingest import complete, some_of
+from recommender.usecases.language import language_warnings
 from recommender.usecases.library import sync_library
 from recommender.usecases.readers import Reader
 from recommender.usecases.workspace import Workspace
@@ -44,7 +45,7 @@ def completed_feedback(workspace: Workspace, reader: Reader, warnings: list[str]
     lookup = complete(workspace, (s.stored.paper for s in _taught(feedback)))
     if lookup.changed:
         feedback = stored_feedback(workspace, reader)
-    warnings = [*warnings, *lookup.warnings]
+    warnings = [*warnings, *lookup.warnings, *language_warnings(workspace, reader)]
     unknown = [s.stored.paper.id for s in _taught(feedback) if not s.stored.paper.text]
     if unknown and not lookup.pending:
         warnings.append(

@@ -14,6 +14,7 @@ from recommender.store.tables import MessageRow
 from recommender.usecases.candidates import gather, stored_pool
 from recommender.usecases.feedback import Feedback, current_feedback, stored_feedback
 from recommender.usecases.ingest import refresh_file
+from recommender.usecases.language import language_warnings
 from recommender.usecases.pool import Pool
 from recommender.usecases.readers import Reader, open_reader
 from recommender.usecases.recommend import Ranked, rank
@@ -57,7 +58,8 @@ def inbox(
     if ranked is None:
         return Inbox(sent, [], len(pool), 0, taste, likes)
     picks = ranked.best(count)
-    return Inbox(sent, picks, len(pool), ranked.considered, taste, likes, ranked.scored.warnings)
+    warnings = [*language_warnings(workspace, reader), *ranked.scored.warnings]
+    return Inbox(sent, picks, len(pool), ranked.considered, taste, likes, warnings)
 
 
 def has_taste(workspace: Workspace, reader: Reader, feedback: Feedback) -> bool:

@@ -30,11 +30,13 @@ from recommender.store.search import (
 from recommender.text import clean, tidy
 from recommender.usecases import features
 from recommender.usecases.feedback import stored_feedback
+from recommender.usecases.language import language_warnings
 from recommender.usecases.pool import Matcher, Pool
 from recommender.usecases.readers import Reader
 from recommender.usecases.scoring import Lesson, score_pool, sentence
 from recommender.usecases.workspace import Workspace
 
+NO_MATCH = "No stored paper matches."
 MOST_WORDS = 16
 POSTINGS = 5000
 """The most keys that one query reads from the full-text index, however large the store."""
@@ -69,7 +71,10 @@ def search(workspace: Workspace, reader: Reader, query: str, top: int = 10) -> F
         return finder.first(
             finder.identified(query), "No stored paper has this identifier or link."
         )
-    return finder.first(finder.matches(query), "No stored paper matches.")
+    found = finder.first(finder.matches(query), NO_MATCH)
+    if found.picks or len(words(query)) < 3:  # less may well be a name
+        return found
+    return replace(found, warnings=found.warnings + language_warnings(workspace, reader, query))
 
 
 def similar(workspace: Workspace, reader: Reader, paper: StoredPaper, top: int = 10) -> Found:

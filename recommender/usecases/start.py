@@ -114,6 +114,7 @@ class ProfileDraft:
     liked: Sequence[str] = ()
     """Files and identifiers, as they were typed."""
     sources: Sequence[Proposal] = field(default_factory=tuple)
+    model: str = ""
 
     def text(self) -> str:
         sources = [
@@ -124,6 +125,7 @@ class ProfileDraft:
             "# What you like, where to look, and how to tell you. Edit it at any time.",
             *([f"name: {_quoted(self.name)}"] if self.name else []),
             f"about: {_quoted(self.about)}" if self.about else "# about: Your topic, in a sentence",
+            *([f"model: {self.model}  # it reads your sentence's language"] if self.model else []),
             "",
             "liked:  # arXiv ids, DOIs, links and library files",
             *(f"  - {_like(typed)}" for typed in self.liked),

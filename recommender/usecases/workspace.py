@@ -5,12 +5,14 @@ import threading
 import time
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, contextmanager
+from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING, Protocol, Self
 
 from cachetools import LRUCache
 
 from recommender.clock import Clock, system_clock
+from recommender.ranking.hub import model_key
 from recommender.settings import Settings
 from recommender.store.database import Store
 
@@ -43,7 +45,22 @@ ProgressBar = Callable[[str, int], AbstractContextManager[Advance]]
 
 
 class Embedder(Protocol):
-    def encode(self, texts: Sequence[str], progress: Advance | None = None) -> "Floats": ...
+    def encode(
+        self, texts: Sequence[str], progress: Advance | None = None, model: str | None = None
+    ) -> "Floats": ...
+
+
+@dataclass(frozen=True, slots=True)
+class OtherModel:
+    """Asks a workspace's encoder for another model than its own."""
+
+    workspace: "Workspace"
+    name: str
+
+    def encode(
+        self, texts: Sequence[str], progress: Advance | None = None, model: str | None = None
+    ) -> "Floats":
+        return self.workspace.encoder.encode(texts, progress, model or self.name)
 
 
 @contextmanager
@@ -71,11 +88,26 @@ class Workspace:
         self._sleep, self._patient, self._encoder = sleep, patient, encoder
         self.store = Store.open(settings)
         self.memory: Memory | None = None
+        self.model = _vector_name(settings.model)
+        """The name that vectors are stored under; `None` if the settings ask for no model."""
+        self._base, self._views = self, {"": self, settings.model: self}
+
+    def with_model(self, name: str) -> Self:
+        """A view that embeds with a profile's `model`, or with the settings' if that is empty."""
+        if name not in self._views:
+            base = self._base
+            view = copy.copy(base)
+            view.settings = base.settings.model_copy(update={"model": name})
+            view.model, view.encoder = _vector_name(name), OtherModel(base, name)
+            view.http = base.http  # one client keeps one pace
+            self._views[name] = view
+        return self._views[name]
 
     def read_only(self) -> Self:
         """A view of the same store that ranks without filling its caches. It needs no closing."""
         view = copy.copy(self)
         view.memory = Memory()
+        view._base, view._views = view, {"": view, self.settings.model: view}
         return view
 
     @cached_property
@@ -90,13 +122,6 @@ class Workspace:
 
         return self._encoder or Encoder(self.settings.model, offline=self.settings.offline)
 
-    @cached_property
-    def model(self) -> str | None:
-        """The name that vectors are stored under; `None` if the settings ask for no model."""
-        from recommender.ranking.hub import model_key
-
-        return None if self.settings.model.lower() == "none" else model_key(self.settings.model)
-
     def close(self) -> None:
         if "http" in vars(self):
             self.http.close()
@@ -107,3 +132,7 @@ class Workspace:
 
     def __exit__(self, *_exception: object) -> None:
         self.close()
+
+
+def _vector_name(model: str) -> str | None:
+    return None if model.lower() == "none" else model_key(model)

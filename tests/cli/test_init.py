@@ -95,3 +95,11 @@ def test_slack_and_the_service_are_set_up_by_flags(cli, tmp_path, written, monke
 def test_a_mistyped_channel_can_be_corrected_in_the_same_command(cli, written):
     assert cli("init", LIKES[0].id, "--channel", "me@example.org").status == 1
     assert not written.exists()
+
+
+def test_a_sentence_in_another_language_gets_the_multilingual_model(cli, monkeypatch, written):
+    monkeypatch.delenv("RECOMMEND_MODEL")
+    assert cli("init", "--about", "机器人抓取", "--offline").status == 0
+    assert "multilingual" in load_profile(written).model
+    assert cli("init", "--about", "robot grasping", "--offline", "-p", "other.yaml").status == 0
+    assert "model" not in written.parents[2].joinpath("other.yaml").read_text()
