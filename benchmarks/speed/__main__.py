@@ -1,12 +1,14 @@
 """python -m benchmarks.speed [PART...] [--data FOLDER]"""
 
 import argparse
+import sys
+import time
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from benchmarks.speed.daily_cycle import daily_cycle
-from benchmarks.speed.first_answer import embedding, first_answer
-from benchmarks.speed.memory import memory
+from benchmarks.speed.first_answer import first_answer
+from benchmarks.speed.memory import many_cycles, memory
 from benchmarks.speed.next_answer import large_store, next_answer
 from benchmarks.speed.stores import Corpus
 from benchmarks.speed.timing import Figure
@@ -15,9 +17,9 @@ PARTS = {
     "first": first_answer,
     "next": next_answer,
     "cycle": daily_cycle,
-    "embedding": embedding,
-    "large": large_store,
     "memory": memory,
+    "months": many_cycles,
+    "large": large_store,
 }
 
 
@@ -28,12 +30,15 @@ def main() -> None:
     arguments = parser.parse_args()
     if unknown := set(arguments.parts) - set(PARTS):
         parser.error(f"there is no part {unknown.pop()}")
-    corpus = Corpus(arguments.data.absolute())
     print(Figure("Work", "Ours", "Baseline", "Ratio", "Target"), Figure(*["---"] * 5), sep="\n")
-    for name in arguments.parts or PARTS:
-        with TemporaryDirectory() as folder:
-            for figure in PARTS[name](corpus, Path(folder)):
-                print(figure, flush=True)
+    with TemporaryDirectory() as scratch:
+        corpus = Corpus(arguments.data.absolute(), Path(scratch))
+        for name in arguments.parts or PARTS:
+            start = time.perf_counter()
+            with TemporaryDirectory() as folder:
+                for figure in PARTS[name](corpus, Path(folder)):
+                    print(figure, flush=True)
+            print(f"({name} took {time.perf_counter() - start:.0f} s)", file=sys.stderr)
 
 
 main()

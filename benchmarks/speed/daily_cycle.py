@@ -34,7 +34,7 @@ def daily_cycle(corpus: Corpus, folder: Path) -> Iterator[Figure]:
         write_profile(folder / f"profiles/{name}.yaml", liked, email=f"{name}@example.org", **DAILY)
     ours, digests = _our_day(corpus, folder)
     work = f"A day's cycle ({digests:,} digests written)"
-    yield faster(work, ours, _their_day(corpus.papers, likes), "10 or more")
+    yield faster(work, ours, _their_day(corpus.papers, likes), "25 or more")
 
 
 def _our_day(corpus: Corpus, folder: Path) -> tuple[float, int]:
@@ -43,11 +43,11 @@ def _our_day(corpus: Corpus, folder: Path) -> tuple[float, int]:
     today = system_clock()
     now = today - timedelta(days=1)
     with Workspace(settings_in(folder), clock=lambda: now) as workspace:
-        cycle = Runner(workspace, ProfileSet(folder / "profiles"))
+        runner = Runner(workspace, ProfileSet(folder / "profiles"))
 
         def fill_outbox() -> int:
-            round = Cycle(workspace, lambda: None)
-            compose(round, cycle.gather(round))
+            cycle = Cycle(workspace, lambda: None)
+            compose(cycle, runner.gather(cycle))
             with workspace.store.read() as db:
                 return sum(len(waiting["email"]) for waiting in outbox.waiting(db).values())
 

@@ -18,41 +18,42 @@ from recommender.usecases.workspace import Workspace
 from tests.stand_ins.mailbox import Mailbox
 
 PROFILES = 5
-BACKLOG = 600
 CYCLES = 100
 LONGEST_WAIT = 900  # seconds
 
 CYCLE_ON_DEMAND = """
 import datetime, sys
-from daemon.cycle import Cycle
 from daemon.process.embedder import ChildEncoder
-from daemon.profile_set import ProfileSet
+from daemon.profiles import ProfileSet
+from daemon.runner import Runner
 from recommender.settings import load_settings
 from recommender.usecases.workspace import Workspace
 settings = load_settings()
 workspace = Workspace(settings, clock=lambda: now, encoder=ChildEncoder(settings))
-cycle = Cycle(workspace, ProfileSet(settings.profiles_path))
+runner = Runner(workspace, ProfileSet(settings.profiles_path))
 for line in sys.stdin:
     now = datetime.datetime.fromisoformat(line.strip())
-    print(cycle.run().failed, flush=True)
+    print(runner.run().failed, flush=True)
 """
 
 
 def memory(corpus: Corpus, folder: Path) -> Iterator[Figure]:
     with Mailbox() as inbox:
-        peak, idle = _the_service(corpus, folder / "service", inbox)
-        early, late = _many_cycles(corpus, folder / "cycles", inbox)
-    yield Figure("All processes while embedding", f"{peak:.0f} MB", "", "", "under 1,200 MB")
-    yield Figure("The idle daemon, with its web inbox", f"{idle:.0f} MB", "", "", "under 300 MB")
+        peak, idle = _the_service(corpus, folder, inbox)
+    yield Figure("All processes while embedding", f"{peak:.0f} MB", "", "", "at most 450 MB")
+    yield Figure("The idle daemon, with its web inbox", f"{idle:.0f} MB", "", "", "at most 180 MB")
+
+
+def many_cycles(corpus: Corpus, folder: Path) -> Iterator[Figure]:
+    with Mailbox() as inbox:
+        early, late = _many_cycles(corpus, folder, inbox)
     work = f"After {CYCLES} days' cycles, against 20"
     yield Figure(work, f"{late:.0f} MB", f"{early:.0f} MB", f"{late / early:.2f}", "the same")
 
 
 def _the_service(corpus: Corpus, folder: Path, inbox: Mailbox) -> tuple[float, float]:
     """The real daemon embeds a backlog and sends its digests; then its child ends."""
-    with Workspace(settings_in(folder)) as workspace:
-        store_papers(workspace, corpus.papers[:-BACKLOG], corpus.vectors[:-BACKLOG])
-        store_papers(workspace, corpus.papers[-BACKLOG:], None)
+    corpus.fill(folder, all_embedded=False)
     variables = _with_profiles(corpus, folder, inbox)
     command = python("-m", "daemon.cli", "run")
     with subprocess.Popen(command, env=variables, stderr=subprocess.DEVNULL) as process:

@@ -1,7 +1,6 @@
 """Commands on a store that is already filled, and on one ten times its size."""
 
 import shutil
-import subprocess
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -18,12 +17,9 @@ def next_answer(corpus: Corpus, folder: Path) -> Iterator[Figure]:
     variables = _filled(corpus, folder)
     commands = [(), ("--help",), ("like", corpus.papers[0].id), ("list", "liked")]
     baseline, ranking, help_, like, listing = in_turns(
-        [(IMPORT, variables), *((recommend(*command), variables) for command in commands)], 7
+        [(IMPORT, variables), *((recommend(*command), variables) for command in commands)], 5
     )
-    traced = variables | {"PYTHONPROFILEIMPORTTIME": "1"}
-    imports = subprocess.run(recommend(), env=traced, capture_output=True, check=True).stderr
-    torch = "imports PyTorch" if b" torch\n" in imports else "without PyTorch"
-    yield share(f"Next answer, {torch}", ranking, baseline, 1.5)
+    yield share("Next answer", ranking, baseline, 0.7)
     yield share("`recommend --help`", help_, baseline, 0.3)
     yield share("`recommend like`", like, baseline, 0.7)
     yield share("`recommend list`", listing, baseline, 0.7)
@@ -53,7 +49,6 @@ def large_store(corpus: Corpus, folder: Path) -> Iterator[Figure]:
 
 
 def _filled(corpus: Corpus, folder: Path) -> dict[str, str]:
-    with Workspace(settings_in(folder)) as workspace:
-        store_papers(workspace, corpus.papers, corpus.vectors)
+    corpus.fill(folder)
     profile = write_profile(folder / "me.yaml", corpus.likes(0))
     return environment(folder) | {"RECOMMEND_PROFILE": str(profile)}

@@ -1,6 +1,7 @@
 """The papers, profiles and stores that the measurements start from."""
 
 import json
+import shutil
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from datetime import date, timedelta
@@ -9,6 +10,8 @@ from itertools import groupby
 from pathlib import Path
 
 import numpy as np
+from sklearn.decomposition import TruncatedSVD
+from sklearn.feature_extraction.text import TfidfVectorizer
 
 from recommender import read_file
 from recommender.paper import Paper
@@ -25,13 +28,15 @@ from recommender.usecases.workspace import Workspace
 
 SOURCE = "cs"
 LIKES = 20
+NEWEST = 600
+DIMENSIONS = 384
 
 
 class Corpus:
     """arXiv's papers, oldest first, with their days moved so that the last is today."""
 
-    def __init__(self, data: Path) -> None:
-        self.data = data
+    def __init__(self, data: Path, scratch: Path) -> None:
+        self.data, self._scratch = data, scratch
 
     @cached_property
     def papers(self) -> list[Paper]:
@@ -42,9 +47,21 @@ class Corpus:
 
     @cached_property
     def vectors(self) -> Floats:
-        """Embedded once, and kept in RECOMMEND_DATA_DIR for later runs."""
-        with Workspace(load_settings()) as kept:
-            return features.vectors(kept, self.papers)
+        """LSA vectors of the model's size: as costly to store and rank, and made in seconds."""
+        words = TfidfVectorizer(max_features=8000, stop_words="english", sublinear_tf=True)
+        rows = words.fit_transform([paper.text for paper in self.papers]).astype(np.float32)
+        lsa = TruncatedSVD(DIMENSIONS, n_iter=2, random_state=0).fit(rows[::6])
+        return unit_rows(lsa.transform(rows))
+
+    def fill(self, folder: Path, all_embedded: bool = True) -> None:
+        """Give `folder` a store of all the papers. The newest may be left without vectors."""
+        if not (self._scratch / "data").exists():
+            with Workspace(settings_in(self._scratch)) as workspace:
+                store_papers(workspace, self.papers[:-NEWEST], self.vectors[:-NEWEST])
+        shutil.copytree(self._scratch / "data", folder / "data")
+        with Workspace(settings_in(folder)) as workspace:
+            vectors = self.vectors[-NEWEST:] if all_embedded else None
+            store_papers(workspace, self.papers[-NEWEST:], vectors)
 
     def likes(self, reader: int) -> list[Paper]:
         """Two topics of ten older papers each: a random paper and its nearest neighbours."""
