@@ -1,8 +1,10 @@
-"""Bringing the members' sources up to date, each shared one once."""
+"""Bringing the members' sources up to date, each shared one once, and hosts side by side."""
 
-import re
+import threading
 import time
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from concurrent.futures import ALL_COMPLETED, FIRST_COMPLETED, Future, wait
 from functools import partial
 from pathlib import Path
 
@@ -10,40 +12,48 @@ from daemon import health
 from daemon.cycle import Cycle, Member
 from daemon.profiles import Stamp, stamp_of
 from daemon.sources import File, files_of, followed
+from recommender.background import in_background
 from recommender.errors import SourceError
-from recommender.secrets import redact
-from recommender.sources import Source
+from recommender.sources import Http, Source
 from recommender.store import listings
-from recommender.usecases.ingest import file_key, owner_of, record_outcome, refresh, refresh_file
+from recommender.usecases.ingest import (
+    fetch_if_due,
+    file_key,
+    owner_of,
+    record_outcome,
+    refresh_file,
+)
 
 SETTLE_SECONDS = 1.0
 """A file that changed more recently than this may still be growing."""
-_LOSS = re.compile("may have been missed|left out")  # the rest is for the operator
+MOST_HOSTS = 8
+"""That are fetched from at a time."""
+WAIT_FOR_ALL = 5.0
+"""Seconds for which members wait for each other's sources, since together they rank faster."""
+SERVE_AGAIN = 60.0
+"""Seconds after which those who were served get another turn, while a host is still slow."""
 
 
 class Ingest:
     def __init__(self) -> None:
         self._stamps: dict[tuple[int, Path], Stamp] = {}
 
-    def run(self, cycle: Cycle, members: Sequence[Member]) -> None:
-        """Afterwards each member has its `sources`."""
-        shared = {
-            (owner_of(s, m.reader.id), s.key): s for m in members for s in (*m.live, *m.libraries)
-        }
-        for (owner, key), source in shared.items():
-            with cycle.alone(source.label, partial(_record, cycle, owner, key, source.label)):
-                _fetch(cycle, source, owner)
+    def run(self, cycle: Cycle, members: Sequence[Member]) -> Iterator[list[Member]]:
+        """Yields members as soon as their own sources are fetched, each with its `sources` set."""
+        fetches = _start_fetching(cycle, members)
         stamps: dict[tuple[int, Path], Stamp] = {}
-        files = [
-            [file for file in files_of(m.profile) if self._read(cycle, m.reader.id, file, stamps)]
+        files = {
+            m.name: [f for f in files_of(m.profile) if self._read(cycle, m.reader.id, f, stamps)]
             for m in members
-        ]
+        }
         self._stamps = stamps
-        with cycle.workspace.store.read() as db:
-            survey = listings.survey(db, cycle.workspace.clock())
-        for member, own in zip(members, files, strict=True):
-            member.sources = followed(member.reader.id, member.live, own, survey)
-            member.library_states = followed(member.reader.id, member.libraries, [], survey)
+        for ready in _as_fetched(cycle, members, fetches):
+            with cycle.workspace.store.read() as db:
+                survey = listings.survey(db, cycle.workspace.clock())
+            for member in ready:
+                member.sources = followed(member.reader.id, member.live, files[member.name], survey)
+                member.library_states = followed(member.reader.id, member.libraries, [], survey)
+            yield ready
         _report(cycle, members)
 
     def _read(
@@ -61,16 +71,55 @@ class Ingest:
         return True
 
 
-def _fetch(cycle: Cycle, source: Source, owner: int) -> None:
-    workspace = cycle.workspace
-    checked = refresh(workspace, source, owner, insist=cycle.send_now, force=cycle.send_now)
-    warnings = checked.warnings[:-1] if checked.failed else checked.warnings  # see `_report`
-    for warning in dict.fromkeys(warnings):
-        cycle.complain(warning)
-    if losses := list(filter(_LOSS.search, warnings)):
-        with workspace.store.write() as db:
-            row = listings.source_for(db, owner, source.key, source.label)
-            row.loss, row.loss_at = redact(losses[-1]), workspace.clock()
+def _start_fetching(cycle: Cycle, members: Sequence[Member]) -> dict[str, Future[None]]:
+    """A thread for each host, which fetches its sources in turn."""
+    by_host: defaultdict[str, dict[tuple[int, str], Source]] = defaultdict(dict)
+    for member in members:
+        for source in (*member.live, *member.libraries):
+            by_host[source.host][owner_of(source, member.reader.id), source.key] = source
+    workspace, places = cycle.workspace, threading.Semaphore(MOST_HOSTS)
+
+    def fetch(http: Http, sources: dict[tuple[int, str], Source]) -> None:
+        for (owner, key), source in sources.items():
+            record = partial(_record, cycle, owner, key, source.label)
+            with places, cycle.alone(source.label, record):
+                fetched = fetch_if_due(
+                    workspace, http, source, owner, insist=cycle.send_now, force=cycle.send_now
+                )
+                for warning in fetched.warnings:
+                    cycle.complain(warning)
+
+    return {
+        host: in_background(partial(fetch, workspace.http.sharing(), sources))
+        for host, sources in by_host.items()
+    }
+
+
+def _as_fetched(
+    cycle: Cycle, members: Sequence[Member], fetches: dict[str, Future[None]]
+) -> Iterator[list[Member]]:
+    served: set[str] = set()
+    seconds, until = WAIT_FOR_ALL, ALL_COMPLETED
+    while True:
+        with cycle.workspace.http.waiting():
+            done, _ = wait(fetches.values(), seconds, until)
+        for fetch in done:
+            fetch.result()  # raises what stops the whole cycle
+        fetches = {host: fetch for host, fetch in fetches.items() if fetch not in done}
+        if not done and not (cycle.send_now or cycle.dry):
+            served.clear()  # a digest may have come due meanwhile
+        ready = [
+            member
+            for member in members
+            if member.name not in served
+            and not any(s.host in fetches for s in (*member.live, *member.libraries))
+        ]
+        served.update(member.name for member in ready)
+        if ready:
+            yield ready
+        if not fetches:
+            return
+        seconds, until = SERVE_AGAIN, FIRST_COMPLETED
 
 
 def _record(cycle: Cycle, owner: int, key: str, label: str, cause: str) -> None:

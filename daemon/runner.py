@@ -41,11 +41,13 @@ class Runner:
         # It comes first, so that a store that cannot record a delivery stops it being made.
         self._beat(new_cycle=True)
         cycle = Cycle(self._workspace, self._keep_alive, send_now)
-        members = self.gather(cycle)
-        compose(cycle, members)
-        record_model(cycle)
-        self._workspace.store.save_state()  # what is sent must first be on record
-        deliver(cycle, members)
+        members = self._loader.members(cycle)
+        for ready in self._ingest.run(cycle, members):
+            compose(cycle, ready)
+            record_model(cycle)
+            self._workspace.store.save_state()  # what is sent must first be on record
+            deliver(cycle, ready)
+        self._backlog.notice(members)
         with cycle.alone("Reporting to the operator"):
             notices.report(cycle, members, self._loader.faults)
         with cycle.alone("Pruning"):
@@ -63,10 +65,8 @@ class Runner:
 
     def gather(self, cycle: Cycle) -> list[Member]:
         """The steps before `compose`: every member, with its sources up to date."""
-        members = self._loader.members(cycle)
-        self._ingest.run(cycle, members)
-        self._backlog.notice(members)
-        return members
+        groups = self._ingest.run(cycle, self._loader.members(cycle))
+        return list({member.name: member for ready in groups for member in ready}.values())
 
     def embed_backlog(self, most: int) -> int:
         """Embed some stored papers that lack a vector, the newest first; how many."""
@@ -95,8 +95,12 @@ def prune(cycle: Cycle) -> None:
     # Noted first, so that a failure is not repeated every minute.
     with workspace.store.write() as db:
         progress.beat(db, now).pruned_at = now
+    if not (heartbeat and heartbeat.pruned_at):
+        return
+    # Ages count up to the pruning before, so that a clock that has leapt ahead deletes nothing.
+    before = min(now, heartbeat.pruned_at) - timedelta(days=workspace.settings.keep_days)
     with workspace.store.write() as db:
-        pruned = pruning.prune(db, now - timedelta(days=workspace.settings.keep_days))
+        pruned = pruning.prune(db, before)
     if pruned:
         cycle.say(f"Pruned {count(pruned, 'old paper')}.")
 

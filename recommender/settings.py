@@ -42,6 +42,8 @@ class Settings(BaseSettings):
     """Papers that nobody voted on, saved or was sent are pruned after this long."""
     contact_email: str = ""
     """Given to Crossref and PubMed, which ask for one."""
+    openalex_api_key: SecretStr | None = None
+    ncbi_api_key: SecretStr | None = None
 
     public_url: Address = ""
     web: bool = True

@@ -123,7 +123,7 @@ def _fetch(http: Http, source: Source, profile: Profile, has_store: bool) -> str
         return "not asked while offline"
     position = _position(http.settings, source, profile) if has_store else {}
     batch = next(iter(source.fetch(http, position, system_clock())), None)
-    return " ".join(["answers.", *(batch.warnings if batch else [])])
+    return " ".join(["answers.", *(batch.losses + batch.warnings if batch else [])])
 
 
 def _position(settings: Settings, source: Source, profile: Profile) -> dict[str, object]:

@@ -1,10 +1,9 @@
 """The process: it takes the store's lock, starts the work, and watches over it."""
 
 import logging
-import threading
 import time
 from collections.abc import Callable, Iterator
-from concurrent.futures import Future, wait
+from concurrent.futures import wait
 from contextlib import ExitStack, closing, contextmanager
 from typing import TypeVar
 
@@ -15,6 +14,7 @@ from daemon.process.systemd import Notifier, StopRequest
 from daemon.process.watchdog import Stopped, Watchdog, WatchedWorkspace
 from daemon.profiles import ProfileSet
 from daemon.runner import Runner
+from recommender.background import in_background
 from recommender.errors import RecommenderError, StoreError
 from recommender.messages.message import Message
 from recommender.settings import Settings
@@ -126,16 +126,8 @@ class Service:
             log.log(level, "%s", state)
 
     def _watch_over(self, watchdog: Watchdog, work: Callable[[Runner], T]) -> T:
-        outcome: Future[T] = Future()
-
-        def attempt(runner: Runner) -> None:
-            try:
-                outcome.set_result(work(runner))
-            except BaseException as error:
-                outcome.set_exception(error)
-
         with self._runner(watchdog) as runner:
-            threading.Thread(target=attempt, args=[runner], name="cycle", daemon=True).start()
+            outcome = in_background(lambda: work(runner))
             while not wait([outcome], self._tick).done:
                 if self._stop.signal:
                     self._halt(watchdog)

@@ -2,8 +2,8 @@
 
 import threading
 import time
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import AbstractContextManager, contextmanager
 from functools import cached_property
 from typing import TYPE_CHECKING
 
@@ -13,7 +13,6 @@ from recommender.usecases.workspace import Advance, Embedder, Workspace
 
 if TYPE_CHECKING:
     from recommender.ranking.arrays import Floats
-    from recommender.sources.reply import Reply
 
 STUCK_AFTER = 15 * 60.0
 """Seconds without a beat. Every honest wait (a reply, a send, the model) has a shorter limit."""
@@ -26,11 +25,12 @@ class Stopped(BaseException):
 
 
 class Watchdog:
-    """Shared by one working thread and the thread that watches over it."""
+    """Shared by one working thread, the threads that fetch for it, and the one that watches."""
 
     def __init__(self, may_act: Callable[[], bool]) -> None:
         self._may_act = may_act
         self._last = time.monotonic()  # which stands still while the machine is suspended
+        self._worker: int | None = None
         self._stopping = threading.Event()
         self._dispensable = threading.Event()
         self._dispensable.set()
@@ -51,6 +51,7 @@ class Watchdog:
     @contextmanager
     def working(self) -> Iterator[None]:
         """Work that should reach its next beat before the process ends."""
+        self._worker = threading.get_ident()
         self._dispensable.clear()
         try:
             self.beat()
@@ -62,11 +63,15 @@ class Watchdog:
     def waiting(self) -> Iterator[None]:
         """A wait within such work, in which the process may end without loss."""
         self.beat()
-        self._dispensable.set()
+        # While a fetch waits, the working thread may be in the middle of sending a message.
+        is_worker = self._worker == threading.get_ident()
+        if is_worker:
+            self._dispensable.set()
         try:
             yield
         finally:
-            self._dispensable.clear()
+            if is_worker:
+                self._dispensable.clear()
             self.beat()
 
     def stop(self) -> bool:
@@ -96,15 +101,8 @@ class _WatchedHttp(Http):
         super().__init__(settings, sleep=watchdog.sleep, patient=True)
         self._watchdog = watchdog
 
-    def get(
-        self,
-        url: str,
-        name: str,
-        params: Mapping[str, object] | None = None,
-        headers: Mapping[str, str] | None = None,
-    ) -> "Reply":
-        with self._watchdog.waiting():
-            return super().get(url, name, params, headers)
+    def waiting(self) -> AbstractContextManager[object]:
+        return self._watchdog.waiting()
 
 
 class _WatchedEncoder:

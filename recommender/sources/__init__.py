@@ -1,18 +1,33 @@
-"""Papers from services: a module for each, behind one HTTP client. Knows nothing of the store."""
+"""Papers from services: a module for each, behind one HTTP client. None uses the database."""
 
+from collections.abc import Callable, Iterable
+from typing import Any
+
+from recommender.profile import schema
+from recommender.settings import Settings
+from recommender.sources.arxiv.category import ArxivCategory
+from recommender.sources.biorxiv import PreprintSubject
 from recommender.sources.feed import download, feed_source
 from recommender.sources.http import Http
+from recommender.sources.journal import Journal
 from recommender.sources.lookup import Lookup, look_up
+from recommender.sources.pubmed import PubmedQuery
 from recommender.sources.source import Batch, Source
-from recommender.sources.table import sources_for
+from recommender.sources.zotero import Zotero
 
-__all__ = [
-    "Batch",
-    "Http",
-    "Lookup",
-    "Source",
-    "download",
-    "feed_source",
-    "look_up",
-    "sources_for",
-]
+__all__ = ["Batch", "Http", "Lookup", "Source", "download", "feed_source", "look_up", "sources_for"]
+
+_SOURCES: dict[type, Callable[[Any, Settings], Iterable[Source]]] = {
+    schema.ArxivSource: lambda spec, _: (ArxivCategory(c, spec.cross_lists) for c in spec.arxiv),
+    schema.BiorxivSource: lambda spec, _: (PreprintSubject("bioRxiv", s) for s in spec.biorxiv),
+    schema.MedrxivSource: lambda spec, _: (PreprintSubject("medRxiv", s) for s in spec.medrxiv),
+    schema.PubmedSource: lambda spec, _: [PubmedQuery(spec.pubmed)],
+    schema.JournalSource: lambda spec, _: map(Journal, spec.journal),
+    schema.FeedSource: lambda spec, settings: [feed_source(spec.feed, settings)],
+    schema.ZoteroLibrary: lambda spec, _: [Zotero(spec.zotero)],
+}
+
+
+def sources_for(spec: schema.LiveSource | schema.ZoteroLibrary, settings: Settings) -> list[Source]:
+    """One source for each category, subject or ISSN, so that profiles can share them."""
+    return list({source.key: source for source in _SOURCES[type(spec)](spec, settings)}.values())

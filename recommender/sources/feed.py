@@ -5,13 +5,16 @@ from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from datetime import UTC, date, datetime, timedelta
 
+from pydantic import Field
+
 from recommender.formats import feed
 from recommender.paper import Paper, short_hash
 from recommender.secrets import remember
 from recommender.settings import Settings
 from recommender.sources.http import BadReply, Http
-from recommender.sources.lookup import with_abstracts
-from recommender.sources.source import Batch, Position, Source, broke_off, losses, with_secrets
+from recommender.sources.lookup import AbstractRetries, with_abstracts
+from recommender.sources.source import Batch, Source, Stored, broke_off, losses, with_secrets
+from recommender.store.matching import text_key
 
 _CREDENTIALS = re.compile(
     r"\$\{|://[^/]*@|://[^/]*:(?!\d+/).*@"
@@ -22,6 +25,14 @@ _CREDENTIALS = re.compile(
 _LONG_ABSENCE = timedelta(days=3)
 
 
+class FeedPosition(AbstractRetries):
+    day: date | None = None
+    """Of the last fetch."""
+    validators: dict[str, str] = Field(default_factory=dict)
+    seen: list[str] = Field(default_factory=list)
+    """The fingerprints of the entries that the feed then held."""
+
+
 class FollowedFeed:
     interval = timedelta(hours=1)
 
@@ -29,7 +40,10 @@ class FollowedFeed:
         self._url, self._settings = url, settings
         self.private = bool(_CREDENTIALS.search(url))
         self.key = f"feed:{short_hash(url)}"
-        self.label = _private_label(url) if self.private else url.partition("://")[2] or url
+        self.host = re.split("[/?#]", url.split("://", 1)[-1])[0].rpartition("@")[2]
+        self.label = (
+            _private_label(url, self.host) if self.private else url.partition("://")[2] or url
+        )
 
     def address(self) -> str:
         url = with_secrets(self._url, self._settings)
@@ -37,40 +51,49 @@ class FollowedFeed:
             remember(url)
         return url
 
-    def fetch(self, http: Http, position: Position, now: datetime) -> Iterator[Batch]:
-        today = now.astimezone(UTC).date()
-        validators = position.get("validators", {})
-        listing, validators = fetch_feed(http, self.address(), self.label, validators)
-        if listing is None:
-            yield Batch([], {**position, "day": str(today)})
-            return
-        last = date.fromisoformat(position["day"]) if "day" in position else None
-        marks = {_mark(paper): paper for paper in listing.reading.papers}
-        seen = set(position.get("seen", ()))
-        unseen = [mark for mark in marks if mark not in seen]
-        filled = with_abstracts([marks[mark] for mark in unseen], http)
+    def fetch(self, http: Http, stored: Stored, now: datetime) -> Iterator[Batch]:
+        position, today = FeedPosition.model_validate(stored), now.astimezone(UTC).date()
+        listing, validators = fetch_feed(http, self.address(), self.label, position.validators)
+        if listing is not None:
+            yield self._new_entries(http, listing, validators, position, today)
+            if listing.reading.truncated:
+                raise broke_off(self.label)
+        position.day = today
+        yield Batch([], position, updates=position.retry(http, today))
+
+    def _new_entries(
+        self,
+        http: Http,
+        listing: feed.Feed,
+        validators: dict[str, str],
+        position: FeedPosition,
+        today: date,
+    ) -> Batch:
+        """Moves the position, unless the feed broke off."""
+        last, seen = position.day, set(position.seen)
+        entries = {_fingerprint(paper): paper for paper in listing.reading.papers}
+        unseen = [entry for entry in entries if entry not in seen]
+        filled = with_abstracts([entries[entry] for entry in unseen], http)
         pending = {unseen[index] for index in filled.pending}
-        warnings = [*losses(self.label, listing.reading), *filled.warnings(self.label)]
-        if last and today - last >= _LONG_ABSENCE and seen and marks and seen.isdisjoint(marks):
-            warnings.append(
+        lost = losses(self.label, listing.reading)
+        if last and today - last >= _LONG_ABSENCE and seen and entries and seen.isdisjoint(entries):
+            lost.append(
                 f"{self.label} was last read on {last}, and a feed keeps no history, so entries "
                 "may have been missed. `journal: ISSN` follows a journal without gaps."
             )
-        moved = {
-            "day": str(today),
+        if not listing.reading.truncated:
             # An entry whose lookup is pending comes again, so the next reply must not be a 304.
-            "validators": {} if pending else validators,
-            "seen": [mark for mark in marks if mark not in pending] or sorted(seen),
-        }
+            position.day, position.validators = today, {} if pending else validators
+            position.seen = [entry for entry in entries if entry not in pending] or position.seen
+            position.note_unfilled(filled.papers, today)
         papers = [_dated(paper, last, today) for paper in filled.papers]
-        yield Batch(
+        return Batch(
             [paper for paper in papers if not listing.is_revision(paper)],
-            dict(position) if listing.reading.truncated else moved,
-            warnings,
+            position.model_copy(deep=True),
+            lost,
+            filled.warnings(self.label),
             updates=[paper for paper in papers if listing.is_revision(paper)],
         )
-        if listing.reading.truncated:
-            raise broke_off(self.label)
 
 
 def feed_source(url: str, settings: Settings) -> Source:
@@ -98,16 +121,17 @@ def fetch_feed(
     return reply.read(feed.parse), reply.validators
 
 
-def _private_label(url: str) -> str:
+def _private_label(url: str, host: str) -> str:
     """The host alone, since a path can be a secret too; the hash tells two feeds apart."""
-    host = re.split("[/?#]", url.split("://", 1)[-1])[0].rpartition("@")[2]
     # What is no host is part of a password with a slash in it.
     shown = host if re.fullmatch(r"[\w.${}-]+(?::\d+)?", host) else "A server"
     return f"{shown} (private feed {short_hash(url, length=4)})"
 
 
-def _mark(paper: Paper) -> str:
-    """Changes when an entry is edited."""
+def _fingerprint(paper: Paper) -> str:
+    """Changes when an entry is edited. Some feeds change every id and link at each fetch."""
+    if text := text_key(paper):
+        return short_hash(text, length=12)
     return short_hash(paper.id, paper.url, paper.text, length=12)
 
 

@@ -1,36 +1,42 @@
 """The HTTP client that all sources share: pacing, retries, deadlines and size limits."""
 
 import copy
-import math
 import threading
 import time
-from collections.abc import Callable, Mapping
-from concurrent.futures import Future
+from collections.abc import Callable, Hashable, Iterator, Mapping, MutableMapping
+from contextlib import AbstractContextManager, contextmanager, nullcontext
+from dataclasses import dataclass, field, replace
 from datetime import datetime, timedelta
 from enum import StrEnum
 from http.cookiejar import DefaultCookiePolicy
-from typing import Self
+from typing import Any, Self, TypeVar, cast
 from urllib.parse import urlencode, urljoin, urlsplit
 
 import requests
 import urllib3
+from cachetools import LRUCache
 from requests.cookies import RequestsCookieJar
 
+from recommender.background import in_background
 from recommender.clock import Clock, system_clock
 from recommender.errors import SourceError
 from recommender.settings import Settings
 from recommender.sources.reply import (
+    LONGEST_ABSENCE,
     THROTTLED,
     BadReply,
     Dropped,
     Reply,
+    TooSlow,
     asked_to_wait,
     no_reply,
+    out_of_time,
     too_large,
-    too_slow,
 )
 
 __all__ = ["BadReply", "Http", "RateLimit", "Reply"]
+
+T = TypeVar("T")
 
 
 class RateLimit(StrEnum):
@@ -48,6 +54,8 @@ class RateLimit(StrEnum):
     ZOTERO_LOCAL = "The Zotero program"
 
 
+_ARXIV = (RateLimit.ARXIV_FEED, RateLimit.ARXIV_OAI, RateLimit.ARXIV_API)
+
 # Seconds between requests. All hosts of a domain count as one, as arXiv asks of its three.
 SPACING: Mapping[str, float] = {
     "arxiv.org": 3.0,
@@ -60,33 +68,69 @@ SPACING: Mapping[str, float] = {
 }
 
 
+@dataclass(slots=True)
+class _Pace:
+    """How one service is asked."""
+
+    spacing: float
+    is_announced: bool = False
+    next_turn: datetime | None = None
+    connection: threading.Lock = field(default_factory=threading.Lock)
+
+
 class Pacer:
+    """When each service may next be asked. Threads share it."""
+
     def __init__(self, clock: Clock) -> None:
         self._clock = clock
         self._lock = threading.Lock()
-        self._next_turn: dict[str, datetime] = {}
+        self._paces = {domain: _Pace(seconds) for domain, seconds in SPACING.items()}
         self._absent_until: dict[str, datetime] = {}
 
     def take_turn(self, url: str) -> float:
         """Book the next turn at a host, and say in how many seconds it comes."""
-        host = f".{urlsplit(url).hostname}"
-        domain = next((domain for domain in SPACING if host.endswith(f".{domain}")), None)
-        if domain is None:
+        if not (pace := self._pace(url)):
             return 0
         with self._lock:
             now = self._clock()
-            turn = max(now, self._next_turn.get(domain, now))
+            turn = max(now, pace.next_turn or now)
             if turn - now > timedelta(minutes=1):  # the clock was set back
                 turn = now
-            self._next_turn[domain] = turn + timedelta(seconds=SPACING[domain])
+            pace.next_turn = turn + timedelta(seconds=pace.spacing)
         return (turn - now).total_seconds()
+
+    @contextmanager
+    def connection(self, url: str, name: str, seconds: float) -> Iterator[None]:
+        """A paced service gets one request at a time."""
+        lock = pace.connection if (pace := self._pace(url)) else threading.Lock()
+        if not lock.acquire(timeout=max(seconds, 0)):
+            raise out_of_time(name)
+        try:
+            yield
+        finally:
+            lock.release()
+
+    def follow(self, url: str, spacing: float) -> None:
+        """Keep to the slowest pace that a service has announced: Crossref's varies by request."""
+        with self._lock:
+            pace = self._pace(url) or self._paces.setdefault(urlsplit(url).netloc, _Pace(spacing))
+            pace.spacing = max(pace.spacing, spacing) if pace.is_announced else spacing
+            pace.is_announced = True
+            pace.next_turn = self._clock() + timedelta(seconds=pace.spacing)
 
     def stay_away(self, url: str, name: str, wait: timedelta) -> None:
         self._absent_until[_whom(url, name)] = self._clock() + wait
 
     def absence_left(self, url: str, name: str) -> timedelta:
         now = self._clock()
-        return max(self._absent_until.get(_whom(url, name), now) - now, timedelta(0))
+        left = self._absent_until.get(_whom(url, name), now) - now
+        # A longer one was noted by a clock that was ahead.
+        return left if timedelta(0) < left <= LONGEST_ABSENCE else timedelta(0)
+
+    def _pace(self, url: str) -> _Pace | None:
+        address = urlsplit(url)
+        domains = (domain for domain in SPACING if f".{address.hostname}".endswith(f".{domain}"))
+        return self._paces.get(next(domains, address.netloc))
 
 
 def _whom(url: str, name: str) -> str:
@@ -104,6 +148,16 @@ _HEADERS = {
 }
 
 
+@dataclass(frozen=True, slots=True)
+class Request:
+    url: str
+    name: str
+    """The service, as messages call it. They never quote the address."""
+    headers: Mapping[str, str]
+    method: str = "GET"
+    json: object = None
+
+
 class Session(requests.Session):
     def __init__(self) -> None:
         super().__init__()
@@ -114,30 +168,24 @@ class Session(requests.Session):
     def get_redirect_target(self, resp: requests.Response) -> None:
         """requests would read a redirect's body without limit, and pass API keys along."""
 
-    def exchange(self, url: str, name: str, headers: Mapping[str, str], seconds: float) -> Reply:
+    def exchange(self, request: Request, seconds: float) -> Reply:
         # Socket timeouts start afresh with every byte and do not cover DNS, hence the thread.
-        outcome: Future[Reply] = Future()
         deadline = time.monotonic() + seconds
-
-        def work() -> None:
-            try:
-                outcome.set_result(self._follow(url, name, headers, deadline))
-            except (OSError, ValueError, urllib3.exceptions.HTTPError) as error:
-                outcome.set_exception(no_reply(name, error))
-            except Exception as error:
-                outcome.set_exception(error)
-
-        threading.Thread(target=work, name="http", daemon=True).start()
         try:
-            return outcome.result(timeout=seconds)
+            return in_background(lambda: self._follow(request, deadline)).result(seconds)
         except TimeoutError:
-            raise too_slow(name) from None
+            raise TooSlow(request.name) from None
+        except (OSError, ValueError, urllib3.exceptions.HTTPError) as error:
+            raise no_reply(request.name, error) from None
 
-    def _follow(self, url: str, name: str, headers: Mapping[str, str], deadline: float) -> Reply:
+    def _follow(self, request: Request, deadline: float) -> Reply:
+        url, name, headers = request.url, request.name, request.headers
         cookies = RequestsCookieJar()
         for _ in range(_MOST_REDIRECTS):
-            with self.get(
+            with self.request(
+                request.method,
                 url,
+                json=request.json,
                 headers=dict(headers),
                 cookies=cookies,
                 proxies={"no_proxy": _LOOPBACK} if _is_loopback(url) else None,
@@ -145,7 +193,7 @@ class Session(requests.Session):
                 allow_redirects=False,
                 stream=True,
             ) as response:
-                if not response.is_redirect:
+                if not response.is_redirect or request.method != "GET":
                     return _read(response, name, deadline)
             for cookie in response.cookies:
                 cookies.set_cookie(cookie)
@@ -167,7 +215,7 @@ def _read(response: requests.Response, name: str, deadline: float) -> Reply:
             if len(body) > LARGEST_REPLY:
                 raise too_large(name, LARGEST_REPLY)
             if time.monotonic() > deadline:
-                raise too_slow(name)
+                raise TooSlow(name)
     except urllib3.exceptions.ProtocolError:
         cut_short = True
     return Reply(name, response.status_code, response.headers, bytes(body), cut_short)
@@ -191,6 +239,8 @@ def _with_login_of(url: str, target: str) -> str:
 _PAUSES = (3.0, 10.0)  # before the second and the third try
 _LONGEST_SLEEP = timedelta(seconds=30)
 _AFTER_THROTTLE = timedelta(minutes=1)  # where the service names no time
+_AFTER_ARXIV_THROTTLE = timedelta(minutes=12)  # it names none, and only silence ends it
+_SHARED_PAGES = 8
 
 
 class Http:
@@ -212,16 +262,45 @@ class Http:
         self._sleep = sleep
         self._pacer = Pacer(clock)
         self._session = Session()
-        self._ends = math.inf
+        self._ends: datetime | None = None
+        self._shared: LRUCache[Hashable, Any] | None = None
 
     def close(self) -> None:
         self._session.close()
 
     def within(self, seconds: float) -> Self:
-        """The same client, with a deadline for all its requests together."""
-        hurried = copy.copy(self)
-        hurried._ends = min(self._ends, time.monotonic() + seconds)
-        return hurried
+        """The same client, with one deadline for all its requests in place of one for each."""
+        limited, ends = copy.copy(self), self._clock() + timedelta(seconds=seconds)
+        limited._ends = min(self._ends or ends, ends)
+        return limited
+
+    def seconds_left(self) -> float:
+        """How long the next request may take."""
+        if self._ends:
+            return (self._ends - self._clock()).total_seconds()
+        return 120 if self.patient else 20
+
+    def sharing(self) -> Self:
+        """The same client, for several sources that one thread fetches in a row. See `shared`."""
+        client = copy.copy(self)
+        client._shared = LRUCache(_SHARED_PAGES)
+        return client
+
+    def shared(self, key: Hashable, load: Callable[[], T]) -> T:
+        """What `load` gives or raises. A `sharing` client loads it once for all its sources."""
+        outcomes: MutableMapping[Hashable, Any] = {} if self._shared is None else self._shared
+        if key not in outcomes:
+            try:
+                outcomes[key] = load()
+            except SourceError as error:
+                outcomes[key] = error
+        if isinstance(outcomes[key], SourceError):
+            raise outcomes[key]
+        return cast(T, outcomes[key])
+
+    def waiting(self) -> AbstractContextManager[object]:
+        """Encloses each wait for the network. The daemon's client tells its watchdog here."""
+        return nullcontext()
 
     def get(
         self,
@@ -231,17 +310,30 @@ class Http:
         headers: Mapping[str, str] | None = None,
     ) -> Reply:
         """A whole, successful (or 304) reply, or `SourceError`. Messages say `name`, not `url`."""
+        query = f"?{urlencode(params)}" if params else ""
+        return self.send(Request(url + query, name, headers or {}))
+
+    def post(
+        self, url: str, name: str, json: object, headers: Mapping[str, str] | None = None
+    ) -> Reply:
+        """As `get`, retries included, so a write must be safe to repeat. It is not redirected."""
+        return self.send(Request(url, name, headers or {}, "POST", json))
+
+    def send(self, request: Request) -> Reply:
+        with self.waiting():
+            return self._with_retries(request)
+
+    def _with_retries(self, request: Request) -> Reply:
+        name = request.name
         if self.settings.offline:
             raise SourceError(f"{name} is not asked while offline. Run without --offline.")
         try:
-            urlsplit(url)
+            urlsplit(request.url)
         except ValueError as error:
             raise no_reply(name, error) from None
-        if params:
-            url = f"{url}?{urlencode(params)}"
         for pause in _PAUSES if self.patient else ():
             try:
-                return self._try(url, name, headers or {})
+                return self._try(request)
             except Dropped:
                 self._wait(name, pause)
             except BadReply as error:
@@ -249,35 +341,47 @@ class Http:
                     raise
                 if not error.retry_after:
                     self._wait(name, pause)
-        return self._last_try(url, name, headers or {})
-
-    def _last_try(self, url: str, name: str, headers: Mapping[str, str]) -> Reply:
         try:
-            return self._try(url, name, headers)
+            return self._try(request)
         except BadReply as error:
             if error.reply.status in THROTTLED and error.retry_after is None:
-                self._pacer.stay_away(url, name, _AFTER_THROTTLE)
+                self._pacer.stay_away(request.url, name, _AFTER_THROTTLE)
             raise
 
-    def _try(self, url: str, name: str, headers: Mapping[str, str]) -> Reply:
+    def _try(self, request: Request) -> Reply:
+        url, name = request.url, request.name
         if absence := self._pacer.absence_left(url, name):
             if not self.patient or absence > _LONGEST_SLEEP:
                 raise asked_to_wait(name, absence)
             self._wait(name, absence.total_seconds())
-        self._wait(name, self._pacer.take_turn(url))
-        seconds = min(120 if self.patient else 20, self._ends - time.monotonic())
-        reply = self._session.exchange(url, name, headers, seconds)
-        if requested := reply.requested_absence(self._clock()):
-            self._pacer.stay_away(url, name, requested)
+        with self._pacer.connection(url, name, self.seconds_left()):
+            self._wait(name, self._pacer.take_turn(url))
+            reply = _as_meant(self._session.exchange(request, self.seconds_left()))
+            if reply.spacing and isinstance(name, RateLimit):
+                self._pacer.follow(url, reply.spacing)
+        absence_asked = reply.requested_absence(self._clock())
+        if name in _ARXIV and reply.status in THROTTLED:
+            absence_asked = absence_asked or _AFTER_ARXIV_THROTTLE
+        if absence_asked:
+            self._pacer.stay_away(url, name, absence_asked)
         if reply.cut_short or not (reply.status < 300 or reply.unchanged):
-            raise BadReply(reply, requested)
+            raise BadReply(reply, absence_asked)
         return reply
 
     def _wait(self, name: str, seconds: float) -> None:
-        if time.monotonic() + seconds >= self._ends:
-            raise SourceError(f"{name} was not asked, for lack of time. Try again later.")
+        if self._ends and seconds >= self.seconds_left():
+            raise out_of_time(name)
         if seconds:
             self._sleep(seconds)
+
+
+def _as_meant(reply: Reply) -> Reply:
+    """Two failures come as HTTP 200: arXiv's throttle, and the empty body of bioRxiv's outages."""
+    if reply.status == 200 and reply.name in _ARXIV and reply.body.strip() == b"Rate exceeded.":
+        return replace(reply, status=429)
+    if reply.status == 200 and isinstance(reply.name, RateLimit) and not reply.body:
+        return replace(reply, cut_short=True)
+    return reply
 
 
 def _may_pass(error: BadReply) -> bool:

@@ -1,23 +1,28 @@
 """A journal by its ISSN, followed by the day on which Crossref registered each DOI."""
 
 from collections.abc import Iterator
-from datetime import datetime, timedelta
-from typing import Any
+from datetime import UTC, datetime, timedelta
+
+from pydantic import Field
 
 from recommender.errors import SourceError
 from recommender.formats.reading import Reading
-from recommender.formats.replies import catalogues
-from recommender.sources.catalogues import ask_crossref
+from recommender.sources import crossref
 from recommender.sources.http import BadReply, Http, RateLimit
-from recommender.sources.lookup import with_abstracts
-from recommender.sources.source import Batch, DateRange, Position, losses, windows
+from recommender.sources.lookup import AbstractRetries, with_abstracts
+from recommender.sources.source import Batch, DatedPosition, DateRange, Stored, date_ranges, losses
 
-_ROWS = 100
 _OVERLAP = timedelta(days=3)
+
+
+class JournalPosition(DatedPosition, AbstractRetries):
+    seen: list[str] = Field(default_factory=list)
+    """The works that were listed, among the days that are asked for again."""
 
 
 class Journal:
     private = False
+    host = "Crossref"
     interval = timedelta(hours=4)
 
     def __init__(self, issn: str) -> None:
@@ -25,56 +30,49 @@ class Journal:
         self.key = f"journal:{issn}"
         self.label = f"Journal {issn}"
 
-    def fetch(self, http: Http, position: Position, now: datetime) -> Iterator[Batch]:
-        seen = set(position.get("seen", ()))
-        for window in windows(position, now, _OVERLAP):
-            # All pages come before any lookup, since a cursor expires within minutes.
-            listing = Reading()
-            failure = None
+    def fetch(self, http: Http, stored: Stored, now: datetime) -> Iterator[Batch]:
+        position, today = JournalPosition.model_validate(stored), now.astimezone(UTC).date()
+        seen, issns = set(position.seen), crossref.issns_of(http, self._issn)
+        for days in date_ranges(position.first, now, _OVERLAP):
+            listing, failure = Reading(), None
             try:
-                for page in self._pages(http, window):
+                for page in self._pages(http, issns, days):
                     listing.papers += page.papers
                     listing.skipped += page.skipped
             except SourceError as error:
                 failure = error
             if failure and not listing.papers:
                 raise failure
-            unseen = [paper for paper in listing.papers if paper.id not in seen]
+            papers = {paper.id: paper for paper in listing.papers}
+            unseen = [paper for name, paper in papers.items() if name not in seen]
             filled = with_abstracts(unseen, http, skip=[RateLimit.CROSSREF])
-            pending = {unseen[index].id for index in filled.pending}
-            settled = {paper.id for paper in listing.papers} - pending
-            place = {**window.position(done=not failure), "seen": sorted(settled)}
-            warnings = [*losses(self.label, listing), *filled.warnings(self.label)]
-            yield Batch(filled.papers, place, warnings)
+            position.first = days.first if failure else days.resume
+            position.seen = sorted(papers.keys() - {unseen[index].id for index in filled.pending})
+            position.note_unfilled(filled.papers, today)
+            yield Batch(
+                filled.papers,
+                position.model_copy(deep=True),
+                losses(self.label, listing),
+                filled.warnings(self.label),
+            )
             if failure:
                 raise failure
+        yield Batch([], position, updates=position.retry(http, today))
 
-    def _pages(self, http: Http, window: DateRange) -> Iterator[Reading]:
-        days = f"from-created-date:{window.first},until-created-date:{window.last}"
-        cursor, received, previous = "*", 0, None
-        while True:
-            page, cursor, total = self._page(http, days, cursor)
-            size = len(page.papers) + len(page.skipped)
-            # A cursor may stay the same from page to page, so only the content shows a loop.
-            if page.papers and page == previous:
-                raise SourceError("Crossref sends the same page again. Try again later.")
-            yield page
-            received, previous = received + size, page
-            if not size or not cursor or received >= total:
-                return
-
-    def _page(self, http: Http, days: str, cursor: str) -> tuple[Reading, str, int]:
-        def read(document: Any) -> tuple[Reading, str, int]:
-            page, message = catalogues.read_crossref(document), document["message"]
-            return page, message.get("next-cursor", ""), int(message["total-results"])
-
-        params = {"filter": days, "rows": _ROWS, "cursor": cursor}
-        try:
-            return ask_crossref(http, f"/journals/{self._issn}/works", params).read_json(read)
-        except BadReply as error:
-            if error.reply.status == 404 and cursor == "*":
-                raise SourceError(
-                    f"Crossref knows no journal with the ISSN {self._issn}. Check it, or try the "
-                    "journal's other ISSN (print and online have one each)."
-                ) from None
-            raise
+    def _pages(self, http: Http, issns: list[str], days: DateRange) -> Iterator[Reading]:
+        filters = f"from-created-date:{days.first},until-created-date:{days.last}"
+        is_known = False
+        for issn in issns:
+            has_begun = False
+            try:
+                for page in crossref.pages(http, f"/journals/{issn}/works", filters):
+                    is_known = has_begun = True
+                    yield page
+            except BadReply as error:
+                if has_begun or error.reply.status != 404:
+                    raise
+        if not is_known:
+            raise SourceError(
+                f"Crossref knows no journal with the ISSN {self._issn}. Check it, or try the "
+                "journal's other ISSN (print and online have one each)."
+            )

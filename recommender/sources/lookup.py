@@ -2,19 +2,23 @@
 
 import re
 from collections.abc import Callable, Collection, Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field, replace
+from datetime import date, timedelta
+from functools import partial
 from typing import NamedTuple
 
+from pydantic import Field
+
+from recommender.background import in_background
 from recommender.errors import SourceError
 from recommender.formats.boilerplate import is_teaser
 from recommender.formats.replies import fields
 from recommender.formats.replies.fields import distinct
 from recommender.paper import Paper
-from recommender.sources import catalogues
+from recommender.sources import crossref, openalex, pubmed
 from recommender.sources.arxiv import api, oai
-from recommender.sources.catalogues import MOST_AT_ONCE, Answers
 from recommender.sources.http import BadReply, Http, RateLimit
+from recommender.sources.source import MOST_AT_ONCE, Answers, Position
 
 
 @dataclass(frozen=True, slots=True)
@@ -33,18 +37,19 @@ class _Step(NamedTuple):
     at_once: int
 
 
-_EUROPEPMC = _Step(RateLimit.EUROPEPMC, catalogues.from_europepmc, MOST_AT_ONCE)
-_OPENALEX = _Step(RateLimit.OPENALEX, catalogues.from_openalex, MOST_AT_ONCE)
+_EUROPEPMC = _Step(RateLimit.EUROPEPMC, pubmed.from_europepmc, MOST_AT_ONCE)
+_OPENALEX = _Step(RateLimit.OPENALEX, openalex.by_id, MOST_AT_ONCE)
 _STEPS = {
     # arXiv has failed batches of 50 where it answered those of 20.
     "arxiv": (_Step(RateLimit.ARXIV_API, api.by_id, 20), _Step(RateLimit.ARXIV_OAI, oai.by_id, 1)),
     "doi": (
-        _Step(RateLimit.CROSSREF, catalogues.from_crossref, MOST_AT_ONCE),
+        _Step(RateLimit.CROSSREF, crossref.by_id, MOST_AT_ONCE),
         _EUROPEPMC,
         _OPENALEX,
     ),
     "pmid": (_EUROPEPMC, _OPENALEX),
 }
+_SHORTEST_TURN, _LONGEST_TURN = 5, 120  # seconds for one batch
 _SEPARATOR = re.compile(r"[,|+]")  # in a filter, these would split a DOI
 
 
@@ -53,9 +58,14 @@ def time_for_lookups(http: Http) -> float:
     return 300 if http.patient else 5
 
 
-def look_up(identifiers: Sequence[str], http: Http, skip: Collection[RateLimit] = ()) -> Lookup:
+def look_up(
+    identifiers: Sequence[str],
+    http: Http,
+    skip: Collection[RateLimit] = (),
+    seconds: float | None = None,
+) -> Lookup:
     """Never raises for a service's failure: what it should have answered is pending."""
-    http = http.within(time_for_lookups(http))
+    http = http.within(seconds or time_for_lookups(http))
 
     def ask(scheme: str) -> Lookup:
         names = [name for name in distinct(*identifiers) if name.startswith(f"{scheme}:")]
@@ -63,11 +73,9 @@ def look_up(identifiers: Sequence[str], http: Http, skip: Collection[RateLimit] 
         return _through(steps, names, http, one_catalogue=scheme == "arxiv")
 
     # Side by side, so that a stalled arXiv does not use up the time of the others.
-    pool = ThreadPoolExecutor(len(_STEPS))
-    try:
-        parts = list(pool.map(ask, _STEPS))
-    finally:
-        pool.shutdown(wait=False)
+    outcomes = [in_background(partial(ask, scheme)) for scheme in _STEPS]
+    with http.waiting():
+        parts = [outcome.result() for outcome in outcomes]
     return Lookup(
         {name: paper for part in parts for name, paper in part.found.items()},
         [name for part in parts for name in part.missing],
@@ -83,7 +91,7 @@ def _through(steps: list[_Step], names: list[str], http: Http, one_catalogue: bo
     warnings: list[str] = []
     wanted = names
     for step in steps:
-        answers = _ask(step, wanted, http, warnings)
+        answers = _ask(step, wanted, http, warnings, has_fallback=step is not steps[-1])
         for name in wanted:
             if paper := answers.get(name):
                 found[name] = _combined(found.get(name), paper)
@@ -99,11 +107,15 @@ def _through(steps: list[_Step], names: list[str], http: Http, one_catalogue: bo
     )
 
 
-def _ask(step: _Step, names: list[str], http: Http, warnings: list[str]) -> Answers:
+def _ask(
+    step: _Step, names: list[str], http: Http, warnings: list[str], has_fallback: bool
+) -> Answers:
     answers: Answers = {}
     for batch in _batches(names, step.at_once):
+        # A service that stalls must leave the next one time to answer.
+        seconds = max(http.seconds_left() / 2, _SHORTEST_TURN) if has_fallback else _LONGEST_TURN
         try:
-            answers |= step.ask(http, batch)
+            answers |= step.ask(http.within(min(seconds, _LONGEST_TURN)), batch)
         except SourceError as error:
             warnings.append(str(error))
             # A rejected identifier says nothing about the next batch; any other failure does.
@@ -171,7 +183,7 @@ def _with_dois(papers: Sequence[Paper], http: Http) -> Filled:
         if not paper.identifiers and (match := _PII.search(paper.url))
     }
     try:
-        dois = catalogues.dois_of_piis(http, list(numbers.values()))
+        dois = crossref.dois_of_piis(http, list(numbers.values()))
     except SourceError as error:
         return Filled(list(papers), set(numbers), [str(error)])
     named = list(papers)
@@ -191,3 +203,35 @@ def _completed(paper: Paper, found: Paper) -> Paper:
         issn=paper.issn or found.issn,
         kind=paper.kind or found.kind,
     )
+
+
+RETRY_FOR = timedelta(days=14)
+
+
+class AbstractRetries(Position):
+    """The part of a position that keeps a journal's papers which have no abstract yet."""
+
+    unfilled: dict[str, date] = Field(default_factory=dict)
+    """By identifier: the day on which the paper was listed."""
+    retried: date | None = None
+
+    def note_unfilled(self, papers: Sequence[Paper], today: date) -> None:
+        for paper in papers:
+            if paper.identifiers and _lacks_abstract(paper):
+                self.unfilled.setdefault(paper.identifiers[0], today)
+
+    def retry(self, http: Http, today: date) -> list[Paper]:
+        """Once a day, ask again. Gives the abstracts that were found, as updates."""
+        if self.retried == today:
+            return []
+        due = [name for name, day in self.unfilled.items() if day != today]
+        answer = look_up(due, http)
+        found = {name: paper for name, paper in answer.found.items() if paper.abstract}
+        self.retried = today
+        self.unfilled = {
+            name: day
+            for name, day in self.unfilled.items()
+            if (name not in found or _lacks_abstract(found[name]))
+            and timedelta(0) <= today - day < RETRY_FOR
+        }
+        return [Paper(identifiers=(name,), abstract=one.abstract) for name, one in found.items()]

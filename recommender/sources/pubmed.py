@@ -1,15 +1,28 @@
-"""A PubMed query, followed by the day on which records entered PubMed."""
+"""A PubMed query, followed by the day on which records entered PubMed, and Europe PMC."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 from datetime import date, datetime, timedelta
 from typing import Any
 
+from pydantic import Field
+
 from recommender.errors import SourceError
 from recommender.formats.reading import Reading
-from recommender.formats.replies import pubmed
+from recommender.formats.replies import catalogues, pubmed
 from recommender.paper import short_hash
 from recommender.sources.http import Http, RateLimit, Reply
-from recommender.sources.source import Batch, Position, broke_off, losses, windows
+from recommender.sources.source import (
+    Answers,
+    Batch,
+    DatedPosition,
+    Stored,
+    api_key,
+    broke_off,
+    date_ranges,
+    losses,
+    matched_answers,
+)
 
 REACHABLE = 9999  # PubMed pages no further through one search
 _IDS_AT_ONCE = 1000
@@ -17,8 +30,21 @@ _ARTICLES_AT_ONCE = 200
 _OVERLAP = timedelta(days=7)  # a record matches subject headings only once it is indexed
 
 
+class PubmedPosition(DatedPosition):
+    seen: list[str] = Field(default_factory=list)
+    """The articles that were fetched, among the days that are asked for again."""
+
+
+@dataclass(slots=True)
+class _Hits:
+    ids: list[str]
+    warnings: list[str]
+    losses: list[str]
+
+
 class PubmedQuery:
     private = False
+    host = "PubMed"
     interval = timedelta(hours=4)
 
     def __init__(self, query: str) -> None:
@@ -26,36 +52,39 @@ class PubmedQuery:
         self.key = f"pubmed:{short_hash(self._query)}"
         self.label = f"PubMed {self._query if len(self._query) <= 60 else self._query[:59] + '…'}"
 
-    def fetch(self, http: Http, position: Position, now: datetime) -> Iterator[Batch]:
-        seen = set(position.get("seen", ()))
-        for window in windows(position, now, _OVERLAP):
-            hits = self._search(http, window.first, window.last)
-            names = list(dict.fromkeys(paper.id for paper in hits.papers))
-            unseen = [name for name in names if name not in seen]
+    def fetch(self, http: Http, stored: Stored, now: datetime) -> Iterator[Batch]:
+        position = PubmedPosition.model_validate(stored)
+        seen = set(position.seen)
+        for days in date_ranges(position.first, now, _OVERLAP):
+            hits = self._search(http, days.first, days.last)
+            unseen = [name for name in dict.fromkeys(hits.ids) if name not in seen]
             for start in range(0, len(unseen), _ARTICLES_AT_ONCE):
                 reading = _articles(http, unseen[start : start + _ARTICLES_AT_ONCE])
                 seen.update(paper.id for paper in reading.papers)
-                place = {**window.position(done=False), "seen": sorted(seen)}
-                yield Batch(reading.papers, place, losses(self.label, reading))
+                position = PubmedPosition(first=days.first, seen=sorted(seen))
+                yield Batch(reading.papers, position, losses(self.label, reading))
                 if reading.truncated:
                     raise broke_off(RateLimit.PUBMED)
-            place = {**window.position(done=True), "seen": sorted(seen.intersection(names))}
-            yield Batch([], place, list(dict.fromkeys(hits.warnings)))
+            position = PubmedPosition(first=days.resume, seen=sorted(seen.intersection(hits.ids)))
+            yield Batch([], position, hits.losses, list(dict.fromkeys(hits.warnings)))
 
-    def _search(self, http: Http, first: date, last: date) -> Reading:
-        count, hits = self._page(http, first, last, 0)
+    def _search(self, http: Http, first: date, last: date) -> _Hits:
+        count, page = self._page(http, first, last, 0)
         if count > REACHABLE and first < last:
             middle = first + (last - first) // 2
             early = self._search(http, first, middle)
             late = self._search(http, middle + timedelta(days=1), last)
-            return Reading(early.papers + late.papers, warnings=early.warnings + late.warnings)
-        while len(hits.papers) < min(count, REACHABLE):
-            count, more = self._page(http, first, last, len(hits.papers))
-            if not more.papers:
+            return _Hits(
+                early.ids + late.ids, early.warnings + late.warnings, early.losses + late.losses
+            )
+        hits = _Hits([paper.id for paper in page.papers], page.warnings, [])
+        while len(hits.ids) < min(count, REACHABLE):
+            count, page = self._page(http, first, last, len(hits.ids))
+            if not page.papers:
                 raise SourceError("PubMed listed fewer papers than it counted. Try again later.")
-            hits.papers += more.papers
+            hits.ids += [paper.id for paper in page.papers]
         if count > REACHABLE:
-            hits.warnings.append(
+            hits.losses.append(
                 f"{self.label} matches {count} papers on {first}, of which PubMed gives only "
                 f"{REACHABLE}. Narrow the query."
             )
@@ -85,6 +114,20 @@ def _articles(http: Http, names: list[str]) -> Reading:
 
 
 def _ask(http: Http, utility: str, **params: object) -> Reply:
-    contact = {"email": http.settings.contact_email} if http.settings.contact_email else {}
-    params = {"db": "pubmed", "tool": "paper-recommender", **contact, **params}
+    sender = {
+        "email": http.settings.contact_email,
+        "api_key": api_key(http.settings, "ncbi_api_key"),
+    }
+    params |= {"db": "pubmed", "tool": "paper-recommender"}
+    params |= {name: value for name, value in sender.items() if value}
     return http.get(f"{http.settings.pubmed_url}/{utility}.fcgi", RateLimit.PUBMED, params)
+
+
+def from_europepmc(http: Http, names: Sequence[str]) -> Answers:
+    terms = (
+        f'DOI:"{value}"' if scheme == "doi" else f"(EXT_ID:{value} AND SRC:MED)"
+        for scheme, _, value in (name.partition(":") for name in names)
+    )
+    params = {"query": " OR ".join(terms), "format": "json", "resultType": "core", "pageSize": 200}
+    reply = http.get(f"{http.settings.europepmc_url}/search", RateLimit.EUROPEPMC, params)
+    return matched_answers(names, reply.read_json(catalogues.read_europepmc))

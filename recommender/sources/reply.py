@@ -5,6 +5,7 @@ No error quotes an address or a library's own message, since either may hold a s
 
 import json
 import math
+import re
 import socket
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
@@ -19,7 +20,8 @@ from recommender.errors import FormatError, SourceError
 
 T = TypeVar("T")
 
-_LONGEST_ABSENCE = timedelta(days=1)  # one wrong header must not silence a service for good
+_WIDEST_SPACING = 30.0
+LONGEST_ABSENCE = timedelta(days=1)  # one wrong header must not silence a service for good
 
 
 @dataclass(frozen=True, slots=True)
@@ -40,6 +42,15 @@ class Reply:
         """The headers that make the next request conditional."""
         pairs = {"If-None-Match": "ETag", "If-Modified-Since": "Last-Modified"}
         return {ask: self.headers[told] for ask, told in pairs.items() if told in self.headers}
+
+    @property
+    def spacing(self) -> float | None:
+        """The seconds between requests that Crossref's rate headers allow."""
+        limit = self.headers.get("X-Rate-Limit-Limit", "")
+        interval = self.headers.get("X-Rate-Limit-Interval", "").removesuffix("s")
+        if all(re.fullmatch("[1-9][0-9]{0,5}", value) for value in (limit, interval)):
+            return min(int(interval) / int(limit), _WIDEST_SPACING)
+        return None
 
     def read(self, parse: Callable[[bytes, str], T]) -> T:
         """The body through a parser. What it cannot read is the service's failure."""
@@ -67,13 +78,13 @@ class Reply:
         value = (value or self.headers.get("Backoff", "")).strip()
         try:
             if value.replace(".", "", 1).isdigit():
-                wait = timedelta(seconds=min(float(value), _LONGEST_ABSENCE.total_seconds()))
+                wait = timedelta(seconds=min(float(value), LONGEST_ABSENCE.total_seconds()))
             else:
                 moment = parsedate_to_datetime(value)
                 wait = moment.replace(tzinfo=moment.tzinfo or UTC) - now
         except (ValueError, OverflowError):
             return None
-        return min(max(wait, timedelta(0)), _LONGEST_ABSENCE)
+        return min(max(wait, timedelta(0)), LONGEST_ABSENCE)
 
 
 THROTTLED = (406, 429)  # arXiv's edge throttles with 406
@@ -92,12 +103,19 @@ class Dropped(SourceError):
     """A connection that broke, which is worth another try at once."""
 
 
+class TooSlow(SourceError):
+    """A request that met its deadline."""
+
+    def __init__(self, name: str) -> None:
+        super().__init__(f"{name} took too long to answer. Try again later.")
+
+
 def asked_to_wait(name: str, wait: timedelta) -> SourceError:
     return SourceError(f"{name} is limiting requests. Try again in {_span(wait)}.", wait)
 
 
-def too_slow(name: str) -> SourceError:
-    return SourceError(f"{name} took too long to answer. Try again later.")
+def out_of_time(name: str) -> SourceError:
+    return SourceError(f"{name} was not asked, for lack of time. Try again later.")
 
 
 def too_large(name: str, limit: int) -> SourceError:
@@ -117,7 +135,7 @@ def no_reply(name: str, error: Exception) -> SourceError:
     if isinstance(error, requests.exceptions.ProxyError):
         return SourceError(f"{name} cannot be reached through the proxy. Check HTTPS_PROXY.")
     if isinstance(error, requests.Timeout | urllib3.exceptions.ReadTimeoutError):
-        return too_slow(name)
+        return TooSlow(name)
     if isinstance(error, urllib3.exceptions.DecodeError):
         return SourceError(f"{name} sent compressed data that is damaged. Try again later.")
     if isinstance(error, ValueError):
@@ -146,7 +164,7 @@ def _caused_by(error: BaseException | None, kind: type[BaseException]) -> bool:
 
 def _meaning(reply: Reply) -> str:
     if reply.status < 300:
-        return "broke off in the middle of its reply."
+        return "broke off in the middle of its reply." if reply.body else "sent an empty reply."
     if reply.status in THROTTLED:
         meaning = "is limiting requests"
     elif reply.status >= 500:

@@ -1,32 +1,44 @@
 """What a source is, what it yields, and the date ranges in which it catches up."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import UTC, date, datetime, timedelta
-from typing import Any, NamedTuple, Protocol
+from typing import Annotated, Any, NamedTuple, Protocol
+
+from pydantic import BaseModel, Field, SecretStr
 
 from recommender.errors import SourceError, UsageError
 from recommender.formats.reading import Reading
 from recommender.paper import Paper
-from recommender.secrets import expand
+from recommender.secrets import expand, lookup, remember
 from recommender.settings import Settings
-from recommender.sources.http import Http
+from recommender.sources.http import BadReply, Http
 
 FIRST_RUN = timedelta(days=7)
 """How far back a source starts."""
 _MOST_REASONS = 5
 
-Position = Mapping[str, Any]
-"""Where a source has got to, as JSON. It is empty on a first run."""
+Stored = Mapping[str, Any]
+"""A position as the store has it, in JSON. It is empty on a first run."""
+
+
+class Position(BaseModel, populate_by_name=True):
+    """How far a source has been read. Each kind of source has a subclass."""
+
+    def as_json(self) -> dict[str, Any]:
+        return self.model_dump(mode="json", by_alias=True, exclude_defaults=True)
 
 
 @dataclass(frozen=True, slots=True)
 class Batch:
-    """Stored in one transaction with its position, from which it is always safe to resume."""
+    """Papers, and the position from which to resume after them. One transaction stores both."""
 
     papers: list[Paper]
-    position: dict[str, Any]
+    position: Position
+    losses: list[str] = field(default_factory=list)
+    """Warnings that papers were left out for good. Readers get these in their digests."""
     warnings: list[str] = field(default_factory=list)
+    """Warnings for the operator alone."""
     removed: list[str] = field(default_factory=list)
     """The `entry_key` of each entry that has left the source."""
     complete: bool = False
@@ -40,10 +52,12 @@ class Source(Protocol):
     """Stable, free of secrets, and equal for two profiles that share the source."""
     label: str
     private: bool
+    host: str
+    """Sources with the same host are fetched in turn, and others side by side."""
     interval: timedelta
     """How long a fetch stays fresh."""
 
-    def fetch(self, http: Http, position: Position, now: datetime) -> Iterator[Batch]:
+    def fetch(self, http: Http, stored: Stored, now: datetime) -> Iterator[Batch]:
         """Yield what is sound; then raise `SourceError` if something could not be covered."""
         ...
 
@@ -70,26 +84,67 @@ def with_secrets(text: str, settings: Settings) -> str:
         raise SourceError(str(error)) from None
 
 
+def api_key(settings: Settings, name: str) -> str:
+    """A service's optional key: the setting of that name, or else the secret `RECOMMEND_NAME`."""
+    setting: SecretStr | None = getattr(settings, name)
+    try:
+        key = (
+            setting.get_secret_value() if setting else lookup(f"RECOMMEND_{name.upper()}", settings)
+        )
+    except UsageError as error:
+        raise SourceError(str(error)) from None
+    remember(key := (key or "").strip())
+    return key
+
+
 _LONGEST = timedelta(days=13)  # so that an interrupted catch-up keeps most of its work
+
+
+class DatedPosition(Position):
+    """The position of a service that is asked by date."""
+
+    first: Annotated[date | None, Field(alias="from")] = None
+    """The first day to ask for next time."""
 
 
 class DateRange(NamedTuple):
     first: date
     last: date
     resume: date
-    """Where to start once this window is stored whole."""
-
-    def position(self, *, done: bool) -> dict[str, object]:
-        return {"from": (self.resume if done else self.first).isoformat()}
+    """Where to start once this range is stored whole."""
 
 
-def windows(position: Position, now: datetime, overlap: timedelta) -> Iterator[DateRange]:
-    """From the position to today. The last days are asked for again, as services index late."""
+def date_ranges(first: date | None, now: datetime, overlap: timedelta) -> Iterator[DateRange]:
+    """From `first` to today. The last days are asked for again, as services index late."""
     today = now.astimezone(UTC).date()
-    first = date.fromisoformat(position["from"]) if "from" in position else today - FIRST_RUN
+    if first is None or first > today:  # the latter was stored by a clock that was ahead
+        first = today - FIRST_RUN
     first = min(first, today - overlap)
     while first <= today:
         last = min(first + _LONGEST, today)
         following = last + timedelta(days=1)
         yield DateRange(first, last, min(following, today - overlap))
         first = following
+
+
+Answers = dict[str, Paper | None]
+"""A lookup's result: each identifier's paper, or `None` where the service does not know it."""
+MOST_AT_ONCE = 40  # identifiers; it keeps an address well under the usual 4 KB
+
+
+def one_answer(name: str, ask: Callable[[], Reading]) -> Answers:
+    try:
+        papers = ask().papers
+    except BadReply as error:
+        if error.reply.status == 404:
+            return {name: None}
+        raise
+    return {name: papers[0]} if papers else {}
+
+
+def matched_answers(names: Sequence[str], reading: Reading) -> Answers:
+    """By identifier, never by place. Of two records for one paper, the longer abstract wins."""
+    papers = sorted(reading.papers, key=lambda paper: len(paper.abstract))
+    known = {name: paper for paper in papers for name in paper.identifiers}
+    known |= {paper.id: paper for paper in papers if paper.abstract}
+    return {name: known.get(name) for name in names}

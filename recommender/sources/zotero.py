@@ -5,13 +5,15 @@ from dataclasses import dataclass
 from datetime import datetime, timedelta
 from typing import Any
 
+from pydantic import Field
+
 from recommender.errors import SourceError
 from recommender.formats.replies import zotero
 from recommender.paper import short_hash
 from recommender.profile.schema import ZoteroAccount
 from recommender.secrets import remember
 from recommender.sources.http import BadReply, Http, RateLimit, Reply
-from recommender.sources.source import Batch, Position, losses, with_secrets
+from recommender.sources.source import Batch, Position, Stored, losses, with_secrets
 from recommender.text import tidy
 
 _PAGE = 100
@@ -124,8 +126,16 @@ class Tree:
 _MOST_RESTARTS = 3
 
 
+class ZoteroPosition(Position):
+    version: str = ""
+    server: str = ""
+    """Which server counts the versions."""
+    collections: list[str] = Field(default_factory=list)
+
+
 class Zotero:
     private = True
+    host = "Zotero"
 
     def __init__(self, account: ZoteroAccount) -> None:
         self._account = account
@@ -136,41 +146,43 @@ class Zotero:
         self.label = f"Zotero {whose}" + (f", {account.collection}" if account.collection else "")
         self.interval = timedelta(minutes=1 if account.local else 15)
 
-    def fetch(self, http: Http, position: Position, now: datetime) -> Iterator[Batch]:
+    def fetch(self, http: Http, stored: Stored, now: datetime) -> Iterator[Batch]:
         for _ in range(_MOST_RESTARTS):
             try:
-                batch = self._sync(ZoteroApi(http, self._account), position)
+                batch = self._sync(
+                    ZoteroApi(http, self._account), ZoteroPosition.model_validate(stored)
+                )
             except Changed:
                 continue
             yield batch
             return
         raise SourceError(f"{self.label} kept changing while it was read. Try again later.")
 
-    def _sync(self, library: ZoteroApi, position: Position) -> Batch:
+    def _sync(self, library: ZoteroApi, position: ZoteroPosition) -> Batch:
         version, server = library.state()
         # A local library without a server id does not count the edits that it has not synced.
-        is_same_count = bool(version) and position.get("server") == server
+        is_same_count = bool(version) and bool(position.version) and position.server == server
         is_same_count &= bool(server) or not self._account.local
-        if is_same_count and position.get("version") == version:
-            return Batch([], dict(position))
+        if is_same_count and position.version == version:
+            return Batch([], position)
         collections = self._collections(library)
-        place = {"version": version, "server": server, "collections": collections}
+        place = ZoteroPosition(version=version, server=server, collections=collections)
         # The program answers at once and keeps no list of deletions, so it is read whole.
-        if is_same_count and not self._account.local and position["collections"] == collections:
-            return self._changes(library, position["version"], place)
+        if is_same_count and not self._account.local and position.collections == collections:
+            return self._changes(library, position.version, place)
         paths = [f"collections/{key}/items/top" for key in collections] or ["items/top"]
         items = {item.get("key"): item for path in paths for item in library.all(path)}
         reading = zotero.read([item for item in items.values() if _counts(item, [])])
         return Batch(reading.papers, place, losses(self.label, reading), complete=True)
 
-    def _changes(self, library: ZoteroApi, since: str, place: dict[str, Any]) -> Batch:
+    def _changes(self, library: ZoteroApi, since: str, place: ZoteroPosition) -> Batch:
         # The whole library is asked, since an item that left a collection is not listed in it.
         items = library.all("items/top", since=since, includeTrashed=1)
         deleted = library.get("deleted", since=since).read_json(lambda gone: [*gone["items"]])
-        reading = zotero.read([item for item in items if _counts(item, place["collections"])])
+        reading = zotero.read([item for item in items if _counts(item, place.collections)])
         kept = {paper.entry_key for paper in reading.papers}
         left = [item["key"] for item in items if item["key"] not in kept]
-        return Batch(reading.papers, place, losses(self.label, reading), [*left, *deleted])
+        return Batch(reading.papers, place, losses(self.label, reading), removed=[*left, *deleted])
 
     def _collections(self, library: ZoteroApi) -> list[str]:
         """The keys of the chosen collection and of all below it."""

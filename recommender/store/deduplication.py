@@ -52,6 +52,8 @@ class Deduplicator:
     """Whose entry keys the papers carry. Only a source brings news of publication."""
     revise: bool = True
     """Whether these records may replace a public paper's text, or only fill its gaps."""
+    is_feed: bool = False
+    """The source is a feed, whose entries are recognised by their text as well."""
 
     def add(self, papers: Sequence[Paper]) -> list[int]:
         """The key of each paper."""
@@ -86,10 +88,12 @@ class _Batch:
 
     def _names_of(self, paper: Paper) -> list[str]:
         exact = [] if self.owner == PUBLIC else [matching.exact_key(paper)]
+        source = self.deduplicator.source
         return (
             exact
             + matching.identity_keys(paper)
-            + matching.entry_keys(paper, self.deduplicator.source)
+            + matching.entry_keys(paper, source)
+            + (matching.feed_keys(paper, source) if self.deduplicator.is_feed else [])
         )
 
     def _load(self, names: set[str]) -> None:

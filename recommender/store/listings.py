@@ -160,7 +160,11 @@ def _pruned(db: Session, source: int, papers: Sequence[Paper]) -> dict[Paper, da
     named = {
         name: paper
         for paper in papers
-        for name in (*paper.identifiers, *matching.entry_keys(paper, source))
+        for name in (
+            *paper.identifiers,
+            *matching.entry_keys(paper, source),
+            *matching.feed_keys(paper, source),
+        )
     }
     return {
         named[row.name]: row.seen_at

@@ -35,6 +35,19 @@ def entry_keys(paper: Paper, source: int) -> list[str]:
     return names
 
 
+def text_key(paper: Paper) -> str:
+    """Recognises a feed's entry by its text, should it have no identifier and its link change."""
+    text = fold(paper.text)
+    if paper.identifiers or word_count(text) < TELLING_TITLE:
+        return ""
+    return short_hash(text, *paper.authors)
+
+
+def feed_keys(paper: Paper, source: int) -> list[str]:
+    """`text_key` as a match key, which holds within one feed."""
+    return [f"text:{short_hash(str(source), key)}"] if (key := text_key(paper)) else []
+
+
 def printed_key(printed_id: str) -> str:
     """Lets commands find a paper by an id that was printed. It merges nothing."""
     return PRINTED + short_hash(printed_id)

@@ -22,10 +22,13 @@ from recommender.usecases.workspace import Workspace
 
 if TYPE_CHECKING:
     from recommender.formats import Reading
-    from recommender.sources import Batch, Source
+    from recommender.sources import Batch, Http, Source
 
 FIRST_RETRY = timedelta(minutes=5)
 SLOWEST_RETRY = timedelta(hours=2)
+LONGEST_THROTTLE = timedelta(days=1)
+MOST_LOSSES = 5
+"""How many of one fetch's warnings about lost papers a digest repeats."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -57,37 +60,55 @@ def source_row(workspace: Workspace, owner: int, key: str, label: str) -> Source
         return listings.source_for(db, owner, key, label)
 
 
-def refresh(
-    workspace: Workspace, source: "Source", reader: int, *, insist: bool = True, force: bool = False
+def refresh(workspace: Workspace, source: "Source", reader: int) -> Refreshed:
+    """`fetch_if_due` for a person who waits. A failure is the last of the warnings."""
+    refreshed = fetch_if_due(workspace, workspace.http, source, reader, insist=True)
+    row = refreshed.source
+    if not row.error:
+        return refreshed
+    failure = row.error if row.label in row.error else f"{row.label}: {row.error}"
+    return Refreshed(row, [*refreshed.warnings, failure])
+
+
+def fetch_if_due(
+    workspace: Workspace,
+    http: "Http",
+    source: "Source",
+    reader: int,
+    *,
+    insist: bool,
+    force: bool = False,
 ) -> Refreshed:
-    """Fetch a source if it is stale, or by `force`. A failure is recorded, not raised.
+    """Fetch a source if it is stale, or by `force`. A failure is recorded in its row, not raised.
 
     To `insist` is to retry a failed source before its back-off is over.
     """
     now = workspace.clock()
     row = source_row(workspace, owner_of(source, reader), source.key, source.label)
+    losses: list[str] = []
     warnings: list[str] = []
     if not workspace.settings.offline and _is_due(row, source, now, insist, force):
         failure = None
         try:
             with workspace.progress(f"Fetching {source.label}", 0) as advance:
-                for batch in source.fetch(workspace.http, row.position, now):
-                    _store_batch(workspace, row, batch)
+                for batch in source.fetch(http, row.position, now):
+                    losses += [loss for loss in batch.losses if loss not in losses]
                     warnings += batch.warnings
+                    _store_batch(workspace, row, batch, losses)
                     advance(len(batch.papers))
         except SourceError as error:
             failure = error
         with workspace.store.write() as db:
             row = listings.source_for(db, row.owner, row.key, row.label)
             record_outcome(row, now, failure)
-    if row.error:
-        warnings.append(row.error if row.label in row.error else f"{row.label}: {row.error}")
-    elif not row.succeeded_at:
+    if not (row.error or row.succeeded_at):
         warnings.append(f"{row.label} has never been fetched. Run once without --offline.")
-    return Refreshed(row, warnings)
+    return Refreshed(row, [*losses, *warnings])
 
 
 def record_outcome(row: SourceRow, now: datetime, failure: Exception | None) -> None:
+    if row.loss_at and row.loss_at > now + LONGEST_THROTTLE:  # noted by a clock that was ahead
+        row.loss_at = now
     if failure is None:
         row.succeeded_at, row.error, row.failures = now, "", 0
         row.failing_since, row.retry_at, row.throttled = None, None, False
@@ -99,29 +120,36 @@ def record_outcome(row: SourceRow, now: datetime, failure: Exception | None) -> 
         row.failures + 1,
         bool(asked),
     )
-    row.failing_since = row.failing_since or now
+    row.failing_since = min(row.failing_since or now, now)
 
 
 def _is_due(row: SourceRow, source: "Source", now: datetime, insist: bool, force: bool) -> bool:
     if row.retry_at:
-        return now >= row.retry_at or (insist and not row.throttled)
+        # A longer wait than any that we set was noted by a clock that was ahead.
+        longest = LONGEST_THROTTLE + SLOWEST_RETRY if row.throttled else SLOWEST_RETRY
+        return not now < row.retry_at <= now + longest or (insist and not row.throttled)
     # A success in the future means that the clock was set back.
     return force or not row.succeeded_at or not now - source.interval < row.succeeded_at <= now
 
 
-def _store_batch(workspace: Workspace, source: SourceRow, batch: "Batch") -> None:
-    """The position advances in the transaction that stores the papers."""
+def _store_batch(
+    workspace: Workspace, source: SourceRow, batch: "Batch", losses: list[str]
+) -> None:
+    """One transaction stores the papers, the position and the fetch's losses so far."""
     with workspace.store.write() as db:
         now = workspace.clock()
         row = listings.source_for(db, source.owner, source.key, source.label)
-        deduplicator = Deduplicator(db, row.owner, now, row.id, revise=not is_feed(row.key))
+        feed = is_feed(row.key)
+        deduplicator = Deduplicator(db, row.owner, now, row.id, revise=not feed, is_feed=feed)
         if row.owner == PUBLIC:
             listings.add(db, row, batch.papers, deduplicator.add(batch.papers), now)
         else:
             touched = {*batch.removed, *(paper.entry_key for paper in batch.papers)}
             listings.replace(deduplicator, batch.papers, None if batch.complete else touched)
         deduplicator.update_known(batch.updates)
-        row.position = batch.position
+        row.position = batch.position.as_json()
+        if batch.losses:
+            row.loss, row.loss_at = printable(redact(" ".join(losses[-MOST_LOSSES:]))), now
 
 
 def file_key(path: Path) -> str:
@@ -231,7 +259,10 @@ def complete(workspace: Workspace, papers: Iterable[Paper]) -> Completion:
     return look_up_once(workspace, names)
 
 
-def look_up_once(workspace: Workspace, identifiers: Iterable[str]) -> Completion:
+def look_up_once(
+    workspace: Workspace, identifiers: Iterable[str], seconds: float | None = None
+) -> Completion:
+    """Ask for those that were not asked for lately. `seconds` replaces the usual time limit."""
     wanted = set(identifiers)
     if wanted:
         with workspace.store.read() as db:
@@ -245,7 +276,7 @@ def look_up_once(workspace: Workspace, identifiers: Iterable[str]) -> Completion
     from recommender.sources import look_up
 
     with workspace.progress("Looking up abstracts", 0):
-        answer = look_up(sorted(wanted), workspace.http)
+        answer = look_up(sorted(wanted), workspace.http, seconds=seconds)
     found = [
         replace(paper, identifiers=tuple(dict.fromkeys((*paper.identifiers, asked))))
         for asked, paper in answer.found.items()

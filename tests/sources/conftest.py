@@ -8,6 +8,7 @@ from recommender.errors import SourceError
 from recommender.settings import Settings
 from recommender.sources import Http, sources_for
 from tests.stand_ins.arxiv import ArxivStandIn
+from tests.stand_ins.latency import latency
 from tests.support.http import Server
 
 SERVICES = ("biorxiv", "pubmed", "europepmc", "crossref", "openalex", "zotero", "zotero_local")
@@ -40,6 +41,7 @@ class Fetched:
     updates: list = field(default_factory=list)
     removed: list = field(default_factory=list)
     warnings: list = field(default_factory=list)
+    losses: list = field(default_factory=list)
     complete: bool = False
     error: SourceError | None = None
 
@@ -59,11 +61,12 @@ class Follower:
         fetched = Fetched()
         try:
             for batch in self.source.fetch(self.http, self.position, self.clock()):
-                self.position = json.loads(json.dumps(batch.position))
+                self.position = json.loads(json.dumps(batch.position.as_json()))
                 fetched.papers += batch.papers
                 fetched.updates += batch.updates
                 fetched.removed += batch.removed
-                fetched.warnings += batch.warnings
+                fetched.losses += batch.losses
+                fetched.warnings += batch.losses + batch.warnings
                 fetched.complete |= batch.complete
         except SourceError as error:
             fetched.error = error
@@ -83,7 +86,7 @@ def server():
 
 @pytest.fixture
 def arxiv(clock):
-    with ArxivStandIn(clock=clock) as arxiv:
+    with ArxivStandIn(clock=clock) as arxiv, latency(clock.sleep):
         yield arxiv
 
 

@@ -8,6 +8,7 @@ from recommender.paper import Paper
 from recommender.profile.schema import ArxivSource
 from recommender.sources import Http, sources_for
 from recommender.sources.arxiv import category
+from recommender.sources.http import SPACING
 
 LEARNING = ArxivSource(arxiv=("cs.LG",))
 
@@ -82,7 +83,7 @@ def test_an_interrupted_harvest_resumes_or_starts_afresh(arxiv, follow, clock, h
     follower = follow(LEARNING)
     batches = follower.source.fetch(follower.http, {}, clock())
     first = next(batch for batch in batches if batch.papers)
-    follower.position = first.position
+    follower.position = first.position.as_json()
     clock.advance(hours=hours)
     rest = follower.fetch()
     assert ids(first.papers) | rest.ids == ids(papers)
@@ -121,12 +122,14 @@ def test_papers_that_arxiv_delivers_days_late_still_arrive(arxiv, learning, cloc
     assert arrived == [set(), set(), {"arxiv:2609.00001"}]
 
 
-def test_an_over_full_feed_is_completed_at_once(arxiv, follow, clock, monkeypatch):
+def test_an_over_full_feed_is_completed_at_once(arxiv, follow, hasty, clock, monkeypatch):
     monkeypatch.setattr(category, "FEED_CAP", 5)
     arxiv.feed_cap = 5
-    clock.advance(hours=-11)  # the day's harvest comes before the day's announcement
+    clock.advance(days=-1)
     follower = follow(LEARNING)
+    follower.http = hasty  # which has no daily harvest to make up for the feed
     follower.fetch()
+    clock.advance(days=1)
     papers = [paper(n, clock.day()) for n in range(8)]
     arxiv.add(papers)
     clock.advance(hours=5)
@@ -165,13 +168,13 @@ def test_cross_lists_come_by_default_and_can_be_left_out(arxiv, follow, clock, o
     ("name", "oai_set"),
     [
         ("cs", "cs"),
-        ("stat.ML", "stat:stat:ML"),
+        ("stat.ML", "stat"),
         ("hep-th", "physics:hep-th"),
-        ("astro-ph.CO", "physics:astro-ph:CO"),
+        ("astro-ph.CO", "physics:astro-ph"),
         ("physics", "physics:physics"),
     ],
 )
-def test_each_kind_of_category_has_its_oai_set(arxiv, follow, name, oai_set):
+def test_each_kind_of_category_is_harvested_through_its_archives_set(arxiv, follow, name, oai_set):
     assert follow(ArxivSource(arxiv=(name,))).fetch().error is None
     assert arxiv.requests[-1].query["set"] == oai_set
 
@@ -187,7 +190,7 @@ def test_a_wrong_category_is_named(follow):
     assert "no category cs.XX" in str(follow(unchecked).fetch().error)
 
 
-@pytest.mark.parametrize("fault", ["outage", "429", "406", "truncated"])
+@pytest.mark.parametrize("fault", ["outage", "429", "406", "truncated", "throttle as 200", "stall"])
 @pytest.mark.parametrize("endpoint", ["feed", "oai"])
 def test_one_endpoint_stands_in_for_the_other(arxiv, learning, clock, fault, endpoint):
     clock.advance(days=1)
@@ -203,7 +206,7 @@ def test_a_gap_is_reported_until_it_is_closed(arxiv, learning, clock):
     missed, current = paper(1, clock.day(1)), paper(2, clock.day(5))
     arxiv.add([missed, current])
     clock.advance(days=5)
-    arxiv.fail("406", "oai")
+    arxiv.fail("406", "oai", "api")
     fetched = learning.fetch()
     assert fetched.ids == {current.id}
     assert "since 2026-09-25 may be missing" in str(fetched.error)
@@ -242,7 +245,9 @@ def test_an_error_inside_a_200_does_not_close_a_gap(arxiv, learning, server, clo
     clock.advance(days=9)
     server.on("/", body)
     working = learning.http
-    broken = working.settings.model_copy(update={"arxiv_oai_url": server.url})
+    broken = working.settings.model_copy(
+        update={"arxiv_oai_url": server.url, "arxiv_api_url": server.url}
+    )
     learning.http = Http(broken, clock, clock.sleep)
     assert "OAI-PMH" in str(learning.fetch().error)
     learning.http = working
@@ -272,3 +277,93 @@ def test_no_paper_is_lost_to_any_mix_of_faults_and_downtime(arxiv, learning, clo
         clock.advance(hours=chance.choice([1, 7, 24, 24, 120]))
     arxiv.heal()
     assert arrived | learning.fetch().ids == ids(papers)
+
+
+def endpoints(arxiv):
+    return [request.endpoint for request in arxiv.requests]
+
+
+def test_a_harvest_may_take_minutes_and_keeps_only_its_category(arxiv, learning, clock):
+    ours, other = paper(1, clock.day(1), ("stat.ML", "cs.LG")), paper(2, clock.day(1), ("cs.CV",))
+    arxiv.add([ours, other])
+    arxiv.seconds["oai"] = 200
+    clock.advance(days=3)
+    fetched = learning.fetch()
+    assert (fetched.ids, fetched.updates, fetched.warnings) == ({ours.id}, [], [])
+
+
+def test_the_daily_harvest_avoids_the_hours_after_the_announcement(arxiv, learning, clock):
+    arxiv.requests.clear()
+    clock.advance(hours=12, minutes=10)  # 00:10 in UTC
+    learning.fetch()
+    assert endpoints(arxiv) == ["feed"]
+    clock.advance(hours=4)
+    learning.fetch()
+    assert endpoints(arxiv) == ["feed", "feed", "oai"]
+
+
+def test_a_person_who_waits_gets_the_week_without_a_harvest(arxiv, follow, hasty, http, clock):
+    week, held = [paper(n, clock.day(-n)) for n in range(7)], paper(9, clock.day(-2))
+    arxiv.add(week)
+    arxiv.add([held], held_days=30)
+    follower = follow(LEARNING)
+    follower.http = hasty
+    fetched = follower.fetch()
+    assert (fetched.ids, fetched.warnings, fetched.error) == (ids(week), [], None)
+    assert endpoints(arxiv) == ["feed", "api"]
+    follower.http = http
+    assert held.id in follower.fetch().ids
+
+
+def test_the_query_api_fills_a_skipped_day_after_an_earlier_harvest(arxiv, learning, clock):
+    skipped = [paper(held, clock.day(1)) for held in range(5)]
+    for held, one in enumerate(skipped):  # as over a long weekend
+        arxiv.add([one], held_days=held)
+    arxiv.fail("stall", "oai")
+    arxiv.fail("empty page", "api", times=2)
+    clock.advance(days=2)
+    fetched = learning.fetch()
+    assert (fetched.ids, fetched.error) == (ids(skipped), None)
+    assert "query API" in fetched.warnings[0]
+
+
+def test_a_lagging_query_api_is_asked_once_more_the_next_day(arxiv, learning, hasty, clock):
+    skipped = paper(1, clock.day(1))
+    arxiv.add([skipped])
+    arxiv.api_lag_days, learning.http = 2, hasty
+    arrived = []
+    for days in (2, 1, 1):
+        arxiv.requests.clear()
+        clock.advance(days=days)
+        arrived.append((learning.fetch().ids, "api" in endpoints(arxiv)))
+    assert arrived == [(set(), True), ({skipped.id}, True), (set(), False)]
+
+
+@pytest.mark.parametrize("fault", ["429", "406", "throttle as 200"])
+def test_a_throttled_interface_gets_minutes_of_silence(arxiv, learning, clock, fault):
+    arxiv.requests.clear()
+    arxiv.fail(fault, "feed", times=1)
+    assert "is limiting requests" in learning.fetch().warnings[0]
+    clock.advance(minutes=10)
+    learning.fetch()
+    assert endpoints(arxiv).count("feed") == 1
+    clock.advance(minutes=3)
+    assert learning.fetch().warnings == []
+
+
+def test_a_catch_up_keeps_to_arxivs_pace(arxiv, follow, settings, clock, monkeypatch):
+    monkeypatch.setitem(SPACING, "127.0.0.1", SPACING["arxiv.org"])
+    arxiv.add(paper(n, clock.day(-1)) for n in range(9))
+    arxiv.least_gap, arxiv.page_size = 3, 2
+    follower = follow(LEARNING)
+    follower.http = Http(settings, clock, clock.sleep)
+    assert len(follower.fetch().ids) == 9
+    assert {request.status for request in arxiv.requests} == {200}
+
+
+def test_a_position_of_the_first_release_is_resumed(arxiv, follow, clock):
+    arxiv.add([paper(1, clock.day(-20)), paper(2, clock.day(-30))])
+    follower = follow(LEARNING)
+    follower.position = {"start": "2026-09-01", "covered": "2026-09-02", "validators": {}}
+    follower.position |= dict.fromkeys(("harvested", "begun", "token", "newest"), "")
+    assert follower.fetch().ids == {"arxiv:2609.00001"}

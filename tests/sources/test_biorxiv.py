@@ -4,6 +4,7 @@ import pytest
 
 from recommender.formats.replies.fields import day
 from recommender.profile.schema import BiorxivSource, MedrxivSource
+from tests.sources.constructed import crossref_list, work
 from tests.support.http import Answer
 
 CELLS = BiorxivSource(biorxiv=("cell biology",))
@@ -105,3 +106,44 @@ def test_a_catch_up_that_fails_halfway_loses_nothing(follow, server, clock, faul
 def test_a_service_that_ignores_the_cursor_is_not_asked_for_ever(follow, server, clock):
     server.on("/biorxiv", {"messages": [{"status": "ok"}], "collection": [record(1, clock.day())]})
     assert "same page again" in str(follow(CELLS).fetch().error)
+
+
+OUTAGE = Answer(b"", headers={"Content-Type": "application/json"})
+
+
+def test_an_empty_reply_is_tried_again(follow, server, clock):
+    server.on("/biorxiv", OUTAGE, OUTAGE, service([record(1, clock.day())]))
+    fetched = follow(CELLS).fetch()
+    assert (len(fetched.ids), fetched.warnings, fetched.error) == (1, [], None)
+
+
+def test_an_outage_between_pages_resumes_from_the_cursor(follow, server, clock):
+    working = service([record(n, clock.day(-5)) for n in range(100)])
+    server.on("/biorxiv", working, working, OUTAGE)
+    follower = follow(CELLS)
+    first = follower.fetch()
+    assert "sent an empty reply" in str(first.error)
+    server.on("/biorxiv", working)
+    clock.advance(days=1)
+    second = follower.fetch()
+    assert (len(first.papers), len(second.papers), len(first.ids | second.ids)) == (60, 40, 100)
+
+
+def test_crossref_stands_in_during_an_outage_and_the_api_makes_up_for_it(follow, server, clock):
+    def posted(number, name, subject):
+        more = {"type": "posted-content", "institution": [{"name": name}], "group-title": subject}
+        return work(record(number, "")["doi"], "Text.", **more)
+
+    others = posted(2, "bioRxiv", "Ecology"), posted(3, "medRxiv", "Cell Biology")
+    server.on("/crossref/works", crossref_list(posted(1, "bioRxiv", "Cell Biology"), *others))
+    server.on("/biorxiv", OUTAGE)
+    follower = follow(CELLS)
+    fetched = follower.fetch()
+    assert (fetched.ids, fetched.error) == ({"doi:10.64898/2026.09.01.000001"}, None)
+    assert "came through Crossref" in fetched.warnings[0]
+    assert server.asked("/crossref")[0].query["filter"] == (
+        "prefix:10.64898,type:posted-content,from-posted-date:2026-09-17,until-posted-date:2026-09-24"
+    )
+    server.on("/biorxiv", service([record(4, clock.day(-6))]))
+    clock.advance(days=9)
+    assert follower.fetch().ids == {"doi:10.64898/2026.09.01.000004"}

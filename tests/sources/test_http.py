@@ -159,3 +159,20 @@ def test_a_proxy_is_not_used_for_this_machine(http, server, monkeypatch):
 def test_nothing_is_asked_while_offline(server):
     assert "offline" in str(failure(Http(Settings(offline=True)), server.url))
     assert server.requests == []
+
+
+def test_a_post_carries_its_json_through_retries_and_is_not_redirected(http, server):
+    server.on("/items", Answer(status=503), "saved")
+    server.on("/moved", Answer(status=302, headers={"Location": "/items"}))
+    assert http.post(f"{server.url}/items", "It", [{"title": "é"}]).body == b"saved"
+    assert [(one.method, one.json()) for one in server.requests] == [("POST", [{"title": "é"}])] * 2
+    with pytest.raises(SourceError, match="302"):
+        http.post(f"{server.url}/moved", "It", [])
+
+
+def test_a_throttle_that_was_noted_by_a_clock_far_ahead_ends_with_it(http, server, clock):
+    server.on("/", Answer(status=429, headers={"Retry-After": 600}), "ok")
+    clock.advance(days=400)
+    failure(http, server.url)
+    clock.advance(days=-400)
+    assert http.get(server.url, "It").body == b"ok"

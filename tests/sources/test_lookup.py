@@ -3,6 +3,7 @@ import threading
 import pytest
 
 from recommender.paper import Paper
+from recommender.settings import Settings
 from recommender.sources import Http, look_up
 from tests.sources.constructed import (
     ABSTRACT,
@@ -34,7 +35,7 @@ def test_arxiv_ids_are_asked_in_batches_and_matched_by_id(arxiv, http, known):
     assert [request.endpoint for request in arxiv.requests] == ["api"] * 3
 
 
-@pytest.mark.parametrize("fault", ["429", "406", "truncated"])
+@pytest.mark.parametrize("fault", ["429", "406", "truncated", "throttle as 200", "stall"])
 def test_oai_answers_when_the_query_api_does_not(arxiv, http, known, fault):
     arxiv.fail(fault, "api")
     answer = look_up([*known[:2], UNKNOWN], http)
@@ -112,3 +113,10 @@ def test_a_stalled_service_leaves_its_papers_pending_and_the_others_found(settin
     answer = look_up([UNKNOWN, f"doi:{A}"], Http(stalled, patient=False).within(1.5))
     released.set()
     assert (list(answer.found), answer.pending) == ([f"doi:{A}"], [UNKNOWN])
+
+
+def test_the_openalex_key_goes_in_a_header_and_to_nobody_else(server, settings):
+    server.on("/europepmc", europepmc())
+    look_up([f"doi:{A}"], Http(Settings(**settings.model_dump() | {"openalex_api_key": "hunter2"})))
+    sent = [(one.path.split("/")[1], one.headers["Authorization"]) for one in server.requests]
+    assert sent == [("crossref", None), ("europepmc", None), ("openalex", "Bearer hunter2")]

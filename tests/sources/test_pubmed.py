@@ -1,6 +1,7 @@
 import pytest
 
 from recommender.profile.schema import PubmedSource
+from recommender.secrets import store_secret
 from recommender.sources import pubmed
 from tests.support.http import Answer
 
@@ -49,7 +50,7 @@ def test_a_catch_up_gets_more_hits_than_one_search_reaches(follow, entered, cloc
 
 def test_a_day_beyond_reach_is_reported(follow, entered, clock):
     entered |= dict.fromkeys(range(1, 30), clock.day())
-    assert "Narrow the query" in follow(QUERY).fetch().warnings[0]
+    assert "Narrow the query" in follow(QUERY).fetch().losses[0]
 
 
 def test_a_paper_indexed_late_arrives_and_no_article_is_fetched_twice(follow, entered, clock):
@@ -92,3 +93,9 @@ def test_a_failure_is_reported_and_made_up_for(
     assert said in str(first.error)
     clock.advance(days=20)
     assert first.ids | follower.fetch().ids == {"pmid:1", "pmid:2"}
+
+
+def test_the_ncbi_key_is_read_from_the_secrets_file(follow, entered, server, settings):
+    store_secret("RECOMMEND_NCBI_API_KEY", "hunter2", settings)
+    assert follow(QUERY).fetch().error is None
+    assert server.requests[0].query["api_key"] == "hunter2"

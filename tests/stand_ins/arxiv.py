@@ -5,7 +5,8 @@
         arxiv.fail("429", "oai", times=2)
 
 A paper needs an `arxiv:` identifier and categories. It is announced on its `date` (by default
-today), which is a day in New York.
+today), which is a day in New York. Replies state how long the real ones take, and
+`stand_ins.latency` makes that time pass.
 """
 
 import re
@@ -27,9 +28,14 @@ from zoneinfo import ZoneInfo
 from recommender.clock import Clock, system_clock
 from recommender.paper import Paper
 from recommender.profile.subjects import ARXIV
+from tests.stand_ins.latency import LATENCY
 
 Endpoint = Literal["feed", "oai", "api"]
-Fault = Literal["outage", "429", "406", "truncated"]
+Fault = Literal["outage", "429", "406", "truncated", "throttle as 200", "stall", "empty page"]
+
+USUAL_SECONDS = {"feed": 0.5, "oai": 0.4, "api": 2.0}
+CATEGORY_SET_SECONDS = 400.0  # from 29 s to no answer at all
+FAULT_SECONDS = {"429": 31.0, "outage": 46.0, "stall": 3600.0}
 
 _NEW_YORK = ZoneInfo("America/New_York")
 _ATOM = (
@@ -84,6 +90,12 @@ class ArxivStandIn:
         self.clock = clock
         self.page_size = page_size
         self.feed_cap = 2000
+        self.seconds = dict(USUAL_SECONDS)
+        self.api_lag_days = 0
+        """How long after its announcement the query API first has a paper."""
+        self.least_gap = 0.0
+        """A request that follows another in fewer seconds is throttled. arXiv asks for 3."""
+        self._asked_at = datetime.min.replace(tzinfo=UTC)
         self.requests: list[Request] = []
         self._troubles: list[_Trouble] = []
         self._by_id: dict[str, list[_Listing]] = defaultdict(list)
@@ -148,18 +160,30 @@ class ArxivStandIn:
         endpoint, query = url.path.split("/")[1], dict(parse_qsl(url.query))
         with self._lock:
             trouble = self._trouble(endpoint)
-            if trouble and trouble.fault != "truncated":
-                status = 503 if trouble.fault == "outage" else int(trouble.fault)
-                wait = (("Retry-After", str(trouble.retry_after)),) if trouble.retry_after else ()
+            fault = trouble.fault if trouble else ""
+            if 0 <= (self.clock() - self._asked_at).total_seconds() < self.least_gap - 0.001:
+                fault = "429"
+            self._asked_at = self.clock()
+            if fault in ("outage", "429", "406"):
+                status = 503 if fault == "outage" else int(fault)
+                seconds = trouble and trouble.retry_after
+                wait = (("Retry-After", str(seconds)),) if seconds else ()
                 reply = _Reply("Rate exceeded." if status == 429 else "Unavailable", status, wait)
+            elif fault == "throttle as 200":
+                reply = _Reply("Rate exceeded.")
             elif endpoint == "feed":
                 reply = self._feed(url.path.rpartition("/")[2], "" if trouble else etag)
+            elif endpoint == "oai":
+                reply = self._oai(query)
             else:
-                reply = self._oai(query) if endpoint == "oai" else self._api(query)
-            if trouble and trouble.fault == "truncated":
+                reply = self._api(query, is_empty=fault == "empty page")
+            if fault == "truncated":
                 reply = reply._replace(body=reply.body[: len(reply.body) * 2 // 3])
             self.requests.append(Request(endpoint, url.path, query, reply.status))
-        return reply
+        is_category_set = query.get("set", "").count(":") == 2
+        usual = CATEGORY_SET_SECONDS if is_category_set else self.seconds[endpoint]
+        latency = (LATENCY, str(FAULT_SECONDS.get(fault, usual)))
+        return reply._replace(headers=(*reply.headers, latency))
 
     def _trouble(self, endpoint: str) -> _Trouble | None:
         for trouble in self._troubles:
@@ -242,7 +266,7 @@ class ArxivStandIn:
         is_lone_page = not skip and end >= len(listings)
         return f"<ListRecords>{records}{'' if is_lone_page else resumption}</ListRecords>"
 
-    def _api(self, query: dict[str, str]) -> _Reply:
+    def _api(self, query: dict[str, str], is_empty: bool) -> _Reply:
         search = re.search(r"cat:([\w.-]+).*\[(\d{8})\d* TO (\d{8})", query.get("search_query", ""))
         if search:
             first, last = date.fromisoformat(search[2]), date.fromisoformat(search[3])
@@ -251,7 +275,11 @@ class ArxivStandIn:
             ]
         else:
             found = list(filter(None, map(self._current, query.get("id_list", "").split(","))))
-        start, size = int(query.get("start", 0)), int(query.get("max_results", 10))
+        found = [one for one in found if (self.today - one.day).days >= self.api_lag_days]
+        start, size = (
+            int(query.get("start", 0)),
+            0 if is_empty else int(query.get("max_results", 10)),
+        )
         entries = "".join(map(_api_entry, found[start : start + min(size, self.page_size)]))
         total = f"<opensearch:totalResults>{len(found)}</opensearch:totalResults>"
         return _Reply(_ATOM.format(f"<title>arXiv Query</title>{total}{entries}"))

@@ -44,7 +44,11 @@ class Lab:
     def open_workspace(self, encoder=None, **settings):
         given = {"model": "none"} | self.arxiv.settings | self.chat.settings | settings
         return Workspace(
-            load_settings(**given), clock=self.clock, sleep=lambda _: None, encoder=encoder
+            load_settings(**given),
+            clock=self.clock,
+            sleep=lambda _: None,
+            patient=True,
+            encoder=encoder,
         )
 
     def restart(self, beat=lambda: None, **settings):

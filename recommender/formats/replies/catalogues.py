@@ -38,6 +38,7 @@ def _crossref_paper(work: Any) -> Paper:
     own = fields.named("doi", work["DOI"])
     names = fields.distinct(own, _related(work, "has-preprint"), published)
     parts = (from_html(fields.string(work.get(part))) for part in ("title", "subtitle"))
+    server = _preprint_server(work)
     issued = (work.get("issued") or {}).get("date-parts") or [[]]
     return Paper(
         title=": ".join(fields.distinct(*parts)),
@@ -48,18 +49,26 @@ def _crossref_paper(work: Any) -> Paper:
         authors=tuple(filter(None, map(_name, work.get("author") or []))),
         url=fields.page_of(names),
         identifiers=names,
-        venue=from_html(fields.string(work.get("container-title"))),
+        venue=from_html(fields.string(work.get("container-title"))) or server,
+        categories=fields.distinct(server and fields.string(work.get("group-title")).lower()),
         issn=fields.string(work.get("ISSN")),
         year=fields.year(issued[0]),
         published_as=published or "",
         withdrawn=any(
-            update.get("type") in ("retraction", "withdrawal")
+            update.get("type") in ("retraction", "withdrawal", "removal")
             for update in work.get("updated-by") or []
         ),
         # Unlike the date of publication, this one is never in the future.
         date=fields.day((work.get("created") or {}).get("date-time")),
         kind=kind_of([fields.string(work.get("type"))], "", names),
     )
+
+
+def _preprint_server(work: Any) -> str:
+    """bioRxiv or medRxiv, which Crossref has as a preprint's institution."""
+    named = work.get("institution") if work.get("type") == "posted-content" else None
+    names = (one.get("name") for one in (named if isinstance(named, list) else [named]) if one)
+    return next((name for name in names if name in ("bioRxiv", "medRxiv")), "")
 
 
 def _name(person: Any) -> str:

@@ -10,7 +10,7 @@ from recommender.paper import Paper
 from recommender.sources.http import Http, RateLimit
 from recommender.sources.source import broke_off
 
-_PAGE = 200
+_PAGE = 500
 _MOST_EMPTY_PAGES = 3
 
 

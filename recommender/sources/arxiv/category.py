@@ -1,14 +1,18 @@
 """One arXiv category, without gaps.
 
 The feed is quick but has no history. So only an OAI-PMH harvest moves the position for good:
-one runs every day, and at once whenever the feed may have left something out.
+the daemon runs one every day, and at once whenever the feed may have left something out. The
+query API fills a gap meanwhile, and whenever a person waits.
 """
 
-from collections.abc import Generator, Iterator
-from dataclasses import asdict, dataclass, replace
+from collections.abc import Iterator
+from dataclasses import replace
 from datetime import UTC, date, datetime, timedelta
+from typing import Annotated
 from urllib.parse import quote
 from zoneinfo import ZoneInfo
+
+from pydantic import BeforeValidator, Field
 
 from recommender.errors import SourceError
 from recommender.formats import feed
@@ -17,7 +21,7 @@ from recommender.paper import Paper
 from recommender.sources.arxiv import api, oai
 from recommender.sources.feed import fetch_feed
 from recommender.sources.http import BadReply, Http, RateLimit
-from recommender.sources.source import FIRST_RUN, Batch, Position, broke_off, losses
+from recommender.sources.source import FIRST_RUN, Batch, Position, Stored, broke_off, losses
 
 FEED_CAP = 2000  # a feed is cut there without a sign, and loses new papers first
 OVERLAP = timedelta(days=2)  # OAI-PMH has delivered papers a day late
@@ -38,6 +42,7 @@ class UnknownCategory(SourceError):
 
 class ArxivCategory:
     private = False
+    host = "arXiv"
     interval = timedelta(hours=1)
 
     def __init__(self, category: str, cross_lists: bool = True) -> None:
@@ -46,72 +51,88 @@ class ArxivCategory:
         self.key = f"arxiv:{category}" + ("" if cross_lists else ":primary")
         self.label = f"arXiv {category}" + ("" if cross_lists else " without cross-lists")
 
-    def fetch(self, http: Http, position: Position, now: datetime) -> Iterator[Batch]:
-        return _Fetch(self, http, position, now).run()
+    def fetch(self, http: Http, stored: Stored, now: datetime) -> Iterator[Batch]:
+        return _Fetch(self, http, stored, now).run()
+
+    def includes(self, paper: Paper) -> bool:
+        """Whether the paper is in the category, if only as a cross-list."""
+        return any(map(self._covers, paper.categories))
 
     def wants(self, paper: Paper) -> bool:
-        if self.cross_lists or not paper.categories:
-            return True
-        primary = paper.categories[0]
-        return _ALIASES.get(self.category, self.category) in (primary, primary.partition(".")[0])
+        """Of a paper that the category includes."""
+        is_primary = not paper.categories or self._covers(paper.categories[0])
+        return (self.cross_lists or is_primary) and not paper.withdrawn
+
+    def _covers(self, category: str) -> bool:
+        names = (self.category, _ALIASES.get(self.category))
+        return category in names or category.partition(".")[0] in names
 
 
-@dataclass(slots=True)
-class _Place:
-    """The position. Days are ISO dates, which compare as text."""
+_Day = Annotated[date | None, BeforeValidator(lambda day: day or None)]  # once stored as ""
 
-    start: str
+
+class ArxivPosition(Position):
+    start: date
     """Where the next harvest starts."""
-    covered: str
+    covered: date
     """The last announcement day up to which no gap is known."""
-    validators: dict[str, str]
-    harvested: str = ""
-    """The day on which the last whole harvest began."""
-    begun: str = ""
-    """The same, for the harvest that `token` continues."""
+    validators: dict[str, str] = Field(default_factory=dict)
+    harvested: _Day = None
+    """The announcement day of the last whole harvest."""
+    searched: _Day = None
+    """The day on which the query API filled a gap. It lags, so it is asked once more."""
     token: str = ""
+    """Continues a harvest that was interrupted."""
+    begun: _Day = None
+    """The day of that harvest in UTC, with which its token expires."""
     newest: str = ""
+    """The highest id that a whole harvest has met."""
 
 
 class _Fetch:
-    def __init__(
-        self, source: ArxivCategory, http: Http, position: Position, now: datetime
-    ) -> None:
+    def __init__(self, source: ArxivCategory, http: Http, stored: Stored, now: datetime) -> None:
         self.source, self.http = source, http
         self.today = now.astimezone(UTC).date()
+        # It also times the daily harvest, which so avoids arXiv's overload after midnight in UTC.
         self.feed_day = now.astimezone(ZoneInfo("America/New_York")).date()
         start = self.today - FIRST_RUN
-        self.place = _Place(**position) if position else _Place(str(start), str(start - _DAY), {})
-        if self.place.harvested > str(self.today):  # the clock was set back
-            self.place = _Place(min(self.place.start, str(start)), str(start - _DAY), {})
+        self.position = ArxivPosition(start=start, covered=start - _DAY)
+        if stored:
+            self.position = ArxivPosition.model_validate(stored)
+        if max(self.position.covered, self.position.harvested or date.min) > self.today:
+            start = min(self.position.start, start)  # the clock was ahead
+            self.position = ArxivPosition(start=start, covered=start - _DAY)
 
     @property
     def has_gap(self) -> bool:
-        return self.place.covered < str(self.feed_day)
+        return self.position.covered < self.feed_day
 
     def run(self) -> Iterator[Batch]:
-        feed_error = None
+        failures: list[SourceError] = []
         try:
             yield from self._read_feed()
         except UnknownCategory:
             raise
         except SourceError as error:
-            feed_error = error
-        if not (feed_error or self.has_gap or self.place.harvested < str(self.today)):
-            return
-        try:
-            yield from self._harvest()
-        except SourceError as error:
-            yield from self._without_harvest(error, feed_error)
-        else:
-            if feed_error:
-                yield self._warning(f"the papers came through OAI-PMH, since {feed_error}")
+            failures.append(error)
+        has_feed = not failures
+        is_due = (self.position.harvested or date.min) < self.feed_day
+        if self.http.patient and (is_due or failures or self.has_gap):
+            try:
+                yield from self._harvest()
+            except SourceError as error:
+                failures.append(error)
+            else:
+                if failures:
+                    yield self._warning("the papers came through OAI-PMH", failures)
+                return
+        yield from self._without_harvest(failures, has_feed)
 
     def _read_feed(self) -> Iterator[Batch]:
         url = f"{self.http.settings.arxiv_feed_url}/atom/{quote(self.source.category)}"
         try:
             listing, validators = fetch_feed(
-                self.http, url, RateLimit.ARXIV_FEED, self.place.validators
+                self.http, url, RateLimit.ARXIV_FEED, self.position.validators
             )
         except BadReply as error:
             if b"Feed error for query" in error.reply.body:
@@ -121,9 +142,9 @@ class _Fetch:
                 ) from None
             raise
         if listing is None or not (listing.reading.truncated or listing.size >= FEED_CAP):
-            self.place.validators = validators
-            if self.has_gap and self.place.covered >= str(self.feed_day - _DAY):
-                self.place.covered = str(self.feed_day)
+            self.position.validators = validators
+            if self.has_gap and self.position.covered >= self.feed_day - _DAY:
+                self.position.covered = self.feed_day
         yield self._announced(listing) if listing else self._batch([], [], [])
         if listing and listing.reading.truncated:
             raise broke_off(RateLimit.ARXIV_FEED)
@@ -139,64 +160,71 @@ class _Fetch:
         return self._batch(papers, updates, losses(self.source.label, listing.reading))
 
     def _harvest(self) -> Iterator[Batch]:
-        place, newest = self.place, self.place.newest
-        first = date.fromisoformat(place.start)
-        if not place.token or place.begun != str(self.today):
-            place.token, place.begun = "", str(self.today)
-        for page in oai.changed_since(self.http, self.source.category, first, place.token):
-            batch = self._harvested(page, first)
+        position, first, newest = self.position, self.position.start, self.position.newest
+        if position.begun != self.today:
+            position.token, position.begun = "", self.today
+        for page in oai.changed_since(self.http, self.source.category, first, position.token):
+            papers, updates = self._harvested(page, first)
             newest = max([newest, *map(oai.serial, page.reading.papers)])
             if not page.reading.truncated:
-                place.token = page.token
+                position.token = page.token
                 if not page.token:
                     # A cache may have served yesterday's answer.
-                    answered = min(page.answered or self.today, self.today)
-                    place.start, place.harvested = str(answered - OVERLAP), place.begun
-                    place.covered, place.newest = str(self.feed_day), newest
-            yield replace(batch, position=asdict(place))
+                    position.start = min(page.answered or self.today, self.today) - OVERLAP
+                    position.harvested = position.covered = self.feed_day
+                    position.newest, position.searched = newest, None
+            yield self._batch(papers, updates, losses(self.source.label, page.reading))
 
-    def _harvested(self, page: OaiPage, first: date) -> Batch:
+    def _harvested(self, page: OaiPage, first: date) -> tuple[list[Paper], list[Paper]]:
+        """The category's new papers, and its updates."""
         papers: list[Paper] = []
         updates: list[Paper] = []
-        for paper in page.reading.papers:
-            is_new = oai.is_new(paper, page.histories[paper.id], first, self.place.newest)
-            is_wanted = is_new and not paper.withdrawn and self.source.wants(paper)
-            (papers if is_wanted else updates).append(paper)
-        return self._batch(papers, updates, losses(self.source.label, page.reading))
+        for paper in filter(self.source.includes, page.reading.papers):
+            is_new = oai.is_new(paper, page.histories[paper.id], first, self.position.newest)
+            (papers if is_new and self.source.wants(paper) else updates).append(paper)
+        return papers, updates
 
-    def _without_harvest(
-        self, error: SourceError, feed_error: SourceError | None
-    ) -> Iterator[Batch]:
+    def _without_harvest(self, failures: list[SourceError], has_feed: bool) -> Iterator[Batch]:
         """`start` stays, so the next harvest makes up for whatever is missed here."""
-        if self.has_gap and not self.place.harvested and (yield from self._search()):
-            yield self._warning(
-                "the past days came through the query API, and papers that were held in "
-                f"moderation will follow later, since {error}"
-            )
-        elif self.has_gap or feed_error:
-            since = min(date.fromisoformat(self.place.covered) + _DAY, self.feed_day)
-            causes = " ".join(str(cause) for cause in (feed_error, error) if cause)
+        had_gap, searched = self.has_gap, self.position.searched or self.feed_day
+        if had_gap or searched < self.feed_day:
+            try:
+                yield from self._search(min(self.position.covered + _DAY, searched - _DAY))
+                self.position.covered = self.feed_day
+                self.position.searched = self.feed_day if had_gap else None
+                yield self._batch([], [], [])
+            except SourceError as error:
+                failures = [*failures, error]
+        if self.has_gap or not (has_feed or had_gap):
+            since = min(self.position.covered + _DAY, self.feed_day)
             raise SourceError(
                 f"{self.source.label}: papers listed since {since} may be missing until a later "
-                f"fetch catches up. {causes}",
-                error.retry_after,
+                f"fetch catches up. {' '.join(map(str, failures))}",
+                _shortest_wait(failures),
             )
-        else:
-            yield self._warning(f"the check for late papers is put off, since {error}")
+        if failures and had_gap:
+            yield self._warning(
+                "the past days came through the query API, and papers that were held in "
+                "moderation will follow with a harvest",
+                failures,
+            )
+        elif failures:
+            yield self._warning("the check for late papers is put off", failures)
 
-    def _search(self) -> Generator[Batch, None, bool]:
-        first = date.fromisoformat(self.place.covered)
-        try:
-            for papers in api.submitted(self.http, self.source.category, first, self.today):
-                wanted = [p for p in papers if self.source.wants(p) and not p.withdrawn]
-                yield self._batch(wanted, [], [])
-        except SourceError:
-            return False
-        self.place.covered = str(self.feed_day)
-        return True
+    def _search(self, first: date) -> Iterator[Batch]:
+        """The papers that were announced from that day on, and so were submitted days before."""
+        first -= oai.USUAL_DELAY
+        for papers in api.submitted(self.http, self.source.category, first, self.feed_day):
+            yield self._batch(list(filter(self.source.wants, papers)), [], [])
 
-    def _batch(self, papers: list[Paper], updates: list[Paper], warnings: list[str]) -> Batch:
-        return Batch(papers, asdict(self.place), warnings, updates=updates)
+    def _batch(self, papers: list[Paper], updates: list[Paper], lost: list[str]) -> Batch:
+        return Batch(papers, self.position.model_copy(), lost, updates=updates)
 
-    def _warning(self, text: str) -> Batch:
-        return self._batch([], [], [f"{self.source.label}: {text}"])
+    def _warning(self, text: str, causes: list[SourceError]) -> Batch:
+        warning = f"{self.source.label}: {text}, since {' '.join(map(str, causes))}"
+        return Batch([], self.position.model_copy(), warnings=[warning])
+
+
+def _shortest_wait(failures: list[SourceError]) -> timedelta | None:
+    """Any of the interfaces can close the gap, so one that named no wait may be asked again."""
+    return min((error.retry_after or timedelta(0) for error in failures), default=None) or None

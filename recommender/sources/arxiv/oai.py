@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from datetime import date, timedelta
+from functools import partial
 
 from recommender.errors import SourceError
 from recommender.formats.replies.arxiv import OaiPage, VersionHistory, oai_page
@@ -10,17 +11,26 @@ from recommender.sources.http import Http, RateLimit
 from recommender.sources.source import broke_off
 
 _OUTSIDE_PHYSICS = ("cs", "econ", "eess", "math", "q-bio", "q-fin", "stat")
-_USUAL_DELAY = timedelta(days=5)  # from submission to listing, over a long weekend
+_PAGE_SECONDS = 300  # a page is some megabytes, and can take minutes to begin
+USUAL_DELAY = timedelta(days=5)  # from submission to listing, over a long weekend
 
 
 def changed_since(http: Http, category: str, first: date, token: str = "") -> Iterator[OaiPage]:
-    """Pages of the records that changed on that day or later, from `token` if it still holds."""
-    opening = {"metadataPrefix": "arXivRaw", "set": _set(category), "from": first.isoformat()}
+    """Pages of the records that changed on that day or later, from `token` if it still holds.
+
+    They are those of the category's whole archive, which arXiv lists many times faster.
+    """
+    opening = {
+        "metadataPrefix": "arXivRaw",
+        "set": _archive_set(category),
+        "from": first.isoformat(),
+    }
     used: set[str] = set()
     may_restart = True
     while token not in used:
         used.add(token)
-        page = _ask(http, verb="ListRecords", **({"resumptionToken": token} if token else opening))
+        params = {"verb": "ListRecords", **({"resumptionToken": token} if token else opening)}
+        page = http.shared(str(params), partial(_ask, http.within(_PAGE_SECONDS), **params))
         if page.error == "badResumptionToken" and may_restart:  # they expire at midnight
             token, used, may_restart = "", set(), False
             continue
@@ -50,7 +60,7 @@ def is_new(paper: Paper, history: VersionHistory, first: date, newest: str) -> b
     `newest` is the highest id of earlier harvests. In doubt a paper is new: a store ignores a
     second listing, but cannot make up for a missing one.
     """
-    earliest = first - _USUAL_DELAY
+    earliest = first - USUAL_DELAY
     if history.submitted and history.submitted >= earliest:
         return True
     has_recent_id = serial(paper) >= f"{earliest:%y%m}"
@@ -62,11 +72,8 @@ def serial(paper: Paper) -> str:
     return "" if "/" in paper.id else paper.id.removeprefix("arxiv:")
 
 
-def _set(category: str) -> str:
-    archive, _, subject = category.partition(".")
-    group = archive if archive in _OUTSIDE_PHYSICS else "physics"
-    if subject:
-        return f"{group}:{archive}:{subject}"
+def _archive_set(category: str) -> str:
+    archive = category.partition(".")[0]
     return archive if archive in _OUTSIDE_PHYSICS else f"physics:{archive}"
 
 
