@@ -46,7 +46,8 @@ def test_journals_are_proposed_from_the_library(cli, tmp_path, written):
 def test_a_sentence_is_placed_by_asking_arxiv(cli, written, monkeypatch):
     entry = "<id>http://arxiv.org/abs/2501.00001v1</id><title>T</title><category term='cs.RO'/>"
     with Server() as api:
-        api.on("/", f"<feed xmlns='http://www.w3.org/2005/Atom'><entry>{entry}</entry></feed>")
+        feed = "<feed xmlns='http://www.w3.org/2005/Atom'>{}</feed>"
+        api.on("/", feed.format(f"<entry>{entry}</entry>"), feed.format(""))
         monkeypatch.setenv("RECOMMEND_ARXIV_API_URL", api.url)
         assert len(cli("init", "--about", "the grasping robot", "--format", "json").ids) == 4
     assert api.requests[0].query["search_query"] == "abs:grasping OR abs:robot"
