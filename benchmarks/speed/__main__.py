@@ -10,6 +10,7 @@ from benchmarks.speed.daily_cycle import daily_cycle
 from benchmarks.speed.first_answer import first_answer
 from benchmarks.speed.memory import many_cycles, memory
 from benchmarks.speed.next_answer import large_store, next_answer
+from benchmarks.speed.search import searching
 from benchmarks.speed.stores import Corpus
 from benchmarks.speed.timing import Figure
 
@@ -17,6 +18,7 @@ PARTS = {
     "first": first_answer,
     "next": next_answer,
     "cycle": daily_cycle,
+    "search": searching,
     "memory": memory,
     "months": many_cycles,
     "large": large_store,

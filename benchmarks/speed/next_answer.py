@@ -4,13 +4,13 @@ import shutil
 from collections.abc import Iterator
 from pathlib import Path
 
+from benchmarks.speed.search import TOPIC, growth
 from benchmarks.speed.stores import Corpus, made_up, settings_in, store_papers, write_profile
 from benchmarks.speed.timing import Figure, environment, in_turns, python, recommend, run, share
 from recommender.usecases.workspace import Workspace
 
 IMPORT = python("-c", "import sklearn.linear_model, sqlmodel")
 LARGE = 300_000
-QUERY = ("search", "uncertainty estimates for medical image segmentation")
 
 
 def next_answer(corpus: Corpus, folder: Path) -> Iterator[Figure]:
@@ -32,19 +32,11 @@ def large_store(corpus: Corpus, folder: Path) -> Iterator[Figure]:
     with Workspace(settings_in(folder / "large")) as workspace:
         for papers, vectors in made_up(corpus, LARGE - len(corpus.papers)):
             store_papers(workspace, papers, vectors)
-    # A query's vector is kept, so only the first, uncounted turn loads the model.
-    first = run(recommend(*QUERY), large)
-    ranking, ranking_large, search, search_large = in_turns(
-        [
-            (command, store)
-            for command in (recommend(), recommend(*QUERY))
-            for store in (small, large)
-        ],
-        3,
-    )
+    first = run(recommend("search", TOPIC), large)
+    ranking, ranking_large = in_turns([(recommend(), small), (recommend(), large)], 3)
     yield share("Ten times the store: next answer", ranking_large, ranking, 1.3)
-    yield share("Ten times the store: search", search_large, search, 10)
-    peak = max(one.megabytes for one in (first, ranking_large, search_large))
+    yield from growth(corpus, *(folder / part for part in ("small/me.yaml", "small", "large")))
+    peak = max(one.megabytes for one in (first, ranking_large))
     yield Figure("Ten times the store: memory", f"{peak:.0f} MB", "", "", "under 1,500 MB")
 
 

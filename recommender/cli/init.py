@@ -44,7 +44,9 @@ def init(
         ),
     ] = None,
     channel: Annotated[str, typer.Option(help="An Apprise URL to send digests to.")] = "",
-    service: Annotated[bool, typer.Option("--service", help="Write the systemd unit.")] = False,
+    service: Annotated[
+        bool, typer.Option("--service", help="Have this machine send the digests.")
+    ] = False,
     interactive: Annotated[
         bool | None, typer.Option(help="Ask questions. Default: in a terminal.", show_default=False)
     ] = None,
@@ -197,8 +199,8 @@ def ask_channel() -> str:
 
 
 def ask_service() -> bool:
-    question = "Write a systemd unit that sends the digests from now on?"
-    return sys.platform == "linux" and typer.confirm(question, default=True, err=True)
+    question = "Have this machine send the digests from now on?"
+    return typer.confirm(question, default=True, err=True)
 
 
 def _ask_mail() -> str:

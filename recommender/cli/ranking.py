@@ -96,10 +96,11 @@ def search(
     output: options.Output = None,
     offline: options.Offline = False,
 ) -> None:
-    """Search the stored papers by words and by meaning.
+    """Search the stored papers by author, identifier, title and meaning.
 
     \b
-    Example:
+    Examples:
+      recommend search Emmanuel Candes
       recommend search "prediction sets for segmentation"
     """
     from recommender.usecases import references, search
