@@ -7,7 +7,7 @@ from typing import Annotated, ClassVar
 
 from pydantic import BeforeValidator, Field, ValidationInfo, field_validator
 
-from recommender.profile import people
+from recommender.profile import people, section
 from recommender.profile.delivery import DAYS, Alerts, Channel, Day, Schedule
 from recommender.profile.likes import (
     IdentifiedPaper,
@@ -80,6 +80,10 @@ def model_name(value: object, info: ValidationInfo) -> str:
     return name
 
 
+def interest_weight(value: object) -> float:
+    return 0 if section.is_off(value) else section.number(value, "weight", 0, 10, whole=False)
+
+
 class Interest(Section):
     """A topic with a name, which gets its fair share of each list."""
 
@@ -88,6 +92,9 @@ class Interest(Section):
 
     about: Paragraph = Field(default="", description="The topic, in a sentence or more.")
     liked: Likes = Field(default=(), description="Papers on the topic, in any form of a like.")
+    weight: Annotated[float, BeforeValidator(interest_weight)] = Field(
+        default=1, description="How much it counts, from 0 to 10; 0 silences it."
+    )
 
 
 class Rules(Section):

@@ -4,7 +4,15 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Sequence
 
 from recommender.paper import Paper
-from recommender.ranking.phrases import Phrase, Words, phrases_of, spelling, telling, terms_of
+from recommender.ranking.phrases import (
+    Phrase,
+    Words,
+    overlap,
+    phrases_of,
+    spelling,
+    telling,
+    terms_of,
+)
 
 TITLES, ABSTRACTS = 80, 6
 """So many of a group's are read, the most typical first."""
@@ -21,6 +29,8 @@ SEPARATOR = ", "
 
 Rarity = Callable[[str], float]
 """A term's inverse document frequency."""
+Merits = dict[Words, float]
+"""How well each phrase names a group, the best first."""
 
 
 class Vocabulary:
@@ -37,14 +47,14 @@ class Vocabulary:
     def share(self, words: Words) -> float:
         return len(self.uses.get(words, ())) / len(self.papers)
 
-    def merits(self, others: Sequence["Vocabulary"], rarity: Rarity) -> dict[Words, float]:
-        """The best first. A phrase of one paper counts only where the papers share none."""
+    def merits(self, others: Sequence["Vocabulary"], rarity: Rarity) -> Merits:
+        """A phrase of one paper counts only where the papers share none."""
         shared = [words for words, uses in self.uses.items() if len(uses) > 1]
         merits = {}
         for words in shared or self.uses:
             uses = self.uses[words].values()
             times = sum(use.times for use in uses)
-            whole = sum(use.ends for use in uses) / times
+            whole = 0.01 + sum(use.ends for use in uses) / times
             whole *= (0.2 + sum(use.starts for use in uses) / times) ** 0.5
             usage = sum(1 if use.in_title else IN_ABSTRACT for use in uses)
             own = self.share(words)
@@ -62,28 +72,24 @@ class Vocabulary:
         return max(forms, key=lambda form: forms[form] * (2 if form.endswith("s") else 1))
 
 
-def describe(
-    groups: Sequence[Sequence[Paper]], former: Sequence[str], rarity: Rarity
-) -> list[tuple[str, list[str]]]:
-    """Each group's name and leading phrases. It keeps its `former` name while that still fits."""
-    vocabularies = [Vocabulary(papers) for papers in groups]
-    taken = {terms_of(name) for name in former}
-    described = []
-    for own, name in zip(vocabularies, former, strict=True):
-        merits = own.merits([other for other in vocabularies if other is not own], rarity)
-        leading = _unlike_each_other(merits)
-        kept = max(merits.get(terms_of(part), 0) for part in name.split(SEPARATOR))
-        if not name or kept < STILL_APT * max(merits.values(), default=0):
-            name = _name(own, leading, merits, taken) or name or own.papers[0].heading
-            taken.add(terms_of(name))
-        described.append((name, [own.written(words) for words in leading[:MOST_PHRASES]]))
-    return described
+def has_subject(papers: Sequence[Paper]) -> bool:
+    """Whether most of a few papers share a phrase, or a word of their titles."""
+    return any(
+        2 * sum(len(words) > 1 or use.in_title for use in uses.values()) > len(papers)
+        for words, uses in Vocabulary(papers).uses.items()
+    )
 
 
-def _name(
-    own: Vocabulary, leading: list[Words], merits: dict[Words, float], taken: set[Words]
-) -> str:
-    if not leading:
+def is_apt(name: str, merits: Merits) -> bool:
+    merit = max(merits.get(terms_of(part), 0) for part in name.split(SEPARATOR))
+    return merit > STILL_APT * max(merits.values(), default=0)
+
+
+def name(own: Vocabulary, merits: Merits, taken: Sequence[str]) -> str:
+    """The best phrase, with a second if that names many of the other papers. Possibly empty."""
+    in_use = {terms_of(part) for other in taken for part in other.split(SEPARATOR)}
+    leading = _unlike_each_other(merits)
+    if not (leading := [words for words in leading if words not in in_use]):
         return ""
     first, *rest = leading
     covered = own.uses[first].keys()
@@ -91,28 +97,20 @@ def _name(
     def gain(words: Words) -> float:
         return merits[words] * len(own.uses[words].keys() - covered) / len(own.uses[words])
 
-    alone = own.written(first)
-    seconds = sorted(rest, key=gain, reverse=True)[:3]
-    pairs = [alone + SEPARATOR + own.written(words) for words in seconds]
-    is_enough = len(first) > 1 and max(map(gain, seconds), default=0) < SECOND * merits[first]
-    names = [alone, *pairs] if is_enough else [*pairs, alone]
-    return next((name for name in names if terms_of(name) not in taken), "")
+    second = max(rest, key=gain, default=None)
+    if second and gain(second) >= SECOND * merits[first]:
+        return own.written(first) + SEPARATOR + own.written(second)
+    return own.written(first)
 
 
-def _unlike_each_other(merits: dict[Words, float]) -> list[Words]:
+def leading_phrases(own: Vocabulary, merits: Merits) -> tuple[str, ...]:
+    return tuple(map(own.written, _unlike_each_other(merits)[:MOST_PHRASES]))
+
+
+def _unlike_each_other(merits: Merits) -> list[Words]:
     """The best phrases, without those that only repeat or abbreviate a better one."""
     chosen: list[Words] = []
-    for words in list(merits)[: 10 * MOST_PHRASES]:
+    for words in list(merits)[: 5 * MOST_PHRASES]:
         if not any(overlap(words, other) for other in chosen):
             chosen.append(words)
     return chosen
-
-
-def overlap(one: Words, other: Words) -> bool:
-    short, long = sorted((one, other), key=len)
-    initials = "".join(word[:1] for word in long)
-    abbreviates = len(long) > 1 and any(
-        len(word) > 1 and word.removesuffix("s") in initials for word in short
-    )
-    shared = telling(one) & telling(other)
-    return abbreviates or shared in (telling(one), telling(other)) or len(shared) > 1

@@ -79,7 +79,6 @@ _MODIFIER = re.compile(
 _NOUNS_AFTER_ALL = frozenset(
     "clinic epidemic logic metric music pandemic signal topic traffic variable".split()  # noqa: SIM905
 )
-_LONGEST_WORD = 30  # a longer one is a clause of a script without spaces
 
 Words = tuple[str, ...]
 
@@ -109,7 +108,7 @@ def phrases_of(paper: Paper) -> dict[Words, Phrase]:
                 for start in reversed(range(max(end - LONGEST, 0), end)):
                     key = keys[start] + key
                     if not (phrase := found.get(key)):
-                        phrase = found[key] = Phrase(" ".join(run[start:end]))
+                        phrase = found[key] = Phrase(terms.join(run[start:end]))
                     phrase.times += 1
                     phrase.starts += start == 0
                     phrase.ends += end == len(run)
@@ -119,12 +118,24 @@ def phrases_of(paper: Paper) -> dict[Words, Phrase]:
 
 @lru_cache(maxsize=1 << 15)
 def terms_of(text: str) -> Words:
-    return tuple(map(terms.term, re.split(r"[-‐ ]", text)))
+    words = re.split("[- ]", text) if text.isascii() else terms.words(text)
+    return tuple(map(terms.term, words))
 
 
 def telling(words: Words) -> set[str]:
     """Those of a phrase's terms that say something of a subject."""
     return set(words) - _VAGUE_TERMS - _BREAKS
+
+
+def overlap(one: Words, other: Words) -> bool:
+    """Whether one only repeats or abbreviates the other."""
+    short, long = sorted((one, other), key=len)
+    initials = "".join(word[:1] for word in long)
+    abbreviates = len(long) > 1 and any(
+        len(word) > 1 and word.removesuffix("s") in initials for word in short
+    )
+    shared = telling(one) & telling(other)
+    return abbreviates or shared in (telling(one), telling(other)) or len(shared) > 1
 
 
 def spelling(written: str, paper: Paper) -> str:
@@ -142,7 +153,8 @@ def _runs(text: str) -> Iterator[list[str]]:
     run: list[str] = []
     for token in _TOKEN.findall(_NOT_PROSE.sub(".", text)):
         if not _is_break(token):
-            run.append(token)
+            # Chinese and Japanese are cut into pairs of characters.
+            run += [token] if token.isascii() or "-" in token else terms.words(token)
         elif run:
             yield run
             run = []
@@ -152,7 +164,7 @@ def _runs(text: str) -> Iterator[list[str]]:
 
 @lru_cache(maxsize=1 << 15)
 def _is_break(token: str) -> bool:
-    if not 1 < len(token) <= _LONGEST_WORD or not any(map(str.isalpha, token)):
+    if len(token) < 2 or not any(map(str.isalpha, token)):
         return True
     if token.isupper() and len(token) > 2 and token not in ("THE", "AND", "FOR", "WITH"):
         return False  # ALS, DAS

@@ -12,6 +12,7 @@ from recommender.errors import StoreError
 from recommender.store.database import Session, Store, chunks
 from recommender.store.tables import (
     BackgroundRow,
+    InterestsRow,
     ListingRow,
     LookupRow,
     NameRow,
@@ -43,6 +44,11 @@ def create(db: Session, name: str, path: str, now: datetime) -> ReaderRow:
     db.add(reader)
     db.flush()
     return reader
+
+
+def interests(db: Session, reader: int) -> InterestsRow:
+    """A new row is stored once it is added to the session."""
+    return db.get(InterestsRow, reader) or InterestsRow(reader=reader)
 
 
 def erase(db: Session, reader: int) -> None:

@@ -11,6 +11,7 @@ from pydantic import BaseModel, JsonValue, TypeAdapter
 from sqlalchemy import JSON, Column, DateTime, Dialect, Index, TypeDecorator, UniqueConstraint
 from sqlmodel import Field, SQLModel
 
+from recommender.interest import NamedInterest
 from recommender.paper import Paper
 from recommender.recommendation import Reasons, Recommendation
 
@@ -219,6 +220,17 @@ class ReaderRow(SQLModel, table=True):
     """The rows of the last list shown, which commands accept by number."""
     link_salt: str = ""
     """Part of every signed link. Changing it revokes them."""
+
+
+class InterestsRow(SQLModel, table=True):
+    """A reader's interests as last named and steered."""
+
+    __tablename__ = "interests"
+
+    reader: int = part_of("reader.id", primary_key=True)
+    made_from: str = ""
+    """A hash of the likes and of the profile's interests."""
+    interests: list[NamedInterest] = typed(list[NamedInterest])
 
 
 class VoteRow(SQLModel, table=True):

@@ -15,6 +15,14 @@ down_revision = "0001"
 def upgrade() -> None:
     op.add_column("delivery", sa.Column("ahead", sa.JSON(), nullable=False, server_default="{}"))
     _add_full_text_index()
+    op.create_table(
+        "interests",
+        sa.Column("reader", sa.Integer(), nullable=False),
+        sa.Column("made_from", sa.String(), nullable=False),
+        sa.Column("interests", sa.JSON(), nullable=False),
+        sa.ForeignKeyConstraint(["reader"], ["reader.id"], ondelete="CASCADE"),
+        sa.PrimaryKeyConstraint("reader"),
+    )
 
 
 SQLITE_INDEX = (

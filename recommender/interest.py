@@ -1,0 +1,36 @@
+"""One of a reader's interests, as it is kept from day to day."""
+
+from dataclasses import dataclass
+
+from recommender.paper import short_hash
+from recommender.vote import Vote
+
+
+def like_key(vote: Vote) -> str:
+    """The same on every machine, and before and after a paper's abstract is looked up."""
+    paper = vote.stored.paper
+    return short_hash(vote.interest, paper.title or paper.abstract, length=10)
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class NamedInterest:
+    name: str
+    """The profile's name for it, or else one or two phrases of its papers."""
+    written: bool = False
+    """The profile names it."""
+    words: tuple[str, ...] = ()
+    likes: tuple[str, ...] = ()
+    """The `like_key` of each, the most typical first."""
+    renamed: str = ""
+    weight: float = 1
+    """0 silences it."""
+    file_weight: float = 1
+    """What the profile said when `weight` was set. If it says something else, that counts."""
+
+    @property
+    def label(self) -> str:
+        return self.renamed or self.name
+
+    @property
+    def is_steered(self) -> bool:
+        return bool(self.renamed) or self.weight != self.file_weight
