@@ -40,7 +40,9 @@ def examine(settings: Settings, send_test: bool) -> Iterator[Check]:
     for profile in profile_set.profiles:
         yield _try("profile", profile.name, partial(_profile, profile))
     yield (store := _try("store", "", partial(_store, settings)))
-    yield _try("model", "", partial(_model, settings))
+    models = {profile.model or settings.model for profile in profile_set.profiles}
+    for model in sorted(models or [settings.model]):
+        yield _try("model", "", partial(_model, settings.model_copy(update={"model": model})))
     yield from _sources(settings, profile_set.profiles, store.ok)
     for profile in profile_set.profiles:
         for name in channels_of(profile):

@@ -109,6 +109,8 @@ class _WatchedEncoder:
     def __init__(self, encoder: Embedder, watchdog: Watchdog) -> None:
         self._encoder, self._watchdog = encoder, watchdog
 
-    def encode(self, texts: Sequence[str], progress: Advance | None = None) -> "Floats":
+    def encode(
+        self, texts: Sequence[str], progress: Advance | None = None, model: str | None = None
+    ) -> "Floats":
         with self._watchdog.waiting():
-            return self._encoder.encode(texts, progress)
+            return self._encoder.encode(texts, progress, model)
