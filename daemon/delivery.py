@@ -118,6 +118,7 @@ def _serve(
                 for one in batch:
                     one.add(to, (key for owner, key, _ in gone if owner is one))
                     one.save(db, target, workspace.clock())
+            workspace.store.save_state(only_deliveries=True)
         whom = f" ({to.name})" if len(target.recipients) > 1 else ""
         cycle.say(
             f"{member.name}: sent {_described(message)} to {batch[0].delivery.channel}{whom}."
