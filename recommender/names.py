@@ -37,6 +37,16 @@ def split_authors(text: str) -> tuple[str, ...]:
     return tuple(name for name in map(first_last, names) if name)
 
 
+def count_people(text: str) -> int:
+    """How many people the text lists, or 0 if it does not read as a list of names."""
+    words = re.findall(r"[^\s,;|&]+", _OTHERS.sub("", text[:2000]))
+    others = [word for word in words if not word[0].isupper() and word not in {"and", *_PARTICLES}]
+    if len(others) > len(words) / 10 or ":" in text:
+        return 0
+    names = split_authors(text[:2000])
+    return len(names) if sum(1 < len(name.split()) < 6 for name in names) > 0.8 * len(names) else 0
+
+
 def first_last(name: str) -> str:
     """One person's name in reading order: "Curie, Marie" is "Marie Curie", "Li JA" is "JA Li"."""
     parts = [part.strip() for part in tidy(name).split(",") if part.strip()]

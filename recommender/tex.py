@@ -39,6 +39,10 @@ _LETTER = re.compile(rf"(\{{)?\\({'|'.join(_LETTERS)})(?![A-Za-z])(?(1)\}}|(?:\{
 _UNSEEN = re.compile(
     r"\\(?:begin|end|label|[vh]space\*?|(?:text)?color|noopsort|vphantom)\{[^{}]*\}"
 )
+# The APS writes an accent twice: for use within a formula, and outside one.
+_CONDITIONAL = re.compile(
+    r"\\ifmmode(?![A-Za-z]).{0,80}?\\else(?![A-Za-z]) ?(.{0,80}?)\\fi(?![A-Za-z])(?:\{\}| )?"
+)
 _LINK = re.compile(r"\\href\{([^{}]*)\}\s*\{((?:[^{}]|\{[^{}]*\})*+)\}")
 _GROUP = re.compile(rf"\{{\\(?:{_SWITCHES})(?![A-Za-z]) ?([^{{}}]*)\}}")
 _COMMAND = re.compile(r"\\([A-Za-z]+)\*?\{((?:[^{}]|\{[^{}]*\})*+)\}(?:\{([^{}]+)\})?")
@@ -76,6 +80,7 @@ def to_plain(text: str) -> str:
     if "--" in text:
         text = _EN_DASH.sub("–", _EM_DASH.sub("—", text))
     if "\\" in text:
+        text = _CONDITIONAL.sub(_text_branch, text)
         text = _GLUED_DASH.sub(r"\g<0>{}", text).replace("{,}", ",")
         text = _ACCENT.sub(_accented, text)
         text = _LETTER.sub(lambda match: _in_place(match, _LETTERS[match[2]]), text)
@@ -91,6 +96,11 @@ def to_plain(text: str) -> str:
     if "``" in text:
         text = _QUOTED.sub(r"“\1”", text)
     return text
+
+
+def _text_branch(match: re.Match[str]) -> str:
+    """A command that ends it must not run into the letters that follow."""
+    return match[1] + ("{}" if re.search(r"\\[A-Za-z]+$", match[1]) else "")
 
 
 def _accented(match: re.Match[str]) -> str:

@@ -7,7 +7,7 @@ from recommender.formats.reading import Reading, Skipped
 
 __all__ = ["VERSION", "Reading", "Skipped", "read", "read_file"]
 
-VERSION = 1
+VERSION = 2
 """Raise this when the same bytes come to give other papers: remembered readings then lapse."""
 
 

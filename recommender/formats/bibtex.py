@@ -3,17 +3,18 @@
 import logging
 import re
 from collections.abc import Iterator
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 from recommender.formats import limits
-from recommender.formats.builder import TOO_LONG, ReadingBuilder
+from recommender.formats.builder import ReadingBuilder
 from recommender.formats.fields import Fields, Vocabulary
 from recommender.formats.reading import Reading
 from recommender.names import first_last, split_authors
 from recommender.text import from_tex
 
 MARK = re.compile(
-    r"^[ \t]*@(?:(?:string|comment|preamble)[ \t]*[{(]|\w+\s*[{(]\s*(?:[^\n,={}]*\s*,|\w+\s*=))",
+    r"^[ \t]*@(?:(?:string|comment|preamble)[ \t]*[{(]|\w+\s*[{(]\s*+(?:[^\n,=]*+\s*,|\w+\s*=))",
     re.MULTILINE | re.IGNORECASE,
 )
 
@@ -28,6 +29,8 @@ _NAMES = Vocabulary(
     venue="journaltitle, journal, booktitle, eventtitle, school, institution",
     issn="issn",
     year="year",
+    month="month",
+    day="day",
     date="date",
     added="date-added, creationdate, added-at, timestamp",
     tags="keywords, keyword, author_keywords, groups, mendeley-tags, mendeley-groups, tags",
@@ -39,11 +42,10 @@ _START = re.compile(
     r"(?:^|(?<=\})(?= ?@\w+\{[^\s,{}]*,))[ \t]*@(\w+)\s*(?=\{|\(\s*[^\s,=()]*\s*[,=])",
     re.MULTILINE,
 )
-_COMMENTED_FIELD = re.compile(r"^[ \t]*%+[ \t]*(?:[\w-]+[ \t]*=.*|@.*|\}[ \t]*)$", re.MULTILINE)
-_REMARK = re.compile(r"(?<=,)[ \t]*(?:\n[ \t]*)?%.*(?=\n\s*(?:[\w-]+\s*=|\}|%))")
-_MISSING_COMMA = re.compile(
-    r'(?<=[}"])[ \t]*(?=\n[ \t]*[A-Za-z][\w-]*[ \t]*=[ \t]*(?:[{"]|\w+,?\n))'
-)
+# Scopus makes a key from a name, with whatever signs that holds.
+_KEY = re.compile(r"(@\w+[{(])([^\n=]*),(?=\s*(?:[\w-]+\s*=|%))")
+_SYNTAX = re.compile(r'\\.|[{}"%]', re.DOTALL)
+_FIELD_BELOW = re.compile(r"[ \t]*+(?:%.*)?\n[ \t]*[A-Za-z][\w-]*[ \t]*=")
 _NO_KEY = re.compile(r"^@(?!string)\w+[{(]\s*(?=[\w-]+\s*=)", re.IGNORECASE)
 _TOKEN = re.compile(r'\\.|[{}"#]|\sand\s', re.IGNORECASE | re.DOTALL)
 
@@ -60,16 +62,22 @@ class _BibEntry(NamedTuple):
 
 def read(text: str, name: str) -> Reading:
     builder = ReadingBuilder(name, "BibTeX", from_tex)
-    entries = list(_entries(text, builder))
+    expansion = limits.Expansion(name, len(text))
+    entries = list(_entries(text, builder, expansion))
     by_key = {entry.key: entry for entry in reversed(entries)}
     parents = {entry.values["crossref"].lower() for entry in entries if "crossref" in entry.values}
+    for entry in entries:
+        parent = by_key.get(entry.values.get("crossref", "\0").lower())
+        for field, value in _inherited(parent).items():
+            if field not in entry.values:
+                expansion.add(len(value))
+                entry.values[field] = value
     for entry in entries:
         if entry.type == "proceedings" and entry.key in parents:
             title = from_tex(entry.values.get("title", ""))
             builder.skip(entry.line, "a volume of proceedings that other entries refer to", title)
-            continue
-        parent = by_key.get(entry.values.get("crossref", "\0").lower())
-        builder.add(entry.line, _fields(entry.type, _inherited(parent) | entry.values))
+        else:
+            builder.add(entry.line, _fields(entry.type, entry.values))
     return builder.close()
 
 
@@ -83,14 +91,16 @@ def _chunks(text: str) -> Iterator[tuple[int, str, bool]]:
         line += chunk.count("\n")
 
 
-def _entries(text: str, builder: ReadingBuilder) -> Iterator[_BibEntry]:
+def _entries(
+    text: str, builder: ReadingBuilder, expansion: limits.Expansion
+) -> Iterator[_BibEntry]:
     from bibtexparser import model
     from bibtexparser.splitter import Splitter
 
     strings: dict[str, str] = {}
     for first_line, chunk, is_last in _chunks(text):
         if len(chunk) > limits.ENTRY_CHARACTERS:
-            builder.skip(first_line, TOO_LONG)
+            builder.skip(first_line, limits.LONG_ENTRY)
             continue
         broken = False
         for block in Splitter(_mended(chunk)).split().blocks:
@@ -99,14 +109,17 @@ def _entries(text: str, builder: ReadingBuilder) -> Iterator[_BibEntry]:
             if isinstance(block, model.ParsingFailedBlock) and block.ignore_error_block:
                 block = block.ignore_error_block
             if isinstance(block, model.String):
-                strings[block.key.lower()] = _value(block.value, strings)
+                strings[block.key.lower()] = _value(block.value, strings, expansion)
             elif isinstance(block, model.Entry):
                 values = {
                     _field_name(field.key): value
                     for field in reversed(block.fields)
-                    if (value := _value(field.value, strings))
+                    if (value := _value(field.value, strings, expansion))
                 }
-                yield _BibEntry(line, block.entry_type.lower(), block.key.lower(), values)
+                if sum(map(len, values.values())) > limits.ENTRY_CHARACTERS:
+                    builder.skip(line, limits.LONG_ENTRY)
+                else:
+                    yield _BibEntry(line, block.entry_type.lower(), block.key.lower(), values)
             elif isinstance(block, model.ParsingFailedBlock):
                 broken = True
                 _report_broken(builder, line, block.raw or "", is_last)
@@ -124,12 +137,31 @@ def _mended(chunk: str) -> str:
     if match := _START.match(chunk):
         rest = chunk[match.end() :]
         chunk = f"@{match[1]}{rest[0]}" + "\n" * match[0].count("\n") + rest[1:]
-    if "%" in chunk:
-        chunk = _COMMENTED_FIELD.sub("", chunk)
-        chunk = _REMARK.sub(lambda remark: "\n" * remark[0].count("\n"), chunk)
-    chunk = _NO_KEY.sub(r"\g<0>,", _MISSING_COMMA.sub(",", chunk))
+    if key := _KEY.match(chunk):
+        chunk = key[1] + re.sub(r'[,{}"%\\]', "", key[2]) + chunk[key.end(2) :]
+    chunk = _NO_KEY.sub(r"\g<0>,", "".join(_mended_between_values(chunk)))
     # The parser takes the brace after a line break, \\}, for an escaped one.
     return chunk.replace("\\\\}", "\\\\ }").replace(",,\n", ",\n")
+
+
+def _mended_between_values(chunk: str) -> Iterator[str]:
+    """Comments go, and a missing comma is put in. Within a value, a % is a percent sign."""
+    outer = 0 if re.match(r"@\w+\(", chunk) else 1
+    depth, quoted, copied, position = 0, False, 0, 0
+    while token := _SYNTAX.search(chunk, position):
+        mark, position = token[0], token.end()
+        depth += (mark == "{") - (mark == "}")
+        quoted ^= mark == '"' and depth == outer
+        if depth > outer or quoted:
+            continue
+        if mark == "%":
+            yield chunk[copied : token.start()]
+            end = chunk.find("\n", position)
+            copied = position = end if end >= 0 else len(chunk)
+        elif mark in ("}", '"') and depth == outer and _FIELD_BELOW.match(chunk, position):
+            yield chunk[copied:position] + ","
+            copied = position
+    yield chunk[copied:]
 
 
 def _report_broken(builder: ReadingBuilder, line: int, raw: str, is_last: bool) -> None:
@@ -167,16 +199,23 @@ def _split(text: str, separator: str) -> list[str]:
     return [part.strip() for part in (*parts, text[start:])]
 
 
-def _value(written: str, strings: dict[str, str]) -> str:
+def _value(written: str, strings: dict[str, str], expansion: limits.Expansion) -> str:
     """A value is literals and @string names, joined by #."""
-    parts, size = [], 0
-    for part in _split(written, "#") if "#" in written else [written]:
-        parts.append(part[1:-1] if part[:1] in ("{", '"') else strings.get(part.lower(), part))
-        size += len(parts[-1])
-        # Strings made of strings double at each step.
-        if size > limits.ENTRY_CHARACTERS:
-            break
-    return "".join(parts)[: limits.ENTRY_CHARACTERS + 1]
+    parts = [
+        part[1:-1] if part[:1] in ("{", '"') else strings.get(part.lower(), part)
+        for part in (_split(written, "#") if "#" in written else [written])
+    ]
+    # Strings made of strings double at each step.
+    if (size := sum(map(len, parts))) > limits.ENTRY_CHARACTERS:
+        return _oversized()
+    expansion.add(size)
+    return "".join(parts)
+
+
+@cache
+def _oversized() -> str:
+    """Stands for every value that is past the limit, so that they share their memory."""
+    return "x" * (limits.ENTRY_CHARACTERS + 1)
 
 
 def _inherited(parent: _BibEntry | None) -> dict[str, str]:
@@ -195,8 +234,6 @@ def _fields(entry_type: str, values: dict[str, str]) -> Fields:
         values.pop("timestamp", None)
     if values.keys() >= {"title", "subtitle"}:
         values["title"] += f": {values['subtitle']}"
-    if values.keys() >= {"year", "month", "day"}:
-        values.setdefault("date", _date(values["year"], values["month"], values["day"]))
     fields = _NAMES.gather((name, [value]) for name, value in values.items())
     for name in fields.keys() & {"doi", "url", "note"}:
         fields[name] = [_verbatim(value) for value in fields[name]]
@@ -211,10 +248,7 @@ def _verbatim(value: str) -> str:
     return re.sub(r"\\(?:url|doi)\b|[\\{}]", "", value)
 
 
-def _date(year: str, month: str, day: str) -> str:
-    return f"{year}-{month}-{day}" if month.isdigit() else f"{year} {month} {day}"
-
-
+@lru_cache(maxsize=16)  # the entries of one volume may inherit its authors
 def _people(written: str) -> list[str]:
     written = re.sub(r"\$\^[^$]*\$", "", written)
     parts = _split(written, "and")

@@ -1,5 +1,6 @@
 """Building a Reading: each entry becomes a paper, or is skipped with its line and reason."""
 
+import re
 import textwrap
 from collections import Counter, defaultdict
 from collections.abc import Callable
@@ -9,12 +10,15 @@ from typing import Any, NamedTuple
 
 from recommender.formats import dates, limits
 from recommender.formats.entry import to_paper, why_no_paper
-from recommender.formats.fields import Fields
+from recommender.formats.fields import Fields, first
 from recommender.formats.reading import Reading, Skipped
+from recommender.paper import Paper
 from recommender.text import clean, tidy
 
-TOO_LONG = f"longer than the limit of {limits.ENTRY_CHARACTERS:,} characters for an entry"
 CUT_OFF = "the file ends in the middle of this entry"
+_ENCODINGS = "two encodings. Mend its accented letters in an editor, and save it as UTF-8."
+# UTF-8 read as Windows-1252 or as Mac Roman.
+_MOJIBAKE = re.compile("Ã[¡-¿ŒœŽžŠš]|â€|√[©®°≠≥∂º§±]|‚Ä")
 
 
 class _WrittenDate(NamedTuple):
@@ -29,21 +33,23 @@ class ReadingBuilder:
         self._plain = plain
         self._reading = Reading(format=format)
         self._dates: dict[str, list[_WrittenDate]] = defaultdict(list)
+        self._garbled = False
 
     def add(self, line: int, fields: Fields) -> None:
         if sum(map(len, chain.from_iterable(fields.values()))) > limits.ENTRY_CHARACTERS:
-            return self.skip(line, TOO_LONG)
+            return self.skip(line, limits.LONG_ENTRY)
         texts = (*fields.get("title", ()), *fields.get("abstract", ()))
         if sum(map(len, texts)) > limits.TEXT_CHARACTERS:
-            limit = f"{limits.TEXT_CHARACTERS:,} characters"
-            return self.skip(line, f"title and abstract are longer than the limit of {limit}")
+            return self.skip(line, limits.LONG_TEXT)
         paper = to_paper(fields, self._plain)
         if reason := why_no_paper(paper):
             return self.skip(line, reason, paper.title or paper.given_id or paper.url)
-        for field in ("date", "added"):
-            if field in fields:
-                written = _WrittenDate(len(self._reading.papers), line, fields[field][0])
-                self._dates[field].append(written)
+        for field, text in (("date", _date_of(fields)), ("added", first(fields, "added"))):
+            if text:
+                self._dates[field].append(_WrittenDate(len(self._reading.papers), line, text[:200]))
+        if not self._garbled and (garbled := _garbled_text(paper)):
+            self._garbled = True
+            self.warn(line, f"{_quoted(garbled)} looks garbled, as when a file mixes {_ENCODINGS}")
         self._reading.papers.append(paper)
         return self._check_size()
 
@@ -109,6 +115,26 @@ class ReadingBuilder:
                 f"the date {_quoted(entries[0].text)} {problem}, and is left out"
                 f"{_and_more(entries)}. Write dates as YYYY-MM-DD.",
             )
+
+
+def _date_of(fields: Fields) -> str:
+    """The date may stand in parts, or as "Mar 15" beside the year."""
+    date, year, month, day = (first(fields, name) for name in ("date", "year", "month", "day"))
+    if date:
+        lacks_year = re.fullmatch(r"(?:\d\d? )?[^\W\d][^\d]{2,20}(?:\d\d?)?", date)
+        return f"{date} {year}".strip() if lacks_year and len(year) == 4 else date
+    if not (dates.year_in(year) and month):
+        return ""
+    if month.isdigit():
+        return f"{year}-{month}-{day}" if day else ""
+    return f"{year} {month} {day}"
+
+
+def _garbled_text(paper: Paper) -> str:
+    for text in (paper.title, paper.abstract, " ".join(paper.authors)):
+        if not text.isascii() and (found := _MOJIBAKE.search(text)):
+            return text[max(found.start() - 15, 0) : found.end() + 15]
+    return ""
 
 
 def _quoted(text: str) -> str:

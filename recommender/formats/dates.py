@@ -7,8 +7,8 @@ from functools import lru_cache
 from recommender.text import fold
 
 _MONTH_NAMES = (
-    "jan ene", "feb fev", "mar", "apr avr abr", "may mai", "jun juin", "jul juil", "aug aou ago",
-    "sep", "oct okt", "nov", "dec dez dic",
+    "jan ene gen", "feb fev", "mar maa", "apr avr abr", "may mai mei mag", "jun juin giu",
+    "jul juil lug", "aug aou ago", "sep set", "oct okt ott out", "nov", "dec dez dic",
 )  # fmt: skip
 _MONTHS = {name: month for month, names in enumerate(_MONTH_NAMES, 1) for name in names.split()}
 _YEAR = re.compile(r"(?<!\d)(?:1[5-9]|20)\d\d(?!\d)")
@@ -46,6 +46,12 @@ def readings(text: str) -> tuple[dt.date | None, dt.date | None]:
     return date, date
 
 
+def day_in(text: str) -> dt.date | None:
+    """The day that the text names, if it can be read in only one way."""
+    days = set(readings(text.strip()[:200])) - {None}
+    return days.pop() if len(days) == 1 else None
+
+
 def _unambiguous(text: str) -> dt.date | None:
     if match := _YEAR_FIRST.match(text):
         return _date(*map(int, filter(None, match.groups())))
@@ -56,9 +62,10 @@ def _unambiguous(text: str) -> dt.date | None:
     words = re.findall(r"[a-z]+|[0-9]{1,9}", fold(_TIME.sub("", text)))
     months = [month for word in words if (month := _MONTHS.get(word[:4], _MONTHS.get(word[:3])))]
     numbers = sorted((word for word in words if word.isdigit()), key=len)
-    if len(months) != 1 or len(numbers) != 2:
+    if not months or len(numbers) != 2 or len(numbers[0]) > 2:
         return None
-    return _date(_full_year(numbers[1]), months[0], int(numbers[0]))
+    # A weekday comes first, and "mardi" begins like March.
+    return _date(_full_year(numbers[1]), months[-1], int(numbers[0]))
 
 
 def _full_year(digits: str) -> int:

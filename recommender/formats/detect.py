@@ -1,19 +1,24 @@
 """Which format a file is in. Its content decides, since extensions mislead."""
 
+import gzip
+import io
 import re
 import zlib
 from collections.abc import Callable
 from typing import NamedTuple
 
+from recommender import identifiers
 from recommender.errors import FormatError
 from recommender.files import decode
 from recommender.formats import bibtex, json_files, limits, pasted, tables, tagged
+from recommender.formats.fields import COLUMNS
 from recommender.formats.reading import Reading
+from recommender.paper import Paper
 from recommender.text import TERMINAL_CODE
 
 _XML_MARK = re.compile(
     r"\A\s*(?:<!--(?s:.{0,5000}?)-->\s*){0,5}<(?:\?xml|!doctype|"
-    r"(?:html|head|body|rss|feed|rdf:RDF|opml|xml|PubmedArticleSet|OAI-PMH)[\s>])",
+    r"(?:html|head|body|rss|(?:\w+:)?feed|rdf:RDF|opml|svg|xml|PubmedArticleSet|OAI-PMH)[\s>])",
     re.IGNORECASE,
 )
 
@@ -92,6 +97,7 @@ FORMATS = (
     FileFormat(_marked_by(tagged.OVID_MARK), tagged.read_ovid),
     FileFormat(_marked_by(tagged.WEB_OF_SCIENCE_MARK), tagged.read_web_of_science),
     FileFormat(_marked_by(tagged.ENDNOTE_MARK), tagged.read_endnote),
+    FileFormat(_marked_by(tagged.REFWORKS_MARK), tagged.read_refworks),
     FileFormat(_marked_by(tagged.PUBMED_TEXT_MARK), tagged.read_pubmed_text),
     FileFormat(tables.find, tables.read_text),
 )
@@ -106,6 +112,27 @@ _REFUSED = (
     (rb"BZh\d1AY|\xfd7zXZ|7z\xbc\xaf|Rar!\x1a|\x28\xb5\x2f\xfd|(?s:.{257})ustar[\0 ][0 ]",
      "an archive. Unpack it first."),
 )  # fmt: skip
+_MAIL_HEADER = r"(?:From|To|Cc|Received|Return-Path|Message-I[Dd]|MIME-Version|Delivered-To):"
+_OTHER_TEXTS = (
+    (rf"(?ms)\A(?:[^\n]*\n){{0,5}}?{_MAIL_HEADER}.*^(?:Subject:|{_MAIL_HEADER})", "an e-mail"),
+    (r"\ABEGIN:V[A-Z]+", "a calendar or an address book"),
+    (r"(?m)^\\(?:documentclass|begin\{document)", "a LaTeX document (its .bib file is one)"),
+    (r"\A(?:#!/|<\?php|%!PS)", "a program"),
+    (r"\A-----BEGIN |\Assh-\w+ AAAA", "a key or a certificate"),
+    (r"\A(?:diff --git|--- .*\n\+\+\+ )", "a patch"),
+    (r"(?m)\AWEBVTT|^\d\d:\d\d:\d\d[,.]\d+ --> ", "subtitles"),
+    (r"(?ms)\A(?=.*^liked:)(?=.*^(?:name|sources):)", "a profile (give it with --profile)"),
+)
+_MACHINE_LINE = re.compile(
+    r"""^(?:import\ [\w.]+(?:\ as\ \w+)?$|from\ [\w.]+\ import\ |(?:def|class)\ \w+[:(]|return\b
+          |\#include|(?:export\ |const\ |let\ |var\ )?[\w.\[\]"'-]+\ ?(?:=|<-|\+=)
+          |\[[a-z][\w.\ -]*\]$|[\w.]+\(.*\)$|(?:if|for|while|with|else|elif|try|except)\b.*:$
+          |\[?\d{4}-\d\d-\d\d[\ T]\d\d:|\w{3}\ +\d+\ \d\d:\d\d:|\d+(?:\.\d+){3}\s
+          |(?=.*\d[.,]\d)[-+\d\s.,;eE]+$|[\w+/]{60,}=*$)
+      | \);$ | (?:^|[\s)])\{$ | ^\}""",
+    re.VERBOSE,
+)
+_CONTROL = re.compile("[\1-\b\x0e-\x19\x1c-\x1f]")
 _OPENING = 1_000_000
 _CODE_FENCE = re.compile(r"\s*```\w*(\n.*\n)```\s*", re.DOTALL)
 _GZIP = b"\x1f\x8b"
@@ -121,6 +148,11 @@ def read_any(data: bytes, name: str) -> Reading:
         reading.warnings.append(f"{name} is a feed with no papers in it, as on a quiet day.")
     elif not reading.papers:
         raise _no_papers(reading, name)
+    elif reading.format != "text" and _are_scraps(reading.papers):
+        raise FormatError(
+            f"{name} is not a list of papers: it has no titles or identifiers, and its texts are "
+            "too short for abstracts. If a column or key holds titles, rename it to title."
+        )
     if not whole:
         reading.warnings.append(f"{name} is a gzip file that breaks off. Download it again.")
     return reading
@@ -145,6 +177,7 @@ def _read_bytes(data: bytes, name: str) -> Reading:
     if known := _first_to_show(opening, name):
         return known.read(text, name)
     tables.refuse_without_header(opening, name)
+    _refuse_other_text(opening, name)
     return pasted.read(text, name)
 
 
@@ -159,20 +192,48 @@ def _first_to_show(opening: str, name: str) -> FileFormat | None:
 def _unpacked(data: bytes, name: str) -> tuple[bytes, bool]:
     """What the gzip data holds, up to just past the limit, and whether it reached its end."""
     unpacked = bytearray()
-    unpacker = zlib.decompressobj(wbits=31)
     try:
-        # Files that were joined hold several members. Small slices keep many members cheap.
-        for start in range(0, len(data), 2**14):
-            chunk = data[start : start + 2**14]
-            while chunk := chunk.lstrip(b"\0") if unpacker.eof else chunk:
-                unpacker = zlib.decompressobj(wbits=31) if unpacker.eof else unpacker
-                unpacked += unpacker.decompress(chunk)
-                chunk = unpacker.unused_data
-            if len(unpacked) > limits.FILE_BYTES:
-                raise limits.too_large(name)
-    except zlib.error:
+        with gzip.GzipFile(fileobj=io.BytesIO(data)) as file:
+            while len(unpacked) <= limits.FILE_BYTES and (chunk := file.read1(2**20)):
+                unpacked += chunk
+    except EOFError:
+        return bytes(unpacked), False
+    except (gzip.BadGzipFile, zlib.error):
         raise FormatError(f"{name} is a damaged gzip file. Download or pack it again.") from None
-    return bytes(unpacked), unpacker.eof
+    return bytes(unpacked), True
+
+
+def _refuse_other_text(opening: str, name: str) -> None:
+    """Any text would pass for pasted titles, so what is plainly something else stops here."""
+    lines = [line.strip()[:300] for line in opening.split("\n", 400)[:400] if line.strip()]
+    start = "\n".join(lines[:40])
+    kinds = [what for mark, what in _OTHER_TEXTS if re.search(mark, start)]
+    if sum(map(_is_for_a_machine, lines)) > len(lines) / 2:
+        kinds.append("a program, settings, a log or a table of numbers")
+    if len(_CONTROL.findall(start)) > max(len(start) / 50, 2):
+        kinds.append("binary data")
+    if kinds:
+        raise FormatError(
+            f"{name} is not a list of papers but {kinds[0]}. "
+            "Put titles, abstracts or identifiers in a text file, or export BibTeX, RIS or CSV."
+        )
+
+
+def _is_for_a_machine(line: str) -> bool:
+    key = re.match(r"(?:- )?([a-z][\w.-]*):(?: |$)", line)
+    is_setting = key and not COLUMNS.field(key[1]) and len(line.split()) < 5
+    return bool(is_setting or _MACHINE_LINE.search(line)) and not identifiers.find(line)
+
+
+def _are_scraps(papers: list[Paper]) -> bool:
+    """A bank statement or a program's manifest has a "description" too."""
+    return not any(
+        paper.title
+        or paper.identifiers
+        or paper.abstract.endswith((".", "。"))
+        or len(paper.abstract) > 100
+        for paper in papers
+    )
 
 
 def _no_papers(reading: Reading, name: str) -> FormatError:

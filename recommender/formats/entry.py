@@ -1,12 +1,15 @@
 """One entry's fields, from any format, as a paper; its type; and whether it is a paper at all."""
 
 import re
+from collections import Counter
 from collections.abc import Callable, Iterator
 from functools import lru_cache
 
 from recommender import identifiers
+from recommender.formats import limits
+from recommender.formats.boilerplate import without_notices
 from recommender.formats.dates import year_in
-from recommender.formats.fields import Fields
+from recommender.formats.fields import Fields, first
 from recommender.names import first_last, split_authors
 from recommender.paper import Paper
 from recommender.text import clean, fold, tidy, without_tags
@@ -16,16 +19,16 @@ _FORMATTING = re.compile(
     r"|&(?:amp|lt|gt|quot|apos|nbsp|[mn]dash|[a-z](?:uml|acute)|[lr][sd]quo|#\d+|#x[\da-f]+);",
     re.IGNORECASE,
 )
-_ABSTRACT_LABEL = re.compile(
-    r"(?:Abstract ?[:.：—–]|ABSTRACT\b[:.]?|Abstract(?= [A-Z][a-z]* [a-z])) *"
-)
 _WEB_LINK = re.compile(r"https?://[^\s<>\"{}]+", re.IGNORECASE)
 _ISSN = re.compile(r"(?<![\d-])(\d{4})-?(\d{3}[\dXx])(?![\d-])")
 _ABOUT_ANOTHER = re.compile(
-    r"\b(?:see|also|cf|errat\w+|comment\w*|reply|extends|overlap|supersed\w+|cite[sd]|compare|"
-    r"follow\w*|code|data)\b",
-    re.IGNORECASE,
+    r"\b(?i:see|also|cf|errat\w+|corr[ei][cg]\w+|retract\w+|comment\w*|repl(?:y|ies)|response|"
+    r"extend\w+|overlap|supersed\w+|cit(?:e[sd]|ing)|compare|follow\w*|code|data|dataset|related|"
+    r"original|updates?|reprint\w*|based|review of|companion|supplement\w*|et al)\b"
+    # A name with its initial, or a year in brackets, as a reference has them.
+    r"|[a-z],? [A-Z]\.[ ,A-Z]|\(\d{4}[a-z]?\)"
 )
+_REFERENCES = re.compile(r"\b(?:references|bibliography|works cited) ?(?::|$)", re.I | re.M)
 _WITHDRAWN = ("true", "yes", "1")
 
 
@@ -38,10 +41,8 @@ def to_paper(fields: Fields, plain: Callable[[str], str] = clean) -> Paper:
         written = " ".join(dict.fromkeys(fields[field]))
         return plain(without_tags(written) if _has_formatting(written) else written)
 
-    title, abstract, venue = text("title"), text("abstract"), text("venue")
+    title, abstract, venue = text("title"), without_notices(text("abstract")), text("venue")
     names = _identifiers(fields)
-    if label := _ABSTRACT_LABEL.match(abstract):
-        abstract = abstract[label.end() :]
     if " " not in title and (only_name := identifiers.parse(title)):
         title, names = "", tuple(dict.fromkeys((*names, only_name)))
     return Paper(
@@ -52,18 +53,14 @@ def to_paper(fields: Fields, plain: Callable[[str], str] = clean) -> Paper:
         identifiers=names,
         venue=venue,
         issn=_issn(fields),
-        year=year_in(_first(fields, "year")) or year_in(_first(fields, "date")),
+        year=year_in(first(fields, "year")) or year_in(first(fields, "date")),
         categories=_items(fields.get("categories", []), r"[,;\s]+(?=[\w-]+[.-]\w)|[,;]", tidy),
         published_as=text("published_as"),
-        withdrawn=_first(fields, "withdrawn").lower() in _WITHDRAWN,
-        given_id=tidy(_first(fields, "id")),
+        withdrawn=first(fields, "withdrawn").lower() in _WITHDRAWN,
+        given_id=tidy(first(fields, "id")),
         kind=kind_of(fields.get("kind", []), venue, names),
         tags=_tags(fields, plain),
     )
-
-
-def _first(fields: Fields, field: str) -> str:
-    return next(iter(fields.get(field, ())), "")
 
 
 def _has_formatting(text: str) -> bool:
@@ -90,10 +87,11 @@ def _identifiers(fields: Fields) -> tuple[str, ...]:
     given = [identifiers.parse(value) for value in fields.get("id", [])]
     listed = [name for value in fields.get("identifiers", []) for name in identifiers.find(value)]
     names = dict.fromkeys(filter(None, [*given, *listed]))
+    schemes = {name.partition(":")[0] for name in names}
     for name in _other_identifiers(fields):
-        scheme = name.partition(":")[0]
-        if not any(known.startswith(scheme) for known in names):
+        if (scheme := name.partition(":")[0]) not in schemes:
             names[name] = None
+            schemes.add(scheme)
     return tuple(names)
 
 
@@ -103,13 +101,25 @@ def _other_identifiers(fields: Fields) -> Iterator[str]:
     for value in fields.get("arxiv", []):
         yield from identifiers.find(f"arxiv:{_with_zeros(value)}")
     for value in fields.get("pmid", []):
-        yield from identifiers.find("pmid:" + re.sub(r"\.0+$|(?<=\d)[,.'\s](?=\d{3})", "", value))
+        digits = re.sub(r"^(?i:pubmed) |\.0$|\.00$|(?<=\d)[,.'\s](?=\d{3})", "", value)
+        yield from identifiers.find(f"pmid:{digits}")
     for value in (*fields.get("url", []), *fields.get("venue", [])):
         yield from identifiers.find(value)
-    for line in "\n".join(fields.get("note", [])).splitlines():
-        for found in identifiers.mentions(line):
-            if not _ABOUT_ANOTHER.search(line, max(found.start - 80, 0), found.start):
-                yield found.identifier
+    yield from own_identifiers("\n".join(fields.get("note", [])))
+
+
+def own_identifiers(notes: str) -> list[str]:
+    """Those in an entry's notes, less the ones of works that the notes cite or mention."""
+    notes = _REFERENCES.split(notes, maxsplit=1)[0]
+    names = {}
+    for found in identifiers.mentions(notes):
+        before = notes[max(found.start - 400, 0) : found.start]
+        # A link on a line of its own may end a reference that was wrapped.
+        before = re.sub(r"\nhttps?://[\w.]*$", " ", before).rpartition("\n")[2]
+        if not _ABOUT_ANOTHER.search(before):
+            names[found.identifier] = found.identifier.partition(":")[0]
+    schemes = Counter(names.values())
+    return [name for name, scheme in names.items() if schemes[scheme] == 1]
 
 
 def _with_zeros(value: str) -> str:
@@ -125,7 +135,7 @@ def _url(fields: Fields) -> str:
     for value in fields.get("url", []):
         value = tidy(value)
         if match := _WEB_LINK.match(f"https://{value}" if value.startswith("www.") else value):
-            return match[0].rstrip(";,")
+            return match[0].rstrip(";,") if len(match[0]) <= limits.LINK_CHARACTERS else ""
     return ""
 
 
@@ -149,9 +159,10 @@ def _items(values: list[str], separator: str, plain: Callable[[str], str]) -> tu
 
 _KINDS = {
     "article": "article, article-journal, journal article, JOUR, EJOUR, JFULL, INPR, J, review, "
-    "letter, editorial, electronic article, periodical, research article",
+    "letter, editorial, electronic article, periodical, research article, IEEE journals",
     "preprint": "preprint, posted-content, unpublished, UNPB, manuscript, unpublished work",
     "conference": "conference, inproceedings, paper-conference, conference paper, CONF, CPAPER, "
+    "IEEE conferences, conference abstract, conference proceedings article, "
     "proceedings paper, proceedings-article, conference proceedings, meeting abstract, C",
     "book": "book, mvbook, booklet, collection, edited book, monograph, EBOOK, EDBOOK, B",
     "proceedings": "proceedings, mvproceedings",

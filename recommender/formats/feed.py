@@ -10,18 +10,25 @@ from typing import Any
 
 from recommender import identifiers
 from recommender.errors import FormatError
-from recommender.formats import boilerplate, markup
+from recommender.formats import boilerplate, dates, limits, markup
 from recommender.formats.reading import Reading
 from recommender.formats.replies import arxiv, biorxiv, fields
 from recommender.names import first_last, split_authors
 from recommender.paper import Paper, short_hash
-from recommender.text import clean, from_html, tidy
+from recommender.text import clean, fold, from_html
 
 _FEED_ROOT = re.compile(r"(?:\w+:)?(?:rss|feed|RDF)")
-_CLOSING = {"rss": "</channel></rss>"}
-# feedparser keeps only the last of several of these.
-_IDENTIFIER = re.compile(r"<(?:dc:identifier|prism:doi)[^<>]*>(?:\s*<!\[CDATA\[)?([^<\]]+)")
-_TRACKING = re.compile(r"[?&](?:rss|af|dgcid|utm_\w+)=[^&#]*(?=$|&(?:rss|af|dgcid|utm_))")
+_OWN_PREFIX = re.compile(
+    rb"""xmlns:([\w.-]{1,50})\s*=\s*["']https?://(?:purl\.org/rss/1\.0/|www\.w3\.org/2005/Atom)["']"""
+)
+_DECLARATION = re.compile(
+    r"""\s(xmlns(?::[\w.-]{1,50})?|xml:base)\s*=\s*("[^"<]{0,300}"|'[^'<]{0,300}')"""
+)
+_TRACKING = re.compile(r"(?:rss|af|ai|mi|dgcid|utm_\w+)=")
+_TITLE_PREFIX = re.compile(r"\[ASAP\] |[^:]{1,100}, Vol\. \d+, Pages [\d-]+: ")
+_LONGEST_HEAD = 100_000
+# feedparser's lenient parser slows down with the square of the length.
+_LONGEST_BROKEN = 30_000
 
 
 @dataclass(frozen=True, slots=True)
@@ -45,18 +52,25 @@ def read(data: bytes, name: str) -> Reading:
 
 
 def parse(data: bytes, name: str) -> Feed:
-    document = markup.split(data, name, r"(?:atom:)?entry|item")
+    # A relay may bind the namespace of RSS or Atom to any prefix: <ns1:item>.
+    prefixes = {re.escape(prefix.decode()) for prefix in _OWN_PREFIX.findall(data[:10_000])}
+    document = markup.split(
+        data, name, rf"(?:(?:{'|'.join({'atom', *prefixes})}):)?(?i:entry|item)"
+    )
     if not _FEED_ROOT.fullmatch(document.root):
         raise FormatError(_not_a_feed(document, name))
     if document.truncated and not document.records:
         raise FormatError(f"{name} breaks off before its first entry ends. Fetch it again.")
-    channel, entries = _entries(document)
-    _refuse_errors(channel, entries, name)
+    channel = _Channel(document)
+    if channel.fields.get("title", "").startswith("Feed error for query"):
+        said = channel.fields.get("subtitle") or channel.fields["title"]
+        raise fields.service_error(f"{name}: arXiv", said)
     announced: dict[str, str] = {}
-    entry_of = dict(zip((record.text for record in document.records), entries, strict=True))
 
     def to_paper(text: str) -> Paper:
-        entry = entry_of[text]
+        entry = channel.entry(text)
+        if "arxiv.org/api/errors" in entry.get("id", "") and len(document.records) == 1:
+            raise fields.service_error(f"{name}: arXiv", entry.get("summary", ""))
         if not arxiv.is_entry(entry):
             return _paper(entry, text, channel)
         paper = arxiv.from_entry(entry, _listed(entry))
@@ -64,23 +78,64 @@ def parse(data: bytes, name: str) -> Feed:
         return paper
 
     reading = fields.collect_xml(document, to_paper, "feed")
+    if not reading.papers and (reading.skipped or _has_other_entries(document)):
+        why = "".join(f" ({skipped.reason})" for skipped in reading.skipped[:1])
+        raise FormatError(
+            f"{name} is a feed with entries, but none can be read{why}. "
+            "Try the site's other feeds, or follow a journal by `journal: ISSN`."
+        )
     if not announced:
         reading.papers = _without_repeated_keys(boilerplate.without_repeats(reading.papers))
-    total = str(channel.get("opensearch_totalresults", ""))
+    total = str(channel.fields.get("opensearch_totalresults", ""))[:18]
     return Feed(reading, announced, int(total) if total.isdecimal() else None)
 
 
-def _entries(document: markup.Document) -> tuple[Any, list[Any]]:
-    """The feed's own fields, and an entry for each record: `None` for one that is beyond repair."""
-    closing = _CLOSING.get(document.root, f"</{document.root}>")
-    tail = closing if document.truncated else document.tail
-    texts = [record.text for record in document.records]
-    whole = _feedparser(document.head + "".join(texts) + tail)
-    if not whole.bozo and len(whole.entries) == len(texts):
-        return whole.feed, whole.entries
-    # One fault puts feedparser in its lenient mode, which would garble the sound entries too.
-    alone = (_feedparser(document.head + text + tail).entries for text in texts)
-    return whole.feed, [entries[0] if entries else None for entries in alone]
+class _Channel:
+    """What a feed says of itself, and the namespaces that its entries are read in."""
+
+    def __init__(self, document: markup.Document) -> None:
+        head = document.head[:_LONGEST_HEAD]
+        whole = head + document.tail[:_LONGEST_HEAD]
+        self.fields = _feedparser(
+            whole if markup.is_well_formed(whole) else head[:_LONGEST_BROKEN]
+        ).feed
+        self._root = document.root
+        self._declared = dict(reversed(_DECLARATION.findall(head)[:50]))
+        title = from_html(self.fields.get("title", "")[:300])
+        self.venue = _value(head, "publicationName")[:300]
+        self.issn = _value(head, "issn")[:20]
+        self.names = {fold(part) for part in (title, self.venue, *re.split(": | - ", title))}
+
+    def entry(self, text: str) -> Any:
+        """Each is parsed alone, since one fault makes feedparser lenient, which garbles text."""
+        if len(text) > limits.ENTRY_CHARACTERS:
+            raise fields.NoPaper(f"is {limits.LONG_ENTRY}")
+        if len(text) > _LONGEST_BROKEN and not markup.is_well_formed(text):
+            raise fields.NoPaper("is malformed")
+        declared = " ".join(f"{name}={value}" for name, value in self._declared.items())
+        # feedparser has its own use for the name of IEEE's <authors>.
+        text = re.sub(r"<(/?)authors\b", r"<\1people", text)
+        return _feedparser(f"<{self._root} {declared}>{text}</{self._root}>").entries[0]
+
+
+def _has_other_entries(document: markup.Document) -> bool:
+    """Whether anything but the feed itself and its logo has a title, or is named like an entry."""
+    text = document.head
+    titles = len(re.findall(r"<(?!dc:|itunes:|media:)(?:\w+:)?title[\s>]", text, re.IGNORECASE))
+    own = 1 + len(re.findall(r"<(?:\w+:)?(?:image|textinput)(?:\s[^<>]*)?(?<!/)>", text, re.I))
+    named = re.search(r"<(?:\w+:)?(?:item|entry|article|record)[\s>]", text, re.IGNORECASE)
+    return not document.records and bool(titles > own or named)
+
+
+def _values(text: str, name: str) -> list[str]:
+    """The texts of the elements so named, under any prefix. feedparser keeps only the last."""
+    opening = rf"<(?:[\w.-]+:)?(?:{name})(?:\s[^<>]*)?(?<!/)>\s*+"
+    found = re.findall(rf"{opening}(?:<!\[CDATA\[(.*?)(?:\]\]>|\Z)|([^<]*))", text, re.DOTALL)
+    return [value for raw, escaped in found if (value := raw or html.unescape(escaped))]
+
+
+def _value(text: str, name: str) -> str:
+    return from_html(next(iter(_values(text, name)), ""))
 
 
 def _feedparser(text: str) -> Any:
@@ -104,63 +159,82 @@ def _not_a_feed(document: markup.Document, name: str) -> str:
     )
 
 
-def _refuse_errors(channel: Any, entries: list[Any], name: str) -> None:
-    """arXiv words its errors as valid feeds."""
-    if channel.get("title", "").startswith("Feed error for query"):
-        raise fields.service_error(f"{name}: arXiv", channel.get("subtitle") or channel["title"])
-    if len(entries) == 1 and entries[0] and "arxiv.org/api/errors" in entries[0].get("id", ""):
-        raise fields.service_error(f"{name}: arXiv", entries[0].get("summary", ""))
-
-
-def _paper(entry: Any, text: str, channel: Any) -> Paper:
-    abstract, labelled = _description(entry)
+def _paper(entry: Any, text: str, channel: _Channel) -> Paper:
+    title = _plain(entry.get("title_detail", {}))
+    if prefix := _TITLE_PREFIX.match(title):
+        title = title[prefix.end() :]
+    authors = _authors(entry, text)
+    venue = _value(text, "publicationName") or channel.venue
+    source = from_html(entry.get("dc_source", ""))
+    known = {fold(venue), fold(source), fold(" ".join(authors)), *channel.names}
+    abstract, labelled = _description(entry, text, title, known)
     guid = entry.get("id", "").strip()
-    link = _TRACKING.sub("", fields.web_link(entry.get("link")))
-    places = (*_IDENTIFIER.findall(text), link, guid, labelled.get("doi", ""))
-    found = [identifiers.parse(html.unescape(place).replace("info:doi/", "")) for place in places]
+    link = _without_tracking(fields.web_link(entry.get("link")))
+    places = (*_values(text, "identifier|doi"), link, guid, labelled.get("doi", "").split(", ")[0])
+    found = [identifiers.parse(place.replace("info:doi/", "")) for place in places]
     names = fields.one_of_each_scheme(fields.distinct(*found))
     if any(map(biorxiv.is_preprint, names)):
         abstract = biorxiv.without_residue(abstract)
-    listed = _listed(entry)
-    venue = entry.get("prism_publicationname") or channel.get("prism_publicationname")
+    written = labelled.get("date") or _value(text, "publicationDate|coverDate")
+    listed = _listed(entry) or dates.day_in(written)
     return Paper(
-        title=_plain(entry.get("title_detail", {})),
+        title=title,
         abstract=abstract,
-        authors=_authors(entry) or split_authors(labelled.get("authors", "")),
+        authors=authors or split_authors(labelled.get("authors", "")),
         url=link or fields.page_of(names),
         identifiers=names,
-        venue=from_html(venue or labelled.get("source", "").split(", Volume")[0]),
-        issn=tidy(entry.get("prism_issn") or channel.get("prism_issn", "")),
-        year=listed.year if listed else fields.year(labelled.get("publication date")),
+        venue=venue or re.split(r",? (?:Vol|\d{4}\b)", labelled.get("source", source))[0],
+        issn=_value(text, "issn") or channel.issn,
+        year=listed.year if listed else fields.year(written),
         entry_key=short_hash(guid) if guid else "",  # a private feed's guids may hold its token
         date=listed,
     )
 
 
+def _without_tracking(link: str) -> str:
+    page, _, query = link.partition("?")
+    parameters = query.split("&")
+    while parameters and _TRACKING.match(parameters[-1]) and "#" not in parameters[-1]:
+        parameters.pop()
+    return f"{page}?{'&'.join(parameters)}" if any(parameters) else page
+
+
 def _plain(detail: Any) -> str:
-    text = detail.get("value", "")
+    text = _bounded(detail.get("value", ""))
     return clean(text) if detail.get("type") == "text/plain" else from_html(text)
 
 
-def _description(entry: Any) -> boilerplate.Description:
+def _bounded(text: str) -> str:
+    if len(text) > limits.TEXT_CHARACTERS:
+        raise fields.NoPaper(f"is {limits.LONG_TEXT}")
+    return text
+
+
+def _description(entry: Any, text: str, title: str, known: set[str]) -> boilerplate.Description:
     """The summary, unless it is a teaser and the content says more."""
-    details = [entry.get("summary_detail", {}), *entry.get("content", [])]
-    summary, *contents = (
-        boilerplate.read_description(
-            html.escape(part.get("value", ""))
-            if part.get("type") == "text/plain"
-            else part.get("value", "")
-        )
-        for part in details
+    first, *others = (
+        html.escape(part.get("value", ""))
+        if part.get("type") == "text/plain"
+        else part.get("value", "")
+        for part in (entry.get("summary_detail", {}), *entry.get("content", []))
     )
+    # What is longer than any abstract is the whole article.
+    others = [
+        one for one in (*others, *_values(text, "abstract")) if len(one) <= limits.TEXT_CHARACTERS
+    ]
+    summary = boilerplate.read_description(_bounded(first), title, known)
     if not boilerplate.is_teaser(summary.abstract):
         return summary
-    return max(summary, *contents, summary, key=lambda one: (len(one.abstract), len(one.labelled)))
+    parts = [summary, *(boilerplate.read_description(one, title, known) for one in others)]
+    labelled = {key: value for part in reversed(parts) for key, value in part.labelled.items()}
+    return boilerplate.Description(max((part.abstract for part in parts), key=len), labelled)
 
 
-def _authors(entry: Any) -> tuple[str, ...]:
+def _authors(entry: Any, text: str) -> tuple[str, ...]:
     people = [from_html(person.get("name", "")) for person in entry.get("authors", [])]
-    people = [person for person in people if person]
+    people = [person for person in people if person] or list(
+        map(from_html, _values(text, "authors"))
+    )
     return split_authors(people[0]) if len(people) == 1 else tuple(map(first_last, people))
 
 
@@ -170,7 +244,8 @@ def _listed(entry: Any) -> dt.date | None:
     if key is None:
         return None
     parsed = entry.get(f"{key}_parsed")
-    return fields.day(entry[key]) or (fields.day("{}-{}-{}".format(*parsed)) if parsed else None)
+    by_feedparser = fields.day("{}-{}-{}".format(*parsed)) if parsed else None
+    return fields.day(entry[key]) or by_feedparser or dates.day_in(entry[key])
 
 
 def _without_repeated_keys(papers: list[Paper]) -> list[Paper]:

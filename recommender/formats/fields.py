@@ -71,33 +71,52 @@ _BLANKS = frozenset(
 )
 
 
+def first(fields: Fields, field: str) -> str:
+    return next(iter(fields.get(field, ())), "")
+
+
 # The keys of JSON files and the columns of sheets.
 COLUMNS = Vocabulary(
     id="id, paper id",
-    title="title, article title, document title, paper title, item title, primary title, TI, "
-    "titles, paper name, paper, article, titel, titre, titulo, 标题, 题名, 题目, 论文标题, 篇名, "
-    "Title-题名",
-    abstract="abstract, abstract note, abstract text, paper abstract, AB, abstracts, summary, "
-    "description, text, zusammenfassung, resume, resumen, resumo, 摘要, Summary-摘要",
-    authors="author full names, AF, authors, author, author(s), author names, author string, AU, "
-    "creators, creator, autor, autoren, autores, auteurs, 作者, Author-作者, first author",
+    title="title, article title, document title, paper title, item title, primary title, "
+    "title primary, TI, T1, dc.title, work title, study title, titles, paper name, article name, "
+    "paper, article, titel, titre, titulo, titolo, tytuł, название, タイトル, 제목, "
+    "标题, 题名, 题目, 论文标题, 篇名, Title-题名, display name, original title",
+    abstract="abstract, abstract note, abstract text, paper abstract, notes abstract, AB, N2, "
+    "dc.description.abstract, abstracts, summary, description, dc.description, text, "
+    "zusammenfassung, resume, resumen, resumo, аннотация, 摘要, Summary-摘要, original abstract",
+    authors="author full names, AF, authors, author, author(s), author names, author name, "
+    "author string, author list, authors primary, primary authors, first authors, AU, A1, "
+    "authorships.author.display_name, authorships.raw_author_name, dc.contributor.author, "
+    "creators, creator, dc.creator, contributors, autor, autoren, autores, autori, autorzy, "
+    "auteurs, auteur, авторы, 著者, 저자, 作者, Author-作者, first author",
     identifiers="identifiers, identifier, ids, external ids",
-    doi="doi, DI, item doi, doi link, doi url",
+    doi="doi, DI, DO, item doi, doi link, doi url, digital object identifier, prism.doi, "
+    "dc.identifier.doi, ids.doi",
     arxiv="arxiv, arxiv id, arxiv number, eprint",
-    pmid="pmid, pubmed id, PM, pubmed",
-    url="url, link, urls, links, paper url, article url, abs, entry id, arxiv url, arxiv link, "
-    "doi/url, url/doi, pdf, pdf url, pdf link, 链接",
+    pmid="pmid, pubmed id, PM, pubmed, medline pmid, ids.pmid",
+    url="url, link, urls, links, UR, paper url, article url, document url, abs, entry id, "
+    "arxiv url, arxiv link, doi/url, url/doi, full text link, external url, plink, "
+    "primary_location.landing_page_url, dc.identifier.uri, pdf, pdf url, pdf link, 链接",
     note="extra, note, number, archive location",
     venue="venue, journal, container title, publication title, source title, journal/book, SO, "
-    "journal name, journal title, publication, booktitle, proceedings title, conference, "
-    "conference name, event title, zeitschrift, 期刊, Source-文献来源",
-    issn="issn, eissn, SN, EI",
-    year="year, publication year, PY, pub year, published year, year published, jahr, annee, "
-    "ano, 年份, Year-年",
+    "JF, T2, JO, journal name, journal title, full journal, periodical full, periodical, "
+    "source title/anthology title, primary_location.source.display_name, host_venue.display_name, "
+    "publication, publication name, prism.publicationName, pub title, booktitle, "
+    "proceedings title, secondary title, title secondary, parent title, conference, "
+    "conference name, event title, periodical abbrev, zeitschrift, revista, revue, 期刊, "
+    "Source-文献来源",
+    issn="issn, eissn, SN, EI, issns, issn/isbn, primary_location.source.issn_l",
+    year="year, publication year, PY, pub year, published year, year published, "
+    "year of publication, jahr, annee, ano, 年份, Year-年",
+    month="month, published month",
+    day="day",
     date="date, issued, publication date, published, date published, published date, pub date, "
-    "published at, datum, fecha, 日期",
+    "date of publication, published at, online date, dc.date.issued, prism.coverDate, PD, datum, "
+    "fecha, 日期",
     added="added, date added, added on, added at",
-    kind="kind, item type, document type, DT, type, publication type, reference type",
+    kind="kind, item type, document type, DT, doctype, doctypes, type, publication type, "
+    "reference type, content type, document identifier",
     tags="tags, manual tags, automatic tags, keywords, keyword, author keywords, DE, labels, "
     "groups, 关键词, Keyword-关键词",
     categories="primary category, primary class, categories, category",

@@ -3,12 +3,14 @@
 import html
 import re
 from collections.abc import Iterator
+from itertools import islice
 from typing import NamedTuple
 from xml.etree.ElementTree import Element, TreeBuilder
 from xml.parsers import expat
 
 from recommender.errors import FormatError
 from recommender.files import decode
+from recommender.formats import limits
 
 _PROLOG = re.compile(
     r"(?:\s+|<\?.*?\?>|<!--.*?-->|<!DOCTYPE[^>\[]*(?:\[.*?\]\s*)?>)*+", re.I | re.S
@@ -16,8 +18,9 @@ _PROLOG = re.compile(
 _ROOT = re.compile(r"<([\w:.-]+)")
 _FORBIDDEN = re.compile("[\0-\b\v\f\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 _CDATA = r"<!\[CDATA\[.*?(?:\]\]>|\Z)"
-_LOOSE_AMPERSAND = re.compile(
-    rf"{_CDATA}|&(?!(?:amp|lt|gt|quot|apos);)(?:#\d{{1,7}};|#x[\da-fA-F]{{1,6}};|\w{{1,30}};)?",
+_LOOSE_SIGN = re.compile(
+    rf"{_CDATA}|<(?![\w/!?])|<(?=\d)"
+    r"|&(?!(?:amp|lt|gt|quot|apos);)(?:#\d{1,7};|#x[\da-fA-F]{1,6};|\w{1,30};)?",
     re.S,
 )
 
@@ -56,7 +59,9 @@ def split(data: bytes, name: str, record: str) -> Document:
             "Use a copy without its <!DOCTYPE> section."
         )
     root = match[1] if (match := _ROOT.match(text, start)) else ""
-    spans = list(_spans(text, start, record))
+    spans = list(islice(_spans(text, start, record), limits.ENTRIES + 1))
+    if len(spans) > limits.ENTRIES:
+        raise limits.too_many(name)
     records, line, counted = [], 1, 0
     for begin, end in spans:
         line, counted = line + text.count("\n", counted, begin), begin
@@ -94,6 +99,14 @@ def envelope(document: Document, name: str) -> Element:
         raise FormatError(f"{name} is damaged XML. Fetch it again.") from None
 
 
+def is_well_formed(text: str) -> bool:
+    try:
+        expat.ParserCreate().Parse(text, True)
+    except expat.ExpatError:
+        return False
+    return True
+
+
 def words(parent: Element | None, path: str = ".") -> str:
     """All the text in the first element at `path`, that of inline elements included."""
     found = None if parent is None else parent.find(path)
@@ -117,11 +130,11 @@ def _spans(text: str, start: int, record: str) -> Iterator[tuple[int, int]]:
 
 
 def _mend(text: str) -> str:
-    """Put right what feeds often get wrong: control characters, a bare `&`, HTML's entities."""
+    """Mend what feeds often get wrong: control characters, a bare `&` or `<`, HTML's entities."""
 
     def escape(match: re.Match[str]) -> str:
-        if match[0].startswith("<"):
+        if match[0].startswith("<!"):
             return match[0]
         return html.escape(html.unescape(match[0]), quote=False)
 
-    return _FORBIDDEN.sub(" ", _LOOSE_AMPERSAND.sub(escape, text) if "&" in text else text)
+    return _FORBIDDEN.sub(" ", _LOOSE_SIGN.sub(escape, text))

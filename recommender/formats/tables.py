@@ -18,6 +18,8 @@ from recommender.formats import limits
 from recommender.formats.builder import ReadingBuilder
 from recommender.formats.fields import COLUMNS, Fields
 from recommender.formats.reading import Reading
+from recommender.names import count_people
+from recommender.text import fold, tidy
 
 _HEADER_WITHIN = 30
 """Rows from the top, not counting empty ones."""
@@ -27,6 +29,7 @@ _LISTS = frozenset({"authors", "tags", "categories", "identifiers"})
 _GUARD = re.compile(r"^'(?='*\s*[=+\-@]|[\t\r])")
 _MARKDOWN_LINK = re.compile(r"\[([^\[\]]*)\]\((https?://\S+)\)")
 _RULE = re.compile(r"[\s:|-]*")
+_RUN_TOGETHER = re.compile(r"\w(?<!\b(?:Mc|De|Di|Du|La|Le))(?<!\bMac)(?=[^\Wa-z])")
 _TOTAL = re.compile(r"(?:grand |sub)?(?:totals?|sum|count)\b[\s:\d]*", re.IGNORECASE)
 
 
@@ -50,7 +53,12 @@ def _header_strength(cells: list[str]) -> int:
 
 def _read_rows(header: _TableRow, rows: Iterable[_TableRow], builder: ReadingBuilder) -> None:
     columns = _columns(header, builder)
-    for row in rows:
+    rows = iter(rows)
+    top = list(islice(rows, _HEADER_WITHIN))
+    if _runs_downwards(header, top):
+        return _read_downwards(chain([header], top, rows), builder)
+    _warn_of_unread(header.line, columns, top, builder)
+    for row in chain(top, rows):
         line, cells = row
         filled = [cell.strip() for cell in cells if cell.strip()]
         if all(map(_RULE.fullmatch, filled)) or cells == header.cells:
@@ -66,6 +74,57 @@ def _read_rows(header: _TableRow, rows: Iterable[_TableRow], builder: ReadingBui
             builder.skip(line, reason, " ".join(filled))
         else:
             builder.add(line, _fields(columns, cells))
+    return None
+
+
+def _runs_downwards(header: _TableRow, top: list[_TableRow]) -> bool:
+    """Embase can give each field a row, which opens with the field's name."""
+    below = {COLUMNS.field(row.cells[0]) for row in top if len(row.cells) > 1}
+    is_title = COLUMNS.field(header.cells[0]) == "title" and _header_strength(header.cells) == 1
+    return is_title and "authors" in below
+
+
+def _read_downwards(rows: Iterable[_TableRow], builder: ReadingBuilder) -> None:
+    records: list[list[_TableRow]] = []
+    for row in rows:
+        if row.cells and (not records or row.cells[0] == records[0][0].cells[0]):
+            records.append([row])
+        elif row.cells:
+            records[-1].append(row)
+    for record in records:
+        builder.add(record[0].line, COLUMNS.gather((cells[0], cells[1:]) for _, cells in record))
+
+
+def _warn_of_unread(
+    line: int, columns: list[str], top: list[_TableRow], builder: ReadingBuilder
+) -> None:
+    """Where no column is known to hold the titles or the authors, but an unknown one might."""
+    known = set(map(COLUMNS.field, columns))
+    unknown = {
+        column: [cells[at] for _, cells in top if at < len(cells) and cells[at].strip()]
+        for at, column in enumerate(columns)
+        if not COLUMNS.field(column)
+    }
+    for field, may_hold in (("title", _may_hold_titles), ("authors", _may_hold_authors)):
+        likely = [
+            f"“{tidy(name)[:40]}”" for name, cells in unknown.items() if may_hold(name, cells)
+        ]
+        if likely and field not in known:
+            builder.warn(
+                line,
+                f"no column is known to hold the {field}, so papers are read without. "
+                f"If {' or '.join(likely[:3])} does, rename it to {field}.",
+            )
+
+
+def _may_hold_titles(column: str, cells: list[str]) -> bool:
+    wordy = sum(len(cell.split()) > 2 or not cell.isascii() for cell in cells)
+    return "title" in column.lower() or wordy > len(cells) / 2
+
+
+def _may_hold_authors(column: str, cells: list[str]) -> bool:
+    lists = sum(count_people(cell) > 1 or (count_people(cell) and "," in cell) for cell in cells)
+    return bool(re.search("(?i)auth|creator|writ", column)) or lists > len(cells) / 3
 
 
 def _is_another_header(filled: list[str]) -> bool:
@@ -80,6 +139,10 @@ def _columns(header: _TableRow, builder: ReadingBuilder) -> list[str]:
     if {"PT", "AU", "TI"} <= set(columns):
         # For Web of Science, ID means index terms.
         return ["" if column == "ID" else column for column in columns]
+    folded = set(map(fold, columns))
+    if "volume" in folded and "venue" not in map(COLUMNS.field, columns):
+        # Elsewhere, a source is the database or the site where the paper was found.
+        columns = ["venue" if fold(column) == "source" else column for column in columns]
     names = [column.lower() for column in columns if COLUMNS.field(column)]
     for name in sorted({name for name in names if names.count(name) > 1}):
         builder.warn(header.line, f"several columns are named {name}; the first comes first.")
@@ -99,7 +162,16 @@ def _fields(columns: list[str], cells: list[str]) -> Fields:
         if field in fields and (link := _MARKDOWN_LINK.search(fields[field][0])):
             fields[field][0] = _MARKDOWN_LINK.sub(r"\1", fields[field][0])
             fields.setdefault("url", []).append(link[2])
+    if "Item DOI" in columns and len(fields.get("authors", ())) == 1:
+        fields["authors"] = [_RUN_TOGETHER.sub(_part_names, fields["authors"][0])]
     return fields
+
+
+def _part_names(match: re.Match[str]) -> str:
+    """Springer writes "Mira OlsenTomas Varga"."""
+    return (
+        f"{match[0]}; " if match[0].islower() and match.string[match.end()].isupper() else match[0]
+    )
 
 
 def _values(column: str, cell: str) -> list[str]:
@@ -256,9 +328,9 @@ _OTHER_DOCUMENTS = {
 
 def read_workbook(data: bytes, name: str) -> Reading:
     try:
-        _check_archive(data, name)
+        expansion = limits.Expansion(name, _unpacked_size(data, name))
         with warnings.catch_warnings(action="ignore"):
-            return _read_workbook(data, name)
+            return _read_workbook(data, name, expansion)
     except FormatError:
         raise
     except Exception as error:
@@ -269,27 +341,28 @@ def read_workbook(data: bytes, name: str) -> Reading:
         ) from error
 
 
-def _check_archive(data: bytes, name: str) -> None:
+def _unpacked_size(data: bytes, name: str) -> int:
     with zipfile.ZipFile(io.BytesIO(data)) as archive:
         members = archive.infolist()
     # zipfile never unpacks more than a member declares.
-    if sum(member.file_size for member in members) > limits.FILE_BYTES:
+    if (size := sum(member.file_size for member in members)) > limits.FILE_BYTES:
         raise limits.too_large(name)
     names = {member.filename for member in members}
     if not any(member.startswith("xl/") for member in names):
         kinds = (what for member, what in _OTHER_DOCUMENTS.items() if member in names)
         what = next(kinds, "a zip archive. Unpack it first")
         raise FormatError(f"{name} is not a list of papers but {what}.")
+    return size
 
 
-def _read_workbook(data: bytes, name: str) -> Reading:
+def _read_workbook(data: bytes, name: str, expansion: limits.Expansion) -> Reading:
     from openpyxl import load_workbook
 
     builder = ReadingBuilder(name, "Excel")
     workbook = load_workbook(io.BytesIO(data), read_only=True, data_only=True, keep_links=False)
     any_header = False
     for sheet in workbook.worksheets:
-        rows = _sheet_rows(sheet, name)
+        rows = _sheet_rows(sheet, name, expansion)
         top = list(islice(rows, _HEADER_WITHIN))
         strengths = [_header_strength(row.cells) for row in top]
         if any(strengths):
@@ -308,13 +381,14 @@ def _read_workbook(data: bytes, name: str) -> Reading:
     return builder.close()
 
 
-def _sheet_rows(sheet: Any, name: str) -> Iterator[_TableRow]:
+def _sheet_rows(sheet: Any, name: str, expansion: limits.Expansion) -> Iterator[_TableRow]:
     # Some programs declare a sheet to be one cell, whatever it holds.
     sheet.reset_dimensions()
     for number, values in enumerate(sheet.iter_rows(values_only=True), 1):
         if number > 2**20:
             raise limits.too_many(name)
         cells = [_text(value) for value in values[: limits.COLUMNS]]
+        expansion.add(sum(map(len, cells)))
         if any(cells):
             yield _TableRow(number, cells)
 

@@ -1,4 +1,4 @@
-"""Databases' text exports: RIS, PubMed's two formats, Ovid, Web of Science and EndNote."""
+"""Databases' text exports: RIS, PubMed's two, Ovid, Web of Science, EndNote and RefWorks."""
 
 import re
 from collections.abc import Callable
@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from recommender.formats import limits
-from recommender.formats.builder import TOO_LONG, ReadingBuilder
+from recommender.formats.builder import ReadingBuilder
 from recommender.formats.fields import COLUMNS, Fields, Vocabulary
 from recommender.formats.reading import Reading
 from recommender.names import first_last
@@ -35,6 +35,7 @@ class _Dialect:
 class _TaggedRecord:
     line: int
     lines: list[tuple[str | None, str]]
+    has_first_tag: bool = False
     ended: bool = False
 
 
@@ -45,7 +46,7 @@ def _read(text: str, name: str, dialect: _Dialect) -> Reading:
         if record is records[-1] and _is_cut_off(records, dialect):
             builder.cut_off(record.line)
         elif sum(len(value) for _, value in record.lines) > limits.ENTRY_CHARACTERS:
-            builder.skip(record.line, TOO_LONG)
+            builder.skip(record.line, limits.LONG_ENTRY)
         else:
             builder.add(record.line, dialect.fields(_tags(record)))
     return builder.close()
@@ -70,10 +71,16 @@ def _records(text: str, dialect: _Dialect) -> list[_TaggedRecord]:
         if tag == dialect.last_tag:
             if is_open:
                 records[-1].ended = True
-        elif tag == dialect.first_tag or (records and not is_open and tag and value):
-            records.append(_TaggedRecord(number, [(tag, value)]))
-        elif is_open and (tag or value):
-            records[-1].lines.append((tag, value))
+            continue
+        # Where a tag ends each record, the one that should come first may stand anywhere in it.
+        is_first = tag == dialect.first_tag
+        opens = is_first or (dialect.last_tag and tag and value)
+        if (opens and not is_open) or (is_first and records[-1].has_first_tag):
+            records.append(_TaggedRecord(number, []))
+        elif not is_open or not (tag or value):
+            continue
+        records[-1].lines.append((tag, value))
+        records[-1].has_first_tag |= is_first
     return records
 
 
@@ -87,7 +94,9 @@ def _tags(record: _TaggedRecord) -> Tags:
     return tags
 
 
-RIS_MARK = re.compile(r"^[ \t]*TY[ \t\xa0]{1,3}-[ \t\xa0]*[A-Z]", re.MULTILINE | re.IGNORECASE)
+RIS_MARK = re.compile(
+    r"^[ \t]*(?:TY[ \t\xa0]{1,3}-[ \t\xa0]*[A-Z]|ER  -)", re.MULTILINE | re.IGNORECASE
+)
 
 _RIS_TAGS = Vocabulary(
     title="TI, T1, CT, BT, ST",
@@ -116,10 +125,17 @@ def _ris_fields(tags: Tags) -> Fields:
     if re.search("medline|pubmed|nlm", " ".join(tags.get("DB", []) + tags.get("DP", [])), re.I):
         numbers = tags.get("AN", []) + (tags.get("ID", []) if "Ovid" in str(tags.get("DB")) else [])
         tags.setdefault("PM", [number for number in numbers if re.fullmatch(r"\d{1,8}", number)])
+    elif "scopus" in " ".join(tags.get("DB", [])).lower():
+        tags.setdefault("PM", tags.get("C2", []))
+    if "embase.com" in " ".join(tags.get("UR", [])):
+        tags.setdefault("PM", tags.get("C5", []))
+    # Ovid lists the cited works under M1, which others use once, for a number.
+    if len(tags.get("M1", ())) > 1:
+        del tags["M1"]
     # EndNote's DA is often a day without its year.
     dates = [date for tag in ("DA", "Y1", "PY") for date in tags.get(tag, [])]
     fields = _RIS_TAGS.gather(tags.items())
-    if dated := [date for date in dates if re.search(r"\d{4}", date)]:
+    if dated := [date for date in dates if re.search(r"\d{4}|^[A-Za-z]{3,9} \d", date)]:
         fields["date"] = dated[:1]
     fields["people"] = [first_last(name) for name in fields.pop("authors", [])]
     return fields
@@ -278,6 +294,34 @@ def _xml_tags(record: "Element") -> Tags:
     # Editors are <author> elements too.
     tags["author"] = ["".join(one.itertext()) for one in record.iterfind(".//authors/author")]
     return tags
+
+
+REFWORKS_MARK = re.compile(r"^RT [A-Z].*\n+[A-Z][A-Z0-9] ", re.MULTILINE)
+
+_REFWORKS_TAGS = Vocabulary(
+    title="T1",
+    abstract="AB",
+    authors="A1, A2",
+    doi="DO",
+    pmid="PMID",
+    url="UL, LK",
+    venue="JF, T2, JO",
+    issn="SN",
+    year="YR",
+    date="FD",
+    kind="RT",
+    tags="K1",
+)
+_REFWORKS = _Dialect(
+    format="RefWorks",
+    line=re.compile(r"([A-Z][A-Z0-9]|PMC?ID)(?: |$)(.*)"),
+    first_tag="RT",
+    fields=lambda tags: _REFWORKS_TAGS.gather(tags.items()),
+)
+
+
+def read_refworks(text: str, name: str) -> Reading:
+    return _read(text, name, _REFWORKS)
 
 
 PUBMED_TEXT_MARK = re.compile(

@@ -60,6 +60,11 @@ READERS = {
 }
 # Volumes that only serve cross-references, and bookmarks.
 NO_PAPERS = {"dblp.bib": 78, "mendeley-2.bib": 3, "zotero-2.bib": 7}
+NOT_THE_AUTHORS = re.compile(
+    r"(?i:^abstract)|(?:(?:Copyright )?©|\{\\textcopyright|This article is protected)"
+    r".{0,150}?(?:$|(?=Lay Summary))",
+    re.DOTALL,
+)
 
 
 def is_within(written, read):
@@ -82,7 +87,8 @@ def test_exports_give_their_count_titles_authors_and_abstracts(shared, folder):
         remaining = iter(entries)
         for paper in reading.papers:
             _, authors, abstract = next(one for one in remaining if is_within(one[0], paper.title))
-            assert is_within(re.sub("(?i)^abstract", "", abstract), paper.abstract), paper.title
+            assert is_within(NOT_THE_AUTHORS.sub("", abstract), paper.abstract), paper.title
+            assert "©" not in paper.abstract
             assert len(paper.authors) == len(authors), paper.title
             assert all(map(is_within, authors, paper.authors)), paper.title
 

@@ -28,6 +28,16 @@ REFUSED = {
     "100 levels": b"<rss>" + b"<a>" * 200,
     "5,000,000 lines": b"title,doi" + b"\n" * 5_000_001,
     "broken JSON": b'{"title" "A"}',
+    "an e-mail": b"From: you@example.org\nTo: me@example.org\nSubject: Lunch\n\nShall we meet?\n",
+    "a calendar": b"BEGIN:VCALENDAR\nSUMMARY:Lab meeting on Monday\nEND:VCALENDAR\n",
+    "a LaTeX document": b"\\documentclass{article}\n\\title{A draft of mine}\n",
+    "a profile": b"name: me\nliked:\n  - 2401.00001\n",
+    "a program": b"import os\n\ndef main():\n    print(os.getcwd())\n    return 0\n",
+    "settings": b"[mail]\nhost = example.org\nsender name = Jane Doe\n",
+    "a log": b"2026-03-05 10:00:01 INFO The server has started\n",
+    "binary data": b"\x01\x02\x03some words\x04\x05 and more of them",
+    "too short for abstracts": b"Date\tDescription\tAmount\n2026-03-05\tCoffee shop\t3.50\n",
+    "no titles": b'{"name": "tool", "version": "1.0", "description": "A small tool"}',
     "holds no papers": b'{"papers": []}',
 }
 

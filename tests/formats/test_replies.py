@@ -149,7 +149,7 @@ def test_broken_and_deleted_oai_records_cost_only_themselves():
     record = "\n<record><metadata><arXivRaw><id>2609.0000{}</id>"
     record += "<title>{}</title></arXivRaw></metadata></record>"
     deleted = '\n<record><header status="deleted"/></record>'
-    records = record.format(1, "a < b") + deleted + record.format(2, "Q & A")
+    records = record.format(1, "a <b") + deleted + record.format(2, "Q & A")
     reading = replies.read_xml(
         f"<OAI-PMH><ListRecords>{records}</ListRecords></OAI-PMH>".encode(), "x"
     )

@@ -6,7 +6,7 @@ from typing import Any
 from urllib.parse import quote
 
 from recommender import identifiers
-from recommender.formats.boilerplate import without_heading
+from recommender.formats.boilerplate import without_notices
 from recommender.formats.entry import kind_of
 from recommender.formats.reading import Reading
 from recommender.formats.replies import fields
@@ -43,7 +43,7 @@ def _crossref_paper(work: Any) -> Paper:
     return Paper(
         title=": ".join(fields.distinct(*parts)),
         # The opening heading is "Abstract", or the title once more.
-        abstract=without_heading(
+        abstract=without_notices(
             from_html(_OPENING_TITLE.sub("", fields.string(work.get("abstract"))))
         ),
         authors=tuple(filter(None, map(_name, work.get("author") or []))),
@@ -122,7 +122,7 @@ def _openalex_paper(work: Any) -> Paper:
     )
     return Paper(
         title=from_html(fields.string(work.get("title") or work.get("display_name"))),
-        abstract=without_heading(from_html(_abstract(work))),
+        abstract=without_notices(from_html(_abstract(work))),
         authors=tuple(filter(None, map(first_last, people))),
         url=fields.page_of(names)
         or fields.web_link(location.get("landing_page_url") or work.get("id")),
@@ -164,7 +164,7 @@ def _europepmc_paper(result: Any) -> Paper:
     return Paper(
         # Markup in a title arrives escaped.
         title=from_html(from_html(fields.string(result.get("title")))),
-        abstract=without_heading(from_html(fields.string(result.get("abstractText")))),
+        abstract=without_notices(from_html(fields.string(result.get("abstractText")))),
         authors=tuple(filter(None, map(first_last, people))),
         url=fields.page_of(names) or f"https://europepmc.org/article/{source}/{key}",
         identifiers=names,
@@ -204,7 +204,7 @@ def _semanticscholar_paper(record: Any) -> Paper:
     )
     return Paper(
         title=from_html(fields.string(record.get("title"))),
-        abstract=from_html(fields.string(record.get("abstract"))),
+        abstract=without_notices(from_html(fields.string(record.get("abstract")))),
         authors=tuple(filter(None, map(tidy, people))),
         url=fields.page_of(names) or fields.web_link(record.get("url")),
         identifiers=names,

@@ -7,6 +7,7 @@ from typing import Any, TypeVar
 
 from recommender import identifiers
 from recommender.errors import FormatError
+from recommender.formats import limits
 from recommender.formats.markup import Document
 from recommender.formats.reading import Reading, Skipped
 from recommender.paper import Paper
@@ -32,6 +33,8 @@ def _collect(
             paper = to_paper(record)
             if not (paper.title or paper.abstract or paper.identifiers):
                 raise NoPaper("has no title, abstract or identifier")
+            if len(paper.title) + len(paper.abstract) > limits.TEXT_CHARACTERS:
+                raise NoPaper(f"is {limits.LONG_TEXT}")
             reading.papers.append(paper)
         except NoPaper as reason:
             reading.skipped.append(Skipped(line, f"record {number} {reason}"))
@@ -107,4 +110,5 @@ def page_of(names: tuple[str, ...]) -> str:
 
 def web_link(value: object) -> str:
     url = string(value).strip()
-    return url if url.lower().startswith(("http://", "https://")) else ""
+    is_web = url.lower().startswith(("http://", "https://"))
+    return url if is_web and len(url) <= limits.LINK_CHARACTERS else ""

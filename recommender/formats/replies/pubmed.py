@@ -6,7 +6,7 @@ from xml.etree.ElementTree import Element
 
 from recommender.errors import FormatError
 from recommender.formats import markup
-from recommender.formats.boilerplate import without_heading
+from recommender.formats.boilerplate import without_notices
 from recommender.formats.markup import words
 from recommender.formats.reading import Reading
 from recommender.formats.replies import fields
@@ -79,7 +79,7 @@ def _article(text: str) -> Paper:
     )
     return Paper(
         title=clean(next((t for t in titles if t and t != "[Not Available]."), "")),
-        abstract=without_heading(clean(" ".join(map(_section, abstract)))),
+        abstract=without_notices(clean(" ".join(map(_section, abstract)))),
         authors=tuple(filter(None, map(_name, article.findall("AuthorList/Author")))),
         url=fields.page_of(names),
         identifiers=names,

@@ -4,8 +4,8 @@ from typing import Any
 
 from recommender import identifiers
 from recommender.errors import FormatError
-from recommender.formats.boilerplate import without_heading
-from recommender.formats.entry import kind_of, why_no_paper
+from recommender.formats.boilerplate import without_notices
+from recommender.formats.entry import kind_of, own_identifiers, why_no_paper
 from recommender.formats.reading import Reading
 from recommender.formats.replies import fields
 from recommender.paper import Paper
@@ -49,7 +49,7 @@ def _paper(item: Any) -> Paper:
     venue = tidy(next(filter(None, map(data.get, _VENUES)), ""))
     paper = Paper(
         title=from_html(fields.string(next(filter(None, titles), ""))),
-        abstract=without_heading(from_html(fields.string(data.get("abstractNote")))),
+        abstract=without_notices(from_html(fields.string(data.get("abstractNote")))),
         authors=_authors(data.get("creators") or []),
         url=fields.web_link(data.get("url")) or fields.page_of(names),
         identifiers=names,
@@ -67,14 +67,13 @@ def _paper(item: Any) -> Paper:
 
 
 def _identifiers(data: Any) -> tuple[str, ...]:
-    """The first of each scheme: a later one in `extra` may be that of a cited paper."""
-    places = (
-        fields.string(data.get(key)) for key in ("archiveID", "url", "publicationTitle", "extra")
-    )
+    """The first of each scheme, the most trusted field first."""
+    places = (fields.string(data.get(key)) for key in ("archiveID", "url", "publicationTitle"))
     found = fields.distinct(
         fields.named("doi", data.get("DOI")),
         fields.named("pmid", data.get("PMID")),
         *(name for place in places for name in identifiers.find(place)),
+        *own_identifiers(fields.string(data.get("extra"))),
     )
     return fields.one_of_each_scheme(found)
 
