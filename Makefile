@@ -2,6 +2,8 @@ PYTHON ?= python3
 BIN := .venv/bin
 PIP := $(BIN)/pip install --quiet --no-compile
 LIGHT := --no-deps --requirement requirements-light.txt --editable .
+# Modules are compiled at their first use, and that is worth keeping.
+unexport PYTHONDONTWRITEBYTECODE
 
 .PHONY: demo test test-systemd lint constraints
 
@@ -32,6 +34,7 @@ lint: .venv/installed
 
 .venv/installed: .venv/light constraints.txt
 	$(PIP) --constraint constraints.txt --editable '.[dev]'
+	@$(BIN)/python -W ignore -m compileall -qq -j 0 .venv/lib recommender daemon || true
 	@touch $@
 
 # Pins what .venv holds. Without its +cpu label, the pin admits every build of PyTorch.

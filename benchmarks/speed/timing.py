@@ -44,6 +44,7 @@ def recommend(*arguments: str | Path) -> Command:
 def environment(folder: Path) -> dict[str, str]:
     """A store and settings of its own, and no service to ask."""
     kept = {name: value for name, value in os.environ.items() if "RECOMMEND_" not in name}
+    kept.pop("PYTHONDONTWRITEBYTECODE", None)  # an installation has its modules compiled
     ours = {"DATA_DIR": folder / "data", "CONFIG_DIR": folder, "OFFLINE": "true", "WEB_PORT": 0}
     return kept | {f"RECOMMEND_{name}": str(value) for name, value in ours.items()}
 
