@@ -19,8 +19,10 @@ from recommender.store.listings import SourceState
 from recommender.store.outbox import Waiting
 from recommender.store.progress import Progress, Silence
 from recommender.store.tables import PUBLIC, ChannelRow, HeartbeatRow, ReaderRow
-from recommender.usecases.readers import Reader, standing_overrides, with_overrides
+from recommender.usecases.feedback import stored_feedback
+from recommender.usecases.readers import Reader, as_changed
 from recommender.usecases.workspace import Workspace
+from recommender.vote import Rating
 
 STOPPED_AFTER = timedelta(hours=1)
 """Or twice the usual time between cycles, if that is longer."""
@@ -64,6 +66,8 @@ class ReaderHealth:
     summary: str
     sources: list[PartHealth]
     channels: list[PartHealth]
+    daemon_running: bool
+    """Without it nothing is fetched or sent, however well the parts last fared."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -81,9 +85,9 @@ def health(workspace: Workspace, profile_set: ProfileSet) -> Health:
         heartbeat = progress.heartbeat(db)
         rows = {row.name: row for row in readers.everyone(db)}
     found = [
-        records.health_of(row.id, with_overrides(standing_overrides(row.overrides, one), one))
+        records.health_of(Reader(row.id, as_changed(row, one), one))
         if (row := rows.get(one.name))
-        else records.health_of(-1, one)
+        else records.health_of(Reader(-1, one, one))
         for one in profile_set.profiles
     ]
     problems = [
@@ -102,7 +106,7 @@ def health(workspace: Workspace, profile_set: ProfileSet) -> Health:
 
 
 def reader_health(workspace: Workspace, reader: Reader) -> ReaderHealth:
-    return _Records(workspace, reader.id).health_of(reader.id, reader.profile)
+    return _Records(workspace, reader.id).health_of(reader)
 
 
 def source_part(source: Followed, profile: Profile, state: Progress, now: datetime) -> PartHealth:
@@ -162,15 +166,19 @@ class _Records:
     """All that the store says of one reader or of everyone, read in a few queries."""
 
     def __init__(self, workspace: Workspace, reader: int | None = None) -> None:
+        self._workspace = workspace
         self._settings, self._now = workspace.settings, workspace.clock()
         with workspace.store.read() as db:
             self._survey = listings.survey(db, self._now, (PUBLIC, reader) if reader else None)
+            self._is_running = _is_running(progress.heartbeat(db), self._now)
             self._progress = progress.of_readers(db, reader)
             self._waiting, self._channels = outbox.waiting(db, reader), outbox.channels(db, reader)
 
-    def health_of(self, reader: int, profile: Profile) -> ReaderHealth:
-        now = self._now
+    def health_of(self, who: Reader) -> ReaderHealth:
+        now, reader, profile = self._now, who.id, who.profile
         state = self._progress.get(reader) or Progress(started_at=now)
+        if state.problem and self._has_taught(who):
+            state = state.but(problem="")
         live = live_sources(profile, self._settings) + remote_libraries(profile, self._settings)
         sources = [
             source_part(source, profile, state, now)
@@ -187,6 +195,13 @@ class _Records:
             *_verdict(profile, state, sources, channels),
             sources,
             channels,
+            self._is_running,
+        )
+
+    def _has_taught(self, reader: Reader) -> bool:
+        """They lacked only likes, and have given some since the last cycle looked."""
+        return is_newcomer(reader.written) and bool(
+            reader.profile.about or stored_feedback(self._workspace, reader).rated(Rating.LIKE)
         )
 
 
@@ -214,13 +229,19 @@ def _verdict(
     return "new", "No digest has been sent yet."
 
 
+def _is_running(heartbeat: HeartbeatRow | None, now: datetime) -> bool:
+    if heartbeat is None:
+        return False
+    usual = timedelta(seconds=max(heartbeat.gaps, default=0))
+    return now - heartbeat.beat_at <= max(STOPPED_AFTER, 2 * usual)
+
+
 def _of_daemon(heartbeat: HeartbeatRow | None, now: datetime) -> Iterator[str]:
     remedy = "Start `recommend-daemon run`, or check what should call `recommend-daemon once`."
     if heartbeat is None:
         yield f"The daemon has not run yet. {remedy}"
         return
-    usual = timedelta(seconds=max(heartbeat.gaps, default=0))
-    if now - heartbeat.beat_at > max(STOPPED_AFTER, 2 * usual):
+    if not _is_running(heartbeat, now):
         since = time_of(heartbeat.beat_at, UTC)
         yield f"The daemon has not run since {since}. {remedy}"
     yield from filter(None, (heartbeat.model_error, heartbeat.operator_error))

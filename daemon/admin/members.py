@@ -21,7 +21,8 @@ from recommender.profile.loading import SUFFIXES
 from recommender.store import readers
 from recommender.store.database import store_url
 from recommender.store.locks import LockKind, lock_on
-from recommender.usecases.readers import open_reader
+from recommender.store.tables import ReaderRow
+from recommender.usecases.readers import as_changed, open_reader
 from recommender.usecases.workspace import Workspace
 
 log = logging.getLogger(__name__)
@@ -43,11 +44,11 @@ class Lab:
     def members(self) -> list[LabMember]:
         with self.workspace.store.read() as db:
             known = readers.everyone(db)
-        names = {row.path: row.name for row in known}
+        rows = {row.path: row for row in known}
         files = profile_files(self._place) if self._place.exists() else []
-        found = [_member_in(file, names.get(str(file.resolve()), file.stem)) for file in files]
+        found = [_member_in(file, rows.get(str(file.resolve()))) for file in files]
         served = {member.name for member in found}
-        found += [_stranger(row.name, Path(row.path)) for row in known if row.name not in served]
+        found += [_stranger(row) for row in known if row.name not in served]
         return sorted(found, key=lambda member: member.name)
 
     def member(self, name: str) -> LabMember:
@@ -102,10 +103,12 @@ class Lab:
             if row := readers.find(db, name):
                 row.name = new_name
                 db.flush()
-            if member.file and file:  # last, so that its failure undoes the rest
+            if member.file and file:  # late, so that its failure undoes the rest
                 with _explained(member.file):
                     _require_free(file)
                     member.file.rename(file)
+                if row and file.stem == new_name:  # so that their pages and links go on working
+                    row.path = str(file.resolve())
         return file, to_do
 
     def remove(self, name: str) -> Path | None:
@@ -151,19 +154,20 @@ class Lab:
             lock.release()
 
 
-def _member_in(file: Path, last_known_name: str) -> LabMember:
+def _member_in(file: Path, row: ReaderRow | None) -> LabMember:
     try:
-        profile = load_profile(file)
+        profile = as_changed(row, load_profile(file))
     except ProfileError:
-        return LabMember(last_known_name, "broken profile", file)
+        return LabMember(row.name if row else file.stem, "broken profile", file)
     return LabMember(profile.name, "paused" if profile.paused else "active", file, profile.email)
 
 
-def _stranger(name: str, last_file: Path) -> LabMember:
+def _stranger(row: ReaderRow) -> LabMember:
     """A file that still has this name goes with the history, or it would have papers repeated."""
-    if last_file.is_file() and _member_in(last_file, name).name == name:
-        return LabMember(name, "in another folder", last_file)
-    return LabMember(name, "history only")
+    last_file = Path(row.path)
+    if last_file.is_file() and _member_in(last_file, row).name == row.name:
+        return LabMember(row.name, "in another folder", last_file)
+    return LabMember(row.name, "history only")
 
 
 def _checked(name: str) -> str:

@@ -1,7 +1,11 @@
 """The pages that list papers, and the votes on them: the inbox, digests, lists and one paper."""
 
+import threading
+from collections.abc import Callable
 from dataclasses import asdict
+from typing import Any, TypeVar, cast
 
+from cachetools import LRUCache
 from flask import Blueprint, Response, abort, flash, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 from pydantic import ValidationError
@@ -10,7 +14,6 @@ from daemon.health import reader_health
 from daemon.web.site import (
     keys_arg,
     local,
-    notify,
     number_arg,
     paper_or_404,
     paper_states,
@@ -20,11 +23,22 @@ from daemon.web.site import (
 )
 from recommender.messages.exports import render_papers
 from recommender.messages.message import line
+from recommender.messages.wording import count as counted
+from recommender.messages.wording import shorten
 from recommender.paper import StoredPaper
 from recommender.usecases import search as searching
 from recommender.usecases import votes
 from recommender.usecases.feedback import PaperList, papers_on, stored_feedback
-from recommender.usecases.inbox import check_sources, history, inbox, one_sent
+from recommender.usecases.inbox import (
+    Outcome,
+    check_sources,
+    history,
+    inbox,
+    mark_seen,
+    neighbours,
+    one_sent,
+)
+from recommender.usecases.language import language_warnings
 from recommender.usecases.transfer import export_json
 from recommender.usecases.votes import Action
 
@@ -32,6 +46,13 @@ pages = Blueprint("inbox", __name__)
 
 MOST_PAPERS = 500
 MESSAGES_A_PAGE = 20
+OUTCOMES = {
+    Outcome.READ: "Checked {names}: {new}.",
+    Outcome.FRESH: "Not asked again, after an answer in the last minute: {names}.",
+    Outcome.FAILED: "Could not be read: {names}.",
+    Outcome.THROTTLED: "Not asked, since the service told us to wait: {names}.",
+    Outcome.OFFLINE: "Not asked, since this server is set to stay offline: {names}.",
+}
 
 
 @pages.get("/")
@@ -40,13 +61,14 @@ def today() -> ResponseReturnValue:
     count = number_arg("top", reader.profile.digest.papers, MOST_PAPERS)
     feedback = stored_feedback(site.viewing, reader)
     found = inbox(site.viewing, reader, feedback, count, keep)
-    picks = [*found.picks, *(pick for sent in found.sent for pick in sent.picks)]
+    picks = [*found.picks, *(pick for sent in found.sent + found.missed for pick in sent.picks)]
     return render_template(
         "inbox.html",
         inbox=found,
         marks=paper_states(feedback, (key for key, _ in picks)),
         today=local(site.viewing.clock()).date(),
         health=reader_health(site.viewing, reader),
+        is_foreign=bool(language_warnings(site.viewing, reader)),
         keep=keep,
         count=count,
         has_more=count <= len(found.picks) < min(found.considered, MOST_PAPERS),
@@ -55,8 +77,19 @@ def today() -> ResponseReturnValue:
 
 @pages.post("/check")
 def check() -> ResponseReturnValue:
-    notify("Your sources were checked.", check_sources(site.writing, signed_in()))
+    checks, new = check_sources(site.writing, signed_in())
+    for outcome, text in OUTCOMES.items():
+        if names := [one.label for one in checks if one.outcome is outcome]:
+            kind = "news" if outcome in (Outcome.READ, Outcome.FRESH) else "warning"
+            listed = shorten(", ".join(names), 200)
+            flash(text.format(names=listed, new=counted(new, "new paper")), kind)
     return redirect(url_for(".today"), 303)
+
+
+@pages.post("/seen")
+def seen() -> ResponseReturnValue:
+    mark_seen(site.writing, signed_in(), keys_arg("keys"))
+    return "", 204
 
 
 @pages.get("/digests")
@@ -73,7 +106,8 @@ def digests() -> ResponseReturnValue:
 def digest(number: int) -> ResponseReturnValue:
     sent = one_sent(site.viewing, signed_in(), number) or abort(404)
     marks = paper_states(stored_feedback(site.viewing, signed_in()), (key for key, _ in sent.picks))
-    return render_template("digest.html", sent=sent, marks=marks)
+    older, newer = neighbours(site.viewing, signed_in(), number)
+    return render_template("digest.html", sent=sent, marks=marks, older=older, newer=newer)
 
 
 @pages.get("/papers/<int:key>")
@@ -134,8 +168,25 @@ DONE = {
     Action.SAVE: "Saved",
     Action.DONE: "Read",
     Action.UNVOTE: "Took back your vote on",
+    Action.UNLIKE: "No longer liked:",
+    Action.UNDISLIKE: "No longer disliked:",
     Action.UNSAVE: "No longer saved:",
+    Action.DISMISS: "No longer to read:",
+    Action.UNREAD: "To read again:",
 }
+Result = TypeVar("Result")
+_results: LRUCache[tuple[int, str, str], Any] = LRUCache(10_000)
+_voting = threading.Lock()
+
+
+def _once(act: Callable[[], Result]) -> Result:
+    """The script repeats a request until it is answered. A repeat must not undo a later vote."""
+    name = request.form.get("request", "")[:64]
+    key = (signed_in().id, request.path, name)
+    with _voting:
+        if not name or key not in _results:
+            _results[key] = act()
+        return cast(Result, _results[key])
 
 
 @pages.post("/papers/<int:key>/vote")
@@ -143,7 +194,7 @@ def vote(key: int) -> ResponseReturnValue:
     paper, action = paper_or_404(key), request.form.get("action", "")
     if action not in DONE:
         abort(400, "That is no vote.")
-    before = votes.mark(site.writing, signed_in(), Action(action), paper)
+    before = _once(lambda: votes.mark(site.writing, signed_in(), Action(action), paper))
     undo = {
         "url": url_for(".undo", key=key),
         "before": before.model_dump_json(),
@@ -159,8 +210,8 @@ def undo(key: int) -> ResponseReturnValue:
         before = votes.Before.model_validate_json(request.form.get("before", ""))
     except ValidationError:
         abort(400, "There is nothing to undo.")
-    votes.restore(site.writing, signed_in(), paper, before)
-    return _answer(paper, "Undone:", None)
+    is_undone = _once(lambda: votes.restore(site.writing, signed_in(), paper, before))
+    return _answer(paper, "Undone:" if is_undone else "Changed elsewhere since, so kept:", None)
 
 
 def _answer(paper: StoredPaper, verb: str, undo: dict[str, str] | None) -> ResponseReturnValue:

@@ -3,10 +3,12 @@
 import errno
 import socket
 import threading
+from collections.abc import Iterable
 from contextlib import suppress
 from datetime import timedelta
 from typing import Any
 from urllib.parse import unquote, urlsplit
+from wsgiref.types import StartResponse, WSGIApplication, WSGIEnvironment
 
 from flask import Blueprint, Flask, current_app, g, render_template, request
 from flask.typing import ResponseReturnValue
@@ -31,7 +33,7 @@ from daemon.web.guard import LARGEST_UPLOAD
 from daemon.web.links import Tokens, address_file, local_url
 from daemon.web.sign_in import SignInMail
 from daemon.web.site import Site, add_template_helpers, site
-from recommender.errors import RecommenderError, StoreError
+from recommender.errors import ProfileError, RecommenderError, StoreError, UsageError
 from recommender.secrets import redact
 from recommender.usecases.workspace import Workspace
 
@@ -45,6 +47,7 @@ EXPLANATIONS = {
 
 def create_app(workspace: Workspace, profile_set: ProfileSet) -> Flask:
     app = Flask("daemon.web")
+    app.url_map.merge_slashes = False  # its redirect would name our own host, not the proxy's
     tokens = Tokens(workspace)
     app.extensions["sign_in_mail"] = SignInMail(workspace, profile_set)
     app.extensions["site"] = Site(
@@ -69,11 +72,30 @@ def create_app(workspace: Workspace, profile_set: ProfileSet) -> Flask:
     app.register_blueprint(monitoring)
     for module in (feed, inbox, interests, search, settings, sign_in, teach, vote_link):
         app.register_blueprint(module.pages)
+    app.wsgi_app = _below(path_prefix(workspace), app)  # type: ignore[method-assign, assignment]
     return app
 
 
 def path_prefix(workspace: Workspace) -> str:
     return unquote(urlsplit(workspace.settings.public_url).path)
+
+
+def _below(prefix: str, app: Flask) -> WSGIApplication:
+    """Serve the application below a path prefix, whether or not a proxy strips it.
+
+    A stripped `/papers/12` still starts with the prefix `/papers`, so the routes decide.
+    """
+    inner, routes = app.wsgi_app, app.url_map.bind("")
+    prefix = prefix.encode().decode("latin-1")  # as WSGI spells paths
+
+    def serve(environ: WSGIEnvironment, start: StartResponse) -> Iterable[bytes]:
+        path = environ["PATH_INFO"]
+        rest = path.removeprefix(prefix) or "/"
+        if rest.startswith("/") and routes.allowed_methods(rest):
+            path = rest
+        return inner(environ | {"SCRIPT_NAME": prefix, "PATH_INFO": path}, start)
+
+    return serve
 
 
 def _refuse(error: HTTPException) -> ResponseReturnValue:
@@ -82,8 +104,8 @@ def _refuse(error: HTTPException) -> ResponseReturnValue:
 
 
 def _explain(error: RecommenderError) -> ResponseReturnValue:
-    if isinstance(error, StoreError) or "reader" not in g:
-        current_app.logger.error("%s", error)  # it names files, and the visitor may be anyone
+    if isinstance(error, ProfileError) or not isinstance(error, UsageError) or "reader" not in g:
+        current_app.logger.error("%s", error)  # it names files, which only the operator can mend
         return _problem("The server cannot do this just now. Its log says why.", 503)
     return _problem(redact(str(error)), 400)
 
@@ -131,7 +153,6 @@ class WebServer:
             map=self._sockets,
             sockets=[listener],
             threads=THREADS,
-            url_prefix=prefix,  # it works whether or not a proxy strips the prefix
             ident="",
             # Above our own limit, so that a file somewhat too large gets our explanation.
             max_request_body_size=2 * LARGEST_UPLOAD,

@@ -2,26 +2,33 @@
 
 import re
 from collections.abc import Sequence
+from functools import cache
 from pathlib import PureWindowsPath
 from typing import Any
+from zoneinfo import available_timezones
 
 from flask import Blueprint, abort, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
+from pydantic import TypeAdapter, ValidationError
 
+from daemon.health import reader_health
 from daemon.web.links import feed_link
 from daemon.web.site import notify, signed_in, site
 from recommender.errors import FormatError, UsageError
 from recommender.messages.wording import count, plain
 from recommender.names import split_authors
 from recommender.profile import Profile
-from recommender.profile.schema import DAYS
+from recommender.profile.schema import DAYS, Rules
 from recommender.usecases import uploads
+from recommender.usecases.candidates import stored_pool
 from recommender.usecases.readers import change_settings
 
 pages = Blueprint("settings", __name__)
 
-FIELDS = ("digest.at", "digest.timezone", "digest.papers")
 RULES = ("follow.authors", "follow.keywords", "mute.authors", "mute.keywords")
+TEXTS = ("digest.at", "digest.timezone", "digest.papers", *RULES)
+NO_PLACES = ("Etc/", "posix/", "right/", "SystemV/")
+Values = dict[str, Any]
 
 
 @pages.get("/settings")
@@ -31,16 +38,13 @@ def show() -> ResponseReturnValue:
 
 @pages.post("/settings")
 def save() -> ResponseReturnValue:
-    form, now = request.form, _values(signed_in().profile)
-    typed: dict[str, Any] = {name: form.get(name, now[name]) for name in (*FIELDS, *RULES)}
-    typed |= {"paused": "paused" in form, "digest.days": form.getlist("digest.days")}
-    rules = {name: _rules(name, typed[name], now[name].splitlines()) for name in RULES}
+    shown, typed = _form()
     try:
         if not typed["digest.days"]:
             raise UsageError("Tick at least one day. To get no messages, pause them.")
-        change_settings(site.writing, signed_in(), typed | rules)
+        change_settings(site.writing, signed_in(), _parsed(typed, shown), _parsed(shown, shown))
     except UsageError as error:
-        return _page(values=typed, error=error), 400
+        return _page(error), 400
     notify("Your settings are saved.")
     return redirect(url_for(".show"), 303)
 
@@ -50,43 +54,96 @@ def upload() -> ResponseReturnValue:
     file = request.files.get("library")
     name = plain(PureWindowsPath(file.filename or "").name)[-120:] if file else ""
     if not file or not name:
-        return _page(upload_error="Choose a file first."), 400
+        return _page("Choose a file first."), 400
     try:
-        papers, warnings = uploads.add(site.writing, signed_in(), name, file.read())
+        done = uploads.add(site.writing, signed_in(), name, file.read())
     except FormatError as error:
-        return _page(upload_error=error), 400
-    notify(f"{name}: {count(papers, 'paper')} added to your likes.", warnings)
-    return redirect(url_for(".show"), 303)
+        return _page(error), 400
+    if done.replaces:
+        return _done(f"{name}: {done.added:,} added, {done.removed:,} removed.", done.warnings)
+    return _done(f"{name}: {count(done.added, 'paper')} added to your likes.", done.warnings)
 
 
 @pages.post("/settings/libraries/<int:source>/remove")
 def remove(source: int) -> ResponseReturnValue:
     name = uploads.remove(site.writing, signed_in(), source) or abort(404)
-    notify(f"{name} is removed, and its papers no longer count as likes.")
-    return redirect(url_for(".show"), 303)
+    return _done(f"{name} is removed, and its papers no longer count as likes.")
 
 
-def _page(values: dict[str, Any] | None = None, **errors: object) -> str:
-    reader = signed_in()
+@pages.post("/settings/libraries/<int:source>/restore")
+def restore(source: int) -> ResponseReturnValue:
+    name = uploads.restore(site.writing, signed_in(), source) or abort(404)
+    return _done(f"{name} is back as it was.")
+
+
+def _done(news: str, warnings: Sequence[str] = ()) -> ResponseReturnValue:
+    """The buttons of the libraries send the whole form, so that its unsaved fields come back."""
+    notify(news, warnings)
+    return _page() if _is_edited() else redirect(url_for(".show"), 303)
+
+
+def _form() -> tuple[Values, Values]:
+    """What the form showed when it was opened, and what it holds now."""
+    form, shown = request.form, _values(signed_in().profile)
+    try:
+        shown |= TypeAdapter(Values).validate_json(form["shown"])
+    except (KeyError, ValidationError):
+        if request.endpoint != "settings.save":
+            return shown, shown
+    typed = {name: form.get(name, str(shown[name])).replace("\r\n", "\n") for name in TEXTS}
+    return shown, typed | {"paused": "paused" in form, "digest.days": form.getlist("digest.days")}
+
+
+def _is_edited() -> bool:
+    shown, typed = _form()
+    return shown != typed
+
+
+def _page(error: object = None) -> str:
+    reader, is_edited = signed_in(), _is_edited()
+    shown, typed = _form() if is_edited else [_values(reader.profile)] * 2
+    pool = stored_pool(site.viewing, reader)
+
+    def matches(kind: str, rule: str) -> int:
+        return len(pool.matcher.matches(Rules().model_copy(update={kind: [rule]})))
+
     return render_template(
         "settings.html",
-        values=values or _values(reader.profile),
+        shown=shown,
+        values=typed,
+        error=error,
+        unsaved=is_edited,
         days=DAYS,
+        zones=_zones(),
+        recent=len(pool),
+        matches=matches,
+        health=reader_health(site.viewing, reader),
         libraries=uploads.uploaded(site.viewing, reader),
+        set_aside=uploads.uploaded(site.viewing, reader, uploads.SET_ASIDE),
         feed=feed_link(site.viewing, reader),
-        **errors,
     )
 
 
-def _values(profile: Profile) -> dict[str, Any]:
+@cache
+def _zones() -> list[str]:
+    places = (zone for zone in available_timezones() if "/" in zone)
+    return ["UTC", *sorted(zone for zone in places if not zone.startswith(NO_PLACES))]
+
+
+def _parsed(values: Values, shown: Values) -> Values:
+    rules = {name: _rules(name, str(values[name]), str(shown[name]).splitlines()) for name in RULES}
+    return {name: values[name] for name in (*TEXTS, "paused", "digest.days")} | rules
+
+
+def _values(profile: Profile) -> Values:
     digest, follow, mute = profile.digest, profile.follow, profile.mute
     rules = (follow.authors, follow.keywords, mute.authors, mute.keywords)
     return {name: "\n".join(lines) for name, lines in zip(RULES, rules, strict=True)} | {
         "paused": profile.paused,
         "digest.at": digest.at.isoformat("seconds" if digest.at.second else "minutes"),
-        "digest.days": digest.days,
+        "digest.days": list(digest.days),
         "digest.timezone": digest.timezone,
-        "digest.papers": digest.papers,
+        "digest.papers": str(digest.papers),
     }
 
 

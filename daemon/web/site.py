@@ -74,7 +74,7 @@ def number_arg(name: str, default: int, most: int = 10**6) -> int:
 
 def keys_arg(name: str) -> list[int]:
     """Papers' keys, written as `12.7.30`."""
-    return [int(key) for key in re.findall("[0-9]{1,9}", request.args.get(name, ""))][-MOST_KEYS:]
+    return [int(key) for key in re.findall("[0-9]{1,9}", request.values.get(name, ""))][-MOST_KEYS:]
 
 
 def paper_or_404(key: int) -> StoredPaper:
@@ -103,6 +103,7 @@ def add_template_helpers(templates: Environment) -> None:
         sections=sections,
         message_name=message_name,
     )
+    templates.globals.update(now=lambda: site.viewing.clock())
     templates.globals.update(nearest_like=wording.nearest_like, flags=wording.marks, here=here)
 
 

@@ -3,12 +3,17 @@
 from flask import Blueprint, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
+from daemon.health import reader_health
 from daemon.web.site import keys_arg, notify, signed_in, site
-from recommender.errors import UsageError
+from recommender.errors import ProfileError, UsageError
 from recommender.usecases import teach
 from recommender.usecases.candidates import stored_pool
 from recommender.usecases.feedback import stored_feedback
 from recommender.usecases.inbox import ranking
+from recommender.usecases.ingest import some_of
+from recommender.usecases.language import language_warnings
+from recommender.usecases.readers import change_settings
+from recommender.vote import Rating
 
 pages = Blueprint("teach", __name__)
 
@@ -23,11 +28,25 @@ def start() -> ResponseReturnValue:
 @pages.post("/teach")
 def begin() -> ResponseReturnValue:
     sentence, pasted = (request.form.get(name, "").strip() for name in ("sentence", "pasted"))
+    reader, shown = signed_in(), request.form.get("shown", "").strip()
+    if shown and not sentence:
+        reader = change_settings(site.writing, reader, {"about": ""})
+        notify("Your sentence is removed.")
+        if not pasted:
+            return redirect(url_for(".start"), 303)
+    # An untouched box must not bring back a sentence that was changed in another tab.
+    is_untouched = sentence.split() == shown.split()
     try:
-        warnings = teach.begin(site.writing, signed_in(), sentence, pasted)
+        if pasted or not (is_untouched and shown):
+            teach.begin(site.writing, reader, "" if is_untouched else sentence, pasted)
     except UsageError as error:
+        if isinstance(error, ProfileError):
+            raise
         return render_template("teach.html", sentence=sentence, pasted=pasted, error=error), 400
-    notify("Noted. Now rate a few papers.", warnings)
+    likes = stored_feedback(site.viewing, reader).rated(Rating.LIKE)
+    blank = [like.stored.paper.id for like in likes if pasted and not like.stored.paper.text]
+    late = [f"Not looked up yet, and tried again later: {some_of(blank)}."] if blank else []
+    notify("Noted. Now rate a few papers.", late)
     return redirect(url_for(".rate"), 303)
 
 
@@ -43,6 +62,8 @@ def rate() -> ResponseReturnValue:
         "rate.html",
         question=question,
         seen=seen,
+        health=None if question else reader_health(site.viewing, reader),
+        is_foreign=bool(language_warnings(site.viewing, reader)),
         round=teach.ROUND,
         picks=ranked.best(PREVIEW)[:PREVIEW] if ranked else [],
         warnings=ranked.scored.warnings if ranked else [],

@@ -41,9 +41,9 @@ def web_link(url: str) -> str:
     return quote(url, safe="%/:?#[]@!$&()*+,;=~")
 
 
-def byline(paper: Paper) -> str:
+def byline(paper: Paper, everyone: bool = False) -> str:
     """Such as `A. One, B. Two, C. Three and 4 more · Nature 2021`."""
-    shown = paper.authors if len(paper.authors) <= 4 else paper.authors[:3]
+    shown = paper.authors if everyone or len(paper.authors) <= 4 else paper.authors[:3]
     people = ", ".join(shorten(plain(name), 50) for name in shown)
     if others := len(paper.authors) - len(shown):
         people += f" and {others:,} more"

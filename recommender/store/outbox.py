@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from datetime import date
+from datetime import date, datetime
 
 from sqlalchemy import bindparam, insert, update
 from sqlalchemy.orm import aliased
@@ -62,6 +62,20 @@ def picks_of(db: Session, message: int) -> list[Pick]:
         )
         for row in rows
     ]
+
+
+def unseen(db: Session, reader: int, since: datetime, until: datetime) -> set[tuple[int, int]]:
+    """The message and key of each paper that was sent `since`, and not seen `until` then."""
+    query = select(SentRow.message, SentRow.paper).join(MessageRow)
+    query = query.where(MessageRow.reader == reader, MessageRow.created_at >= since)
+    seen_at = col(SentRow.seen_at)
+    return {(row[0], row[1]) for row in db.exec(query.where(seen_at.is_(None) | (seen_at > until)))}
+
+
+def mark_seen(db: Session, reader: int, keys: Iterable[int], now: datetime) -> None:
+    theirs = col(SentRow.message).in_(select(MessageRow.id).where(MessageRow.reader == reader))
+    new = col(SentRow.paper).in_(list(keys)) & col(SentRow.seen_at).is_(None)
+    db.exec(update(SentRow).where(theirs, new).values(seen_at=now))
 
 
 def verdict_of(pick: Recommendation) -> Verdict:

@@ -1,21 +1,24 @@
 """What the web inbox shows: the papers that were sent lately, and the best of the rest."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from datetime import datetime, timedelta
+from enum import Enum, auto
+from heapq import nlargest
 
-from recommender.errors import RecommenderError
+from recommender.errors import ProfileError, RecommenderError
 from recommender.paper import StoredPaper
 from recommender.profile import Profile, expand_paths
-from recommender.profile.schema import FileSource
+from recommender.profile.schema import FileSource, LiveSource
 from recommender.store import outbox, papers, search
+from recommender.store.listings import Window
 from recommender.store.outbox import Pick
 from recommender.store.tables import MessageRow
-from recommender.usecases.candidates import gather, stored_pool
+from recommender.usecases.candidates import stored_pool
 from recommender.usecases.feedback import Feedback, current_feedback, stored_feedback
-from recommender.usecases.ingest import refresh_file
-from recommender.usecases.language import language_warnings
-from recommender.usecases.pool import Pool
+from recommender.usecases.ingest import complete, fetch_if_due, owner_of, refresh_file, source_row
+from recommender.usecases.pool import Matcher, Pool, listed_in
 from recommender.usecases.readers import Reader, open_reader
 from recommender.usecases.recommend import Ranked, rank
 from recommender.usecases.scoring import lessons_of
@@ -24,6 +27,12 @@ from recommender.vote import Rating
 
 LATELY = timedelta(days=7)
 FEED_MESSAGES = 30
+MISSED_FOR = timedelta(days=30)
+MOST_MISSED = 50
+VISIT = timedelta(hours=1)
+"""A paper that was seen stays this long, so that a reload changes nothing."""
+FRESH = timedelta(minutes=1)
+"""A source that answered this recently is not asked again, however often a reader presses."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -45,6 +54,27 @@ class Inbox:
     has_likes: bool
     """They give no taste until their abstracts are looked up."""
     warnings: list[str] = field(default_factory=list)
+    missed: list[Sent] = field(default_factory=list)
+    """Earlier messages, each with only the papers that were neither seen nor rated."""
+
+    @property
+    def sent_best_first(self) -> list[Pick]:
+        picks = (pick for sent in self.sent + self.missed for pick in sent.picks)
+        return sorted(picks, key=lambda pick: -pick[1].score)
+
+
+class Outcome(Enum):
+    READ = auto()
+    FRESH = auto()
+    FAILED = auto()
+    THROTTLED = auto()
+    OFFLINE = auto()
+
+
+@dataclass(frozen=True, slots=True)
+class SourceCheck:
+    label: str
+    outcome: Outcome
 
 
 def inbox(
@@ -55,11 +85,12 @@ def inbox(
     sent, pool = sent_lately(workspace, reader), stored_pool(workspace, reader)
     taste, likes = has_taste(workspace, reader, feedback), bool(feedback.rated(Rating.LIKE))
     ranked = ranking(workspace, reader, feedback, pool, count, unsent=True)
+    missed = _missed(workspace, reader, feedback, {one.message.id for one in sent})
     if ranked is None:
-        return Inbox(sent, [], len(pool), 0, taste, likes)
+        return Inbox(sent, [], len(pool), 0, taste, likes, missed=missed)
     picks = ranked.best(count)
-    warnings = [*language_warnings(workspace, reader), *ranked.scored.warnings]
-    return Inbox(sent, picks, len(pool), ranked.considered, taste, likes, warnings)
+    warnings = ranked.scored.warnings
+    return Inbox(sent, picks, len(pool), ranked.considered, taste, likes, warnings, missed)
 
 
 def has_taste(workspace: Workspace, reader: Reader, feedback: Feedback) -> bool:
@@ -108,6 +139,41 @@ def one_sent(workspace: Workspace, reader: Reader, number: int) -> Sent | None:
         return Sent(row, outbox.picks_of(db, row.id)) if row else None
 
 
+def neighbours(workspace: Workspace, reader: Reader, number: int) -> list[MessageRow | None]:
+    """The messages before and after this one."""
+    with workspace.store.read() as db:
+        rows = [None, *outbox.messages_of(db, reader.id), None]
+    place = [row and row.id for row in rows].index(number)
+    return [rows[place + 1], rows[place - 1]]
+
+
+def mark_seen(workspace: Workspace, reader: Reader, keys: Collection[int]) -> None:
+    with workspace.store.write() as db:
+        outbox.mark_seen(db, reader.id, keys, workspace.clock())
+
+
+def _missed(
+    workspace: Workspace, reader: Reader, feedback: Feedback, shown: Collection[int]
+) -> list[Sent]:
+    now = workspace.clock()
+    with workspace.store.read() as db:
+        unseen = outbox.unseen(db, reader.id, now - MISSED_FOR, now - VISIT)
+        work_of = papers.works(db, [key for _, key in unseen])
+        unseen = {(m, key) for m, key in unseen if work_of[key] not in feedback.known}
+        wanted = {message for message, _ in unseen}.difference(shown)
+        rows = [row for row in outbox.messages_of(db, reader.id) if row.id in wanted]
+        found = [(row, pick) for row in rows for pick in outbox.picks_of(db, row.id)]
+    muted = Matcher([pick.paper for _, (_, pick) in found]).matches(reader.profile.mute)
+    left = [
+        pick
+        for place, (row, pick) in enumerate(found)
+        if (row.id, pick[0]) in unseen and place not in muted
+    ]
+    best = {key for key, _ in nlargest(MOST_MISSED, left, key=lambda pick: pick[1].score)}
+    missed = (Sent(row, [p for m, p in found if m is row and p[0] in best]) for row in rows)
+    return [one for one in missed if one.picks]
+
+
 def sent_lately(workspace: Workspace, reader: Reader) -> list[Sent]:
     found = []
     with workspace.store.read() as db:
@@ -125,7 +191,8 @@ def _without(workspace: Workspace, feedback: Feedback, keys: Collection[int]) ->
     with workspace.store.read() as db:
         works = {found.work for found in papers.load(db, keys).values()}
     standing = {work: said for work, said in feedback.votes.items() if work not in works}
-    return replace(feedback, votes=standing, known=feedback.known - works)
+    saved = {work: entry for work, entry in feedback.saved.items() if work not in works}
+    return replace(feedback, votes=standing, saved=saved, known=feedback.known - works)
 
 
 def visible_paper(workspace: Workspace, reader: Reader, key: int) -> StoredPaper | None:
@@ -147,9 +214,40 @@ def prepare(workspace: Workspace, profile: Profile) -> tuple[Reader, list[str]]:
     return reader, warnings
 
 
-def check_sources(workspace: Workspace, reader: Reader) -> list[str]:
-    """Fetch those of the profile's sources and libraries that are stale; gives warnings."""
-    warnings = current_feedback(workspace, reader).warnings
-    if not reader.profile.sources:
-        return warnings
-    return [*warnings, *gather(workspace, reader, may_fail=True).warnings]
+def check_sources(workspace: Workspace, reader: Reader) -> tuple[list[SourceCheck], int]:
+    """Ask each of the profile's sources now; gives how each fared, and how many papers are new."""
+    before = stored_pool(workspace, reader).row_of
+    checks = [one for spec in reader.profile.sources for one in _check(workspace, reader, spec)]
+    with suppress(ProfileError):  # the daemon tells the operator
+        current_feedback(workspace, reader)
+    return checks, len(stored_pool(workspace, reader).row_of.keys() - before)
+
+
+def _check(
+    workspace: Workspace, reader: Reader, spec: LiveSource | FileSource
+) -> Iterator[SourceCheck]:
+    from recommender.sources import sources_for
+
+    if isinstance(spec, FileSource):
+        if not (paths := expand_paths(spec.file)):
+            yield SourceCheck(spec.file.name, Outcome.FAILED)
+        for path in paths:
+            row = refresh_file(workspace, reader.id, path).source
+            complete(workspace, (found.paper for found in listed_in(workspace, [Window(row.id)])))
+            yield SourceCheck(row.label, Outcome.FAILED if row.error else Outcome.READ)
+        return
+    for source in sources_for(spec, workspace.settings):
+        now = workspace.clock()
+        row = source_row(workspace, owner_of(source, reader.id), source.key, source.label)
+        if workspace.settings.offline:
+            outcome = Outcome.OFFLINE
+        elif row.throttled and row.retry_at and now < row.retry_at:
+            outcome = Outcome.THROTTLED
+        elif not row.error and row.succeeded_at and now - FRESH < row.succeeded_at <= now:
+            outcome = Outcome.FRESH
+        else:
+            asked = fetch_if_due(
+                workspace, workspace.http, source, reader.id, insist=True, force=True
+            )
+            outcome = Outcome.FAILED if asked.failed else Outcome.READ
+        yield SourceCheck(source.label, outcome)

@@ -1,7 +1,9 @@
 """A reader's library: the papers that their profile names, and the files that they upload."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass
+from datetime import datetime
 from typing import NamedTuple
 
 from recommender import identifiers
@@ -29,7 +31,6 @@ from recommender.usecases.ingest import (
     refresh,
     refresh_file,
     source_row,
-    store_data,
 )
 from recommender.usecases.readers import Reader
 from recommender.usecases.workspace import Workspace
@@ -68,9 +69,8 @@ def sync_library(workspace: Workspace, reader: Reader, *, fetch: bool = True) ->
     ]
     with workspace.store.read() as db:
         state = readers.get(db, reader.id).likes_state
-        collections += [
-            _Collection(Refreshed(row), Library(), _Heading()) for row in uploads(db, reader)
-        ]
+        uploads = listings.sources_of(db, reader.id, UPLOAD)
+    collections += [_Collection(Refreshed(row), Library(), _Heading()) for row in uploads]
     said = reader.profile.model_dump_json(include={"liked", "disliked", "interests"})
     version = short_hash(said, *(_version(one.checked.source) for one in collections))
     if state.version != version:
@@ -80,13 +80,10 @@ def sync_library(workspace: Workspace, reader: Reader, *, fetch: bool = True) ->
     return [*(line for one in collections for line in one.checked.warnings), *state.warnings]
 
 
-def upload(workspace: Workspace, reader: Reader, name: str, data: bytes) -> Refreshed:
-    """Add a library that is no file of the operator's. One of the same name is replaced."""
-    return store_data(workspace, reader.id, UPLOAD + name, name, data)
-
-
-def uploads(db: Session, reader: Reader) -> list[SourceRow]:
-    return listings.sources_of(db, reader.id, UPLOAD)
+def sync_if_sound(workspace: Workspace, reader: Reader) -> None:
+    """A library that the profile names may be missing, and that is no reason to lose a vote."""
+    with suppress(ProfileError):
+        sync_library(workspace, reader, fetch=False)
 
 
 def _entries(profile: Profile) -> Iterator[tuple[Liked, _Heading]]:
@@ -143,10 +140,13 @@ def _store_votes(
         for key, (paper, heading) in zip(keys, singles, strict=True)
     ]
     warnings, read = [], len(singles)
+    uploaded_at: dict[int, datetime] = {}
     for one in collections:
         source, excluded = one.checked.source, one.heading._replace(rating=Rating.NEUTRAL)
         listed = listings.listed(db, Window(source.id))
         named += [(e, one.heading if one.library.selects(e.paper) else excluded) for e in listed]
+        if source.key.startswith(UPLOAD):  # one that is restored must not outdate later votes
+            uploaded_at |= {entry.key: source.succeeded_at or now for entry in listed}
         read += FilePosition.of(source).papers or len(listed)
         warnings += [
             f"{reader.place}: {criterion} matches no paper of {source.label}. "
@@ -154,8 +154,8 @@ def _store_votes(
             for criterion in one.library.unmatched([entry.paper for entry in listed])
         ]
     found = (
-        Vote(stored, rating, Origin.PROFILE, now, stored.paper.added, interest)
-        for stored, (rating, interest) in named
+        Vote(e, rating, Origin.PROFILE, uploaded_at.get(e.key, now), e.paper.added, interest)
+        for e, (rating, interest) in named
     )
     by_key = {vote.stored.key: vote for vote in sorted(found, key=lambda vote: vote.precedence)}
     votes.replace_profile_votes(db, reader.id, list(by_key.values()))

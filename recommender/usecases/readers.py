@@ -54,10 +54,23 @@ def open_reader(workspace: Workspace, profile: Profile) -> Reader:
     return Reader(row.id, with_overrides(row.overrides, profile), profile)
 
 
-def change_settings(workspace: Workspace, reader: Reader, changes: dict[str, object]) -> Reader:
-    """Set some of `SETTING_KEYS` in the store. The profile's file is never rewritten."""
+def change_settings(
+    workspace: Workspace,
+    reader: Reader,
+    changes: Mapping[str, object],
+    shown: Mapping[str, object] | None = None,
+) -> Reader:
+    """Set some of `SETTING_KEYS` in the store. The profile's file is never rewritten.
+
+    With what a form had `shown`, only what was edited in it changes, down to one rule or day.
+    """
     with workspace.store.write() as db:
         row = readers.get(db, reader.id)
+        if shown is not None:
+            now = _values(as_changed(row, reader.written))
+            old, new = (_values(_with(reader.written, one)) for one in (shown, changes))
+            edited = (key for key in changes if new[key] != old[key])
+            changes = {key: _merged(now[key], old[key], new[key]) for key in edited}
         row.overrides = _changed(row.overrides, reader.written, changes)
     return open_reader(workspace, reader.written)
 
@@ -124,6 +137,11 @@ def with_overrides(overrides: Overrides, profile: Profile) -> Profile:
     return _with(profile, {key: change.value for key, change in overrides.items()})
 
 
+def as_changed(row: ReaderRow | None, profile: Profile) -> Profile:
+    """The profile with the settings that its reader changed in the web inbox."""
+    return with_overrides(standing_overrides(row.overrides if row else {}, profile), profile)
+
+
 def standing_overrides(overrides: Overrides, profile: Profile) -> Overrides:
     """The changes that still hold. One ends when the file says something else than it did then."""
     if not overrides:
@@ -146,17 +164,15 @@ def _reconciled(key: str, change: Override, written: JsonValue) -> JsonValue:
     value, before = change.value, change.file
     if written == before:
         return value
-    is_rules = key.startswith(("follow.", "mute."))
-    if not (
-        is_rules
-        and isinstance(value, list)
-        and isinstance(before, list)
-        and isinstance(written, list)
-    ):
-        return written
-    # Each rule of a list is a change of its own.
-    kept = [rule for rule in value if rule in written or rule not in before]
-    return kept + [rule for rule in written if rule not in before and rule not in kept]
+    return _merged(value, before, written) if key.startswith(("follow.", "mute.")) else written
+
+
+def _merged(ours: JsonValue, base: JsonValue, newer: JsonValue) -> JsonValue:
+    """Two edits of `base`. The newer wins, but each item of a list is an edit of its own."""
+    if not (isinstance(ours, list) and isinstance(base, list) and isinstance(newer, list)):
+        return newer
+    kept = [item for item in ours if item in newer or item not in base]
+    return kept + [item for item in newer if item not in base and item not in kept]
 
 
 def _values(profile: Profile) -> dict[str, Any]:
@@ -184,5 +200,4 @@ def stored_reader(row: ReaderRow, profile: Profile) -> Reader | None:
     """`None` while the name is bound to another file than this profile's."""
     if row.path != (str(profile.path.resolve()) if profile.path else ""):
         return None
-    changes = standing_overrides(row.overrides, profile)
-    return Reader(row.id, with_overrides(changes, profile), profile)
+    return Reader(row.id, as_changed(row, profile), profile)

@@ -12,13 +12,13 @@ from recommender import identifiers
 from recommender.errors import UsageError
 from recommender.paper import Paper, StoredPaper
 from recommender.store import papers, reading_list, votes
+from recommender.store.database import Session
 from recommender.store.deduplication import Deduplicator
 from recommender.store.reading_list import Saved
-from recommender.store.votes import of_reader
 from recommender.usecases import references
 from recommender.usecases.feedback import Feedback, stored_feedback
 from recommender.usecases.ingest import complete
-from recommender.usecases.library import sync_library
+from recommender.usecases.library import sync_if_sound, sync_library
 from recommender.usecases.readers import Reader
 from recommender.usecases.workspace import Workspace
 from recommender.vote import Origin, Rating, Vote
@@ -34,6 +34,15 @@ class Action(StrEnum):
     UNVOTE = "unvote"
     """Back to what the profile says."""
     UNSAVE = "unsave"
+    UNLIKE = "unlike"
+    UNDISLIKE = "undislike"
+    UNREAD = "unread"
+    DISMISS = "dismiss"
+    """Off the papers to read. One that has been read keeps its tick."""
+
+
+ON_VOTE = {Action.LIKE, Action.DISLIKE, Action.UNVOTE, Action.UNLIKE, Action.UNDISLIKE}
+"""The others concern the reading list, and FORGET both."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -69,7 +78,7 @@ def act_on(workspace: Workspace, reader: Reader, action: Action, named: Sequence
 def act(
     workspace: Workspace, reader: Reader, action: Action, papers: Sequence[StoredPaper]
 ) -> None:
-    sync_library(workspace, reader, fetch=False)
+    sync_if_sound(workspace, reader)
     _store(workspace, reader, action, papers)
 
 
@@ -77,26 +86,33 @@ def _store(
     workspace: Workspace, reader: Reader, action: Action, papers: Sequence[StoredPaper]
 ) -> None:
     """The library must be synced first, or what the profile says would count as the newer vote."""
-    in_profile = stored_feedback(workspace, reader).in_profile if action is Action.FORGET else {}
+    feedback, now = stored_feedback(workspace, reader), workspace.clock()
     with workspace.store.write() as db:
-        now = workspace.clock()
-        saved = {
-            entry.stored.work: entry.saved_at for entry in reading_list.of_reader(db, reader.id)
-        }
+        saved = {entry.stored.work: entry for entry in reading_list.of_reader(db, reader.id)}
         for paper in papers:
-            if action in (Action.LIKE, Action.DISLIKE):
-                votes.put(
-                    db, reader.id, Vote(paper, Rating(action), Origin.DIRECT, now, now.date())
-                )
-            if action in (Action.SAVE, Action.DONE):
-                done_at = now if action is Action.DONE else None
-                reading_list.put(db, reader.id, Saved(paper, saved.get(paper.work, now), done_at))
-            if action in (Action.FORGET, Action.UNVOTE):
-                votes.withdraw(db, reader.id, paper)
-            if action in (Action.FORGET, Action.UNSAVE):
+            _store_vote(db, reader, action, paper, feedback, now)
+            entry = saved.get(paper.work)
+            since, done_at = (entry.saved_at, entry.done_at) if entry else (now, None)
+            if action in (Action.SAVE, Action.DONE) or (action is Action.UNREAD and entry):
+                tick = {Action.SAVE: done_at, Action.DONE: done_at or now}.get(action)
+                reading_list.put(db, reader.id, Saved(paper, since, tick))
+            if action in (Action.FORGET, Action.UNSAVE) or (
+                action is Action.DISMISS and not done_at
+            ):
                 reading_list.remove(db, reader.id, paper)
-            if paper.work in in_profile:
-                votes.put(db, reader.id, Vote(paper, Rating.NEUTRAL, Origin.DIRECT, now))
+
+
+def _store_vote(
+    db: Session, reader: Reader, action: Action, paper: StoredPaper, said: Feedback, now: datetime
+) -> None:
+    current, written = said.votes.get(paper.work), said.in_profile.get(paper.work)
+    named = {Action.UNLIKE: Rating.LIKE, Action.UNDISLIKE: Rating.DISLIKE}.get(action)
+    if action in (Action.LIKE, Action.DISLIKE):
+        votes.put(db, reader.id, Vote(paper, Rating(action), Origin.DIRECT, now, now.date()))
+    elif action in (Action.FORGET, Action.UNVOTE) or (current and current.rating is named):
+        votes.withdraw(db, reader.id, paper)
+        if written and (action is Action.FORGET or written.rating is named):
+            votes.put(db, reader.id, Vote(paper, Rating.NEUTRAL, Origin.DIRECT, now))
 
 
 def _stub(name: str) -> Paper:
@@ -125,6 +141,9 @@ class Before(BaseModel):
 
     vote: tuple[Rating, Moment, date | None] | None
     saved: tuple[Moment, Moment | None] | None
+    action: Action = Action.FORGET
+    after: PaperState | None = None
+    """What the action left. Anything else is the work of a later one, which Undo must keep."""
 
 
 def states_of(
@@ -137,26 +156,35 @@ def states_of(
 def mark(workspace: Workspace, reader: Reader, action: Action, paper: StoredPaper) -> Before:
     """Act, and give what `restore` needs. UNVOTE also sets a like in the profile aside."""
     before = _rows_on(workspace, reader, paper)
-    act(workspace, reader, action, [paper])
     if action is Action.UNVOTE:
-        marks = _state(stored_feedback(workspace, reader), paper.work)
-        if marks.liked or marks.disliked:
-            with workspace.store.write() as db:
-                votes.put(
-                    db, reader.id, Vote(paper, Rating.NEUTRAL, Origin.DIRECT, workspace.clock())
-                )
-    return before
+        is_liked = _state(stored_feedback(workspace, reader), paper.work).liked
+        action = Action.UNLIKE if is_liked else Action.UNDISLIKE
+    act(workspace, reader, action, [paper])
+    after = _state(stored_feedback(workspace, reader), paper.work)
+    return before.model_copy(update={"action": action, "after": after})
 
 
-def restore(workspace: Workspace, reader: Reader, paper: StoredPaper, before: Before) -> None:
+def restore(workspace: Workspace, reader: Reader, paper: StoredPaper, before: Before) -> bool:
+    """Put back what the action changed, unless that has changed again since."""
+    now = _state(stored_feedback(workspace, reader), paper.work)
+    then = before.after or now
+    on_list = before.action not in ON_VOTE
+    on_vote = not on_list or before.action is Action.FORGET
+    if (on_vote and (now.liked, now.disliked) != (then.liked, then.disliked)) or (
+        on_list and (now.saved, now.done) != (then.saved, then.done)
+    ):
+        return False
     with workspace.store.write() as db:
-        votes.withdraw(db, reader.id, paper)
-        reading_list.remove(db, reader.id, paper)
-        if before.vote:
+        if on_vote and before.vote:
             rating, when, added = before.vote
             votes.put(db, reader.id, Vote(paper, rating, Origin.DIRECT, when, added))
-        if before.saved:
+        elif on_vote:
+            votes.withdraw(db, reader.id, paper)
+        if on_list and before.saved:
             reading_list.put(db, reader.id, Saved(paper, *before.saved))
+        elif on_list:
+            reading_list.remove(db, reader.id, paper)
+    return True
 
 
 def _state(feedback: Feedback, work: int) -> PaperState:
@@ -168,13 +196,13 @@ def _state(feedback: Feedback, work: int) -> PaperState:
 
 def _rows_on(workspace: Workspace, reader: Reader, paper: StoredPaper) -> Before:
     with workspace.store.read() as db:
-        said, saved = of_reader(db, reader.id), reading_list.of_reader(db, reader.id)
-    votes = [
+        said, saved = votes.of_reader(db, reader.id), reading_list.of_reader(db, reader.id)
+    direct = [
         (s.rating, s.stated_at, s.added)
         for s in said
         if s.is_direct and s.stored.work == paper.work
     ]
     saves = [(s.saved_at, s.done_at) for s in saved if s.stored.work == paper.work]
     return Before(
-        vote=max(votes, key=lambda vote: vote[1], default=None), saved=next(iter(saves), None)
+        vote=max(direct, key=lambda vote: vote[1], default=None), saved=next(iter(saves), None)
     )

@@ -50,10 +50,12 @@ def test_the_keyboard_does_it_all(web, open_page):
     page = open_page(web.link())
     cards, shown = page.locator(".paper"), titles(page)
     page.keyboard.type("jljdjjks")
+    expect(page.locator("#pending")).to_be_empty()
     expect_pressed(cards.nth(2), "Save")
     expect(cards.nth(2)).to_be_focused()
     assert [web.shelf(name) for name in ("liked", "disliked", "saved")] == [[t] for t in shown[:3]]
     page.keyboard.type("uu")
+    expect(page.locator("#pending")).to_be_empty()
     expect_pressed(cards.nth(1), "Dislike", False)
     assert web.shelf("disliked") == web.shelf("saved") == [] and titles(page) == shown
     page.keyboard.press("a")
@@ -100,11 +102,13 @@ def test_teaching_goes_on_by_keys_and_can_be_undone(web, open_page):
     button(page, "Continue").click()
     expect(page.locator(".progress")).to_contain_text("1 of 10")
     first, preview = titles(page), page.locator(".preview").inner_text()
-    page.keyboard.type("ljd")
-    expect(page.locator(".progress")).to_contain_text("4 of 10")
+    for number, key in enumerate("ljd", 2):
+        page.keyboard.press(key)
+        expect(page.locator(".progress")).to_contain_text(f"{number} of 10")
     assert web.shelf("liked") == first and page.locator(".preview").inner_text() != preview
     page.keyboard.type("uu")
     expect(page.locator(".progress")).to_contain_text("1 of 10")
+    expect(page.locator("#pending")).to_be_empty()
     assert titles(page) == first and web.shelf("liked") == web.shelf("disliked") == []
 
 

@@ -153,6 +153,9 @@ def test_the_latest_digest_leads_and_no_paper_shows_twice(web, clock):
     second = [key for key, _ in web.send_digest()]
     visitor = web.visitor()
     visitor.vote(second[0], "dislike")
+    assert set(first) < set(visitor.keys())
+    visitor.submit("/seen", {"keys": ".".join(map(str, first))})
+    clock.advance(hours=2)
     keys = visitor.keys()
     assert keys[:3] == second and len(set(keys)) == 13 and not set(first) & set(keys)
     assert visitor.keys("/digests/1") == first
@@ -253,7 +256,10 @@ def test_a_wrong_setting_is_explained_and_the_input_kept(web, name, value, advic
     visitor, before = web.visitor(), web.dump()
     reply = visitor.submit("/settings", SETTINGS | {"mute.keywords": "my words", name: value})
     assert reply.status_code == 400 and advice in reply.text and ">my words<" in reply.text
-    assert not value or field(reply.text, name) == value
+    if name == "digest.timezone":
+        assert f'<option value="{value}" selected>' in reply.text
+    else:
+        assert not value or field(reply.text, name) == value
     assert web.dump() == before
 
 
