@@ -23,21 +23,31 @@ LONGEST_WORD = 40
 MOST_WORDS = 2000  # of an abstract, which may be a whole paper
 # Thai, Japanese, Chinese and Korean do not mark every word off, so each character is a term.
 UNSPACED = re.compile("([\u0e00-\u0e7f\u3040-\u9fff\uac00-\ud7a3])")
-PLURAL = re.compile(r"(?<=[a-z]{2}[a-rt-z])s\b")
-UMLAUT = re.compile("(?<=[aou])e|(?<=a)a")
 
 
-def words(written: str) -> list[str]:
-    """In order, without case, accents or a plural's s."""
-    folded = PLURAL.sub("", fold(written))
+def tokens(written: str) -> list[str]:
+    """Its words in order, without case, accents or apostrophes."""
+    folded = fold(written.replace("'", "").replace("’", ""))
     if not folded.isascii():
         folded = UNSPACED.sub(r" \1 ", unicodedata.normalize("NFC", folded))
     return [word[:LONGEST_WORD] for word in folded.split()]
 
 
-def name_words(name: str) -> list[str]:
-    """Müller, Mueller and Muller are one word, and so are O'Neil and ONeil."""
-    return words(UMLAUT.sub("", fold(re.sub("['’]", "", name))))
+def words(written: str) -> list[str]:
+    """Its tokens in the singular. Names keep their s: Adams is not Adam."""
+    return [
+        word[:-1] if word[-1] == "s" and len(word) > 3 and word[-2] != "s" else word
+        for word in tokens(written)
+    ]
+
+
+def spellings(name: str) -> tuple[str, str]:
+    """Müller is also written Mueller."""
+    return name, unicodedata.normalize("NFD", name).replace("\u0308", "e").replace("ø", "oe")
+
+
+def name_words(name: str) -> set[str]:
+    return {word for spelling in spellings(name) for word in tokens(spelling)}
 
 
 def title_term(title: str) -> str:
@@ -46,12 +56,15 @@ def title_term(title: str) -> str:
 
 def name_term(name: str) -> str:
     """The same whether the family name comes first or last."""
-    return "name:" + short_hash(*sorted(name_words(name)), length=12)
+    return "name:" + short_hash(*sorted(tokens(name)), length=12)
 
 
-def initial_term(name: str) -> str:
-    """What most spellings of a name share: its first initial and its surname."""
-    return "by:" + short_hash(fold(first_last(name))[:1], *name_words(surname(name)), length=12)
+def initial_terms(name: str) -> list[str]:
+    """What most ways to write a name share: its first initial and its surname."""
+    return [
+        "by:" + short_hash(fold(first_last(one))[:1], surname(one), length=12)
+        for one in dict.fromkeys([name] if name.isascii() else spellings(name))
+    ]
 
 
 def link_term(url: str) -> str:
@@ -64,7 +77,14 @@ def in_title(word: str) -> str:
 
 
 def in_name(word: str) -> str:
-    return f"a:{UMLAUT.sub('', word)}"
+    return f"a:{word}"
+
+
+def in_heading(written: str) -> Query:
+    """Each of the words is in the title or in an author's name."""
+    plain, other = map(tokens, spellings(written))
+    forms = zip(words(written), plain, other, strict=False)
+    return [[in_title(word), *map(in_name, names)] for word, *names in forms]
 
 
 def terms_of(paper: Paper) -> set[str]:
@@ -75,7 +95,7 @@ def terms_of(paper: Paper) -> set[str]:
         *map(in_title, title),
         *(in_name(word) for name in paper.authors for word in name_words(name)),
         *map(name_term, paper.authors),
-        *map(initial_term, paper.authors),
+        *(term for name in paper.authors for term in initial_terms(name)),
         title_term(paper.title),
         *map(link_term, filter(None, [paper.url])),
     }

@@ -12,13 +12,13 @@ import numpy as np
 
 from recommender import identifiers
 from recommender.errors import ModelError, UsageError
-from recommender.names import same_person, surname
+from recommender.names import first_last, same_person, surname
 from recommender.paper import Paper, StoredPaper
 from recommender.ranking.taste import Example
 from recommender.recommendation import Reasons, Recommendation
 from recommender.store import fulltext, papers
 from recommender.store.database import Session, chunks
-from recommender.store.fulltext import Query, in_name, in_title, name_words, words
+from recommender.store.fulltext import Query, in_title, name_words, tokens, words
 from recommender.store.outbox import Pick
 from recommender.store.search import (
     load_as_listed,
@@ -129,7 +129,7 @@ class Finder:
         wanted, telling = wanted[:MOST_WORDS], list(dict.fromkeys(_telling(query)))[:MOST_WORDS]
         queries = [
             [[in_title(word)] for word in wanted],
-            [[in_title(word), in_name(word)] for word in wanted],
+            fulltext.in_heading(query)[:MOST_WORDS],
             [[word] for word in telling],
         ]
         ranked = self.ranked(sentence(query), telling, queries)
@@ -178,13 +178,16 @@ class Finder:
         ]
 
     def _by_author(self, name: str) -> Iterator[Match]:
-        """The name as it was typed, and then its other spellings, such as with initials."""
-        exactly = fulltext.name_term(name)
-        for term in (exactly, fulltext.initial_term(name)):
-            for found in self._having([[term]]):
-                for author in found.paper.authors:
-                    if fulltext.name_term(author) == exactly or same_person(name, author):
-                        yield _exact(found, author)
+        """The name as it was typed, then in another order, then in other spellings."""
+        typed, whole = tokens(first_last(name)), fulltext.name_term(name)
+        ways: list[tuple[list[str], Callable[[str], bool]]] = [
+            ([whole], lambda author: tokens(author) == typed),
+            ([whole], lambda author: fulltext.name_term(author) == whole),
+            (fulltext.initial_terms(name), partial(same_person, name)),
+        ]
+        for terms, is_them in ways:
+            for found in self._having([terms]):
+                yield from (_exact(found, one) for one in filter(is_them, found.paper.authors))
 
     def _having(self, query: Query) -> Iterator[StoredPaper]:
         """The newest first."""
@@ -203,7 +206,8 @@ def _exact(found: StoredPaper, *shown: str, is_named: bool = False) -> Match:
 
 def _in_heading(ranked: Sequence[Match], query: str) -> Iterator[Match]:
     """The words in a title, as a phrase and in any order; then shared with its authors' names."""
-    wanted, surnames = words(query), set(name_words(query))
+    wanted, surnames = words(query), name_words(query)
+    groups = fulltext.in_heading(query)
     titles = [(match, words(match.stored.paper.title)) for match in ranked]
     titles.sort(key=lambda pair: f" {' '.join(wanted)} " not in f" {' '.join(pair[1])} ")
     for match, title in titles:
@@ -211,10 +215,15 @@ def _in_heading(ranked: Sequence[Match], query: str) -> Iterator[Match]:
             yield _exact(match.stored, query)
     for match, title in titles:
         people = match.stored.paper.authors
-        named = [one for one in people if surnames.intersection(name_words(surname(one))[:1])]
-        rest = " ".join(word for word in wanted if word not in title)
-        if named and set(name_words(rest)) <= set(name_words(" ".join(named))):
+        named = [one for one in people if surnames & _surnames(one)]
+        terms = {*map(in_title, title), *map(fulltext.in_name, name_words(" ".join(named)))}
+        if named and all(map(terms.intersection, groups)):
             yield _exact(match.stored, *named[:3])
+
+
+def _surnames(author: str) -> set[str]:
+    """A Chinese or Korean name is one word, and begins with its surname."""
+    return {word for one in fulltext.spellings(author) for word in tokens(surname(one))[:1]}
 
 
 def _is_close(match: Match, telling: set[str]) -> bool:

@@ -57,6 +57,15 @@ def test_a_person_comes_before_two_who_share_the_name_between_them(workspace, fi
     assert find("Chen Li") == find("li theirs") == ["Theirs"]
 
 
+def test_names_that_look_alike_are_told_apart(workspace, find):
+    names = ["Yang Li", "Li Yang", "Wen Xu", "Wen Xue", "Lisa Adams", "Lisa Adam"]
+    some = [paper("robot", 20 + n, title=f"No. {n}", authors=(one,)) for n, one in enumerate(names)]
+    announce(workspace, some)
+    assert find("Yang Li") == find("Li, Yang") == ["No. 0", "No. 1"]
+    assert [find(name) for name in names[2:]] == [[f"No. {n}"] for n in range(2, 6)]
+    assert (find("Xu"), find("Adams")) == (["No. 2"], ["No. 4"])
+
+
 @pytest.mark.parametrize(
     "query",
     [
