@@ -3,6 +3,7 @@
 Use cases are imported inside the commands, so that `--help` and votes start quickly.
 """
 
+import atexit
 import gc
 
 from recommender.cli import explain, files, init, ranking, votes
@@ -26,4 +27,5 @@ app.command("import")(files.import_)
 def main() -> None:
     # A short run that makes many lasting objects: scanning them again and again only costs time.
     gc.set_threshold(100_000)
+    atexit.register(gc.freeze)
     run(app, "recommend")
