@@ -51,8 +51,7 @@ class Runner:
         with cycle.alone("Reporting to the operator"):
             notices.report(cycle, members, self._loader.faults)
         with cycle.alone("Pruning"):
-            prune(cycle)
-            _trim_state(cycle, members)
+            prune(cycle, members)
         standing = dict.fromkeys(cycle.standing)
         cycle.report.warnings = [line for line in standing if line not in self._standing]
         self._standing = set(standing)
@@ -86,7 +85,7 @@ class Runner:
             progress.beat(db, now)
 
 
-def prune(cycle: Cycle) -> None:
+def prune(cycle: Cycle, members: list[Member]) -> None:
     workspace, now = cycle.workspace, cycle.workspace.clock()
     with workspace.store.read() as db:
         heartbeat = progress.heartbeat(db)
@@ -98,18 +97,13 @@ def prune(cycle: Cycle) -> None:
     if not (heartbeat and heartbeat.pruned_at):
         return
     # Ages count up to the pruning before, so that a clock that has leapt ahead deletes nothing.
-    before = min(now, heartbeat.pruned_at) - timedelta(days=workspace.settings.keep_days)
+    then = min(now, heartbeat.pruned_at)
+    before = then - timedelta(days=workspace.settings.keep_days)
+    if workspace.settings.state and members:
+        # A state folder keeps a paper only while it may still come into somebody's digest.
+        served = (one.progress.served_at or one.progress.started_at for one in members)
+        before = max(before, min(*served, then - PASSED_OVER) - timedelta(days=1))
     with workspace.store.write() as db:
         pruned = pruning.prune(db, before)
     if pruned:
         cycle.say(f"Pruned {count(pruned, 'old paper')}.")
-
-
-def _trim_state(cycle: Cycle, members: list[Member]) -> None:
-    """A state folder keeps a paper only while it may still come into somebody's digest."""
-    if not cycle.workspace.settings.state or not members:
-        return
-    served = (member.progress.served_at or member.progress.started_at for member in members)
-    before = min(*served, cycle.workspace.clock() - PASSED_OVER) - timedelta(days=1)
-    with cycle.workspace.store.write() as db:
-        pruning.prune(db, before)
