@@ -193,6 +193,8 @@ class LibraryState(BaseModel, frozen=True):
     warnings: list[str] = []
     repeats: int = 0
     """How many entries were the same paper as another."""
+    told: list[str] = []
+    """The warnings about the libraries' entries that a ranking has shown."""
 
 
 class Override(BaseModel, frozen=True):

@@ -10,7 +10,7 @@ from recommender.store import votes as stored_votes
 from recommender.store.reading_list import Saved
 from recommender.usecases.ingest import complete, some_of
 from recommender.usecases.language import language_warnings
-from recommender.usecases.library import sync_library
+from recommender.usecases.library import sync_library, untold
 from recommender.usecases.readers import Reader
 from recommender.usecases.workspace import Workspace
 from recommender.vote import Rating, Vote
@@ -36,23 +36,34 @@ class Feedback:
 
 def current_feedback(workspace: Workspace, reader: Reader) -> Feedback:
     """Read the libraries that changed, and look up the abstracts that are missing."""
-    return completed_feedback(workspace, reader, sync_library(workspace, reader))
+    return _completed(workspace, reader, sync_library(workspace, reader))[0]
 
 
 def completed_feedback(workspace: Workspace, reader: Reader, warnings: list[str]) -> Feedback:
-    """The second half of `current_feedback`, after a `sync_library` that gave these warnings."""
+    """For a ranking, after a `sync_library` that gave these warnings. Each is told once."""
+    feedback, unknown = _completed(workspace, reader, warnings)
+    if not (reader.profile.about or any(v.stored.paper.text for v in feedback.rated(Rating.LIKE))):
+        return feedback  # they may be why there is nothing to rank by
+    return replace(feedback, warnings=untold(workspace, reader, feedback.warnings, unknown))
+
+
+def _completed(
+    workspace: Workspace, reader: Reader, warnings: list[str]
+) -> tuple[Feedback, list[str]]:
+    """Also gives by itself the warning about identifiers that no service knows."""
     feedback = stored_feedback(workspace, reader)
     lookup = complete(workspace, (s.stored.paper for s in _taught(feedback)))
     if lookup.changed:
         feedback = stored_feedback(workspace, reader)
     warnings = [*warnings, *lookup.warnings, *language_warnings(workspace, reader)]
-    unknown = [s.stored.paper.id for s in _taught(feedback) if not s.stored.paper.text]
-    if unknown and not lookup.pending:
-        warnings.append(
-            f"No service knows {some_of(unknown)}. Check the identifier, or give the paper's "
+    blank = [s.stored.paper.id for s in _taught(feedback) if not s.stored.paper.text]
+    unknown = []
+    if blank and not lookup.pending:
+        unknown.append(
+            f"No service knows {some_of(blank)}. Check the identifier, or give the paper's "
             f"title and abstract in {reader.place}."
         )
-    return replace(feedback, warnings=warnings)
+    return replace(feedback, warnings=warnings + unknown), unknown
 
 
 def stored_feedback(workspace: Workspace, reader: Reader) -> Feedback:

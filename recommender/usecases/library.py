@@ -75,7 +75,8 @@ def sync_library(workspace: Workspace, reader: Reader, *, fetch: bool = True) ->
     version = short_hash(said, *(_version(one.checked.source) for one in collections))
     if state.version != version:
         with workspace.store.write() as db:
-            state = _store_votes(db, workspace, reader, entries, collections, version)
+            fresh = _store_votes(db, workspace, reader, entries, collections, version)
+            state = fresh.model_copy(update={"told": state.told})
             readers.get(db, reader.id).likes_state = state
     return [*(line for one in collections for line in one.checked.warnings), *state.warnings]
 
@@ -84,6 +85,22 @@ def sync_if_sound(workspace: Workspace, reader: Reader) -> None:
     """A library that the profile names may be missing, and that is no reason to lose a vote."""
     with suppress(ProfileError):
         sync_library(workspace, reader, fetch=False)
+
+
+def untold(
+    workspace: Workspace, reader: Reader, warnings: list[str], unknown: list[str]
+) -> list[str]:
+    """Tell a fault in an entry once. A library that cannot be read is told until it is mended."""
+    with workspace.store.read() as db:
+        state = readers.get(db, reader.id).likes_state
+        files = listings.sources_of(db, reader.id, "file:")
+    of_entries = {*state.warnings, *unknown}.union(*(FilePosition.of(f).warnings for f in files))
+    told = sorted(of_entries.intersection(warnings))
+    if told != state.told:
+        with workspace.store.write() as db:
+            row = readers.get(db, reader.id)
+            row.likes_state = row.likes_state.model_copy(update={"told": told})
+    return [line for line in warnings if line not in state.told]
 
 
 def _entries(profile: Profile) -> Iterator[tuple[Liked, _Heading]]:

@@ -187,3 +187,17 @@ def test_a_paper_taken_out_of_a_file_is_no_longer_found(online, me, tmp_path):
     for some in ([A, C], [A]):
         recommend(online, reader, given=[write_papers(tmp_path / "pool.jsonl", some)])
         assert len(search(online, reader, "grasping").picks) == len(some) - 1
+
+
+def test_a_ranking_tells_a_faulty_entry_once_and_a_lost_file_every_time(online, me, tmp_path):
+    (library := tmp_path / "mine.bib").write_text(bibtex(A, "x") + "@article{empty,}\n")
+    reader = me(liked=[{"file": "mine.bib"}])
+    assert ["skipped" in line for line in recommend(online, reader).warnings] == [True]
+    assert recommend(online, reader).warnings == []
+    library.write_text(library.read_text() + bibtex(B, "x"))
+    assert recommend(online, reader).warnings == []
+    library.write_text("@article{another,}\n" + library.read_text())
+    assert ["skipped" in line for line in recommend(online, reader).warnings] == [True]
+    library.unlink()
+    for _ in range(2):
+        assert "last good version" in recommend(online, reader).warnings[0]

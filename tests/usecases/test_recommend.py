@@ -53,7 +53,7 @@ def test_an_unknown_identifier_is_named_and_its_miss_remembered(online, me, arxi
     reader = me(liked=["2101.99999"], about="robot grasping")
     assert "arxiv:2101.99999" in recommend(online, reader).warnings[0]
     asked = len(arxiv.requests)
-    assert "arxiv:2101.99999" in recommend(online, reader).warnings[0]
+    assert recommend(online, reader).warnings == []
     assert len(arxiv.requests) == asked
 
 
