@@ -33,7 +33,10 @@ def split_authors(text: str) -> tuple[str, ...]:
     if re.search("[;；|]", text):
         names = [re.sub("^(?:and|&) ", "", part.strip()) for part in re.split("[;；|]", text)]
     else:
-        names = [name for part in _AND.split(text) for name in _split_at_commas(part, text)]
+        parts = _AND.split(text)
+        # "García Márquez, Gabriel José" is one person where every name in the list has its comma.
+        inverted = len(parts) > 1 and all(part.count(",") == 1 for part in parts)
+        names = [name for part in parts for name in _split_at_commas(part, inverted)]
     return tuple(name for name in map(first_last, names) if name)
 
 
@@ -53,7 +56,8 @@ def first_last(name: str) -> str:
     if _GROUP.search(name) or not parts:
         return ", ".join(parts)
     suffixes = [part for part in parts[1:] if len(parts) > 2 and _SUFFIX.fullmatch(part)]
-    family, *given = [parts[0], *(part for part in parts[1:] if part not in suffixes)]
+    family = parts[0]
+    given = [part for part in parts[1:] if not (suffixes and _SUFFIX.fullmatch(part))]
     if given:
         is_suffix = " " in family and _SUFFIX.fullmatch(given[0])
         return " ".join([family, *given] if is_suffix else [*given, family, *suffixes])
@@ -86,7 +90,7 @@ def same_person(rule: str, author: str) -> bool:
     )
 
 
-def _split_at_commas(part: str, whole: str) -> list[str]:
+def _split_at_commas(part: str, all_inverted: bool) -> list[str]:
     """Commas separate people in "A One, B Two", and halves of a name in "One, A., Two, B."."""
     pieces: list[str] = []
     for piece in filter(None, map(str.strip, re.split("[,，、]", part))):
@@ -94,7 +98,7 @@ def _split_at_commas(part: str, whole: str) -> list[str]:
             pieces[-1] += f" {piece}"
         else:
             pieces.append(piece)
-    if len(pieces) == 2 and _is_inverted(pieces[0], pieces[1], whole):
+    if len(pieces) == 2 and _is_inverted(pieces[0], pieces[1], all_inverted):
         return [part]
     families, givens = pieces[::2], pieces[1::2]
     if len(families) == len(givens) and all(map(_is_inverted, families, givens)):
@@ -108,7 +112,7 @@ def _split_at_commas(part: str, whole: str) -> list[str]:
     return names
 
 
-def _is_inverted(family: str, given: str, whole: str = "") -> bool:
+def _is_inverted(family: str, given: str, all_inverted: bool = False) -> bool:
     if re.search("[\u3400-\u9fff]", family):
         return len(family) == 1
     words = [word for word in family.split() if word.lower() not in _PARTICLES]
@@ -116,10 +120,7 @@ def _is_inverted(family: str, given: str, whole: str = "") -> bool:
         return True
     if any(map(_is_initials, words)):
         return False
-    # "García Márquez, Gabriel José" is one person where every name in the list has its comma.
-    parts = _AND.split(whole)
-    each_has_comma = len(parts) > 1 and all(part.count(",") == 1 for part in parts)
-    return " " not in given or given.endswith(".") or each_has_comma
+    return " " not in given or given.endswith(".") or all_inverted
 
 
 def _is_initials(word: str) -> bool:

@@ -8,7 +8,7 @@ import re
 import unicodedata
 from functools import lru_cache
 
-_ACCENTS = {
+ACCENTS = {
     "`": "\u0300", "'": "\u0301", "^": "\u0302", "~": "\u0303", "=": "\u0304", "u": "\u0306",
     ".": "\u0307", '"': "\u0308", "r": "\u030a", "H": "\u030b", "v": "\u030c", "d": "\u0323",
     "c": "\u0327", "k": "\u0328", "b": "\u0331",
@@ -105,7 +105,7 @@ def _text_branch(match: re.Match[str]) -> str:
 
 def _accented(match: re.Match[str]) -> str:
     letter = (match["braced"] or match["bare"]).strip("\\ ")
-    accent = _ACCENTS[match["sign"] or match["name"]]
+    accent = ACCENTS[match["sign"] or match["name"]]
     return _in_place(match, unicodedata.normalize("NFC", letter + accent))
 
 

@@ -163,7 +163,8 @@ def sentences(text: str) -> list[str]:
     cuts = [
         stop.end()
         for stop in _SENTENCE_END.finditer(masked)
-        if stop[0][0] != "." or not _ABBREVIATION.search(masked[: stop.start()][-12:])
+        if stop[0][0] != "."
+        or not _ABBREVIATION.search(masked[max(stop.start() - 12, 0) : stop.start()])
     ]
     parts = (text[start:end].strip() for start, end in zip([0, *cuts], [*cuts, None], strict=True))
     return [part for part in parts if part]

@@ -39,7 +39,7 @@ _NAMES = Vocabulary(
 _INHERITED = ("author", "year", "date", "booktitle", "journal", "journaltitle", "issn")
 _START = re.compile(
     # IEEE starts an entry on the line where the last one ends.
-    r"(?:^|(?<=\})(?= ?@\w+\{[^\s,{}]*,))[ \t]*@(\w+)\s*(?=\{|\(\s*[^\s,=()]*\s*[,=])",
+    r"(?:^|(?<=\})(?= ?@\w+\{[^\s,{}]*,))[ \t]*@(\w+)\s*(?=\{|\(\s*+[^\s,=()]*+\s*[,=])",
     re.MULTILINE,
 )
 # Scopus makes a key from a name, with whatever signs that holds.

@@ -13,12 +13,12 @@ from recommender.formats.fields import COLUMNS, Fields
 from recommender.formats.reading import Reading
 
 MARK = re.compile(
-    r"\A(?:\s*(?://|#).*\n){0,20}\s*(?:\{\s*(?:[\"'}]|\Z)"
-    r"|\[\s*(?:[{\[]|(?:null|[\d.]+|\"[^\"\n]*\")\s*,|(?:[\d.]+|\"[^\"\n]*\")?\s*(?:\]\s*)?\Z))"
+    r"\A(?:\s*+(?://|#).*\n){0,20}\s*+(?:\{\s*+(?:[\"'}]|\Z)"
+    r"|\[\s*+(?:[{\[]|(?:null|[\d.]+|\"[^\"\n]*\")\s*+,|(?:[\d.]+|\"[^\"\n]*\")?\s*+(?:\]\s*+)?\Z))"
 )
 
 _LIST_KEYS = ("papers", "items", "entries", "records", "results", "articles", "references", "data")
-_LIST_OPENING = re.compile(rf'"(?:{"|".join(_LIST_KEYS)})"\s*:\s*\[')
+_LIST_OPENING = re.compile(rf'"(?:{"|".join(_LIST_KEYS)})"\s*+:\s*+\[')
 
 
 def read(text: str, name: str) -> Reading:
@@ -83,10 +83,8 @@ def _by_key(document: Any) -> list[dict[str, Any]]:
     if not values or not all(isinstance(value, dict) for value in values):
         return []
     if any(COLUMNS.field(key) == "title" for key in document):
-        return [
-            {key: column.get(row) for key, column in zip(document, values, strict=True)}
-            for row in values[0]
-        ]
+        columns = [pair for pair in zip(document, values, strict=True) if COLUMNS.field(pair[0])]
+        return [{key: column.get(row) for key, column in columns[:50]} for row in values[0]]
     if all(isinstance(value, dict) and "title" in value for value in document.values()):
         return [{"id": key} | value for key, value in document.items()]
     return []
@@ -113,7 +111,7 @@ def _list_within(text: str, document: Any) -> int | None:
     keys += [key for key in lists if not is_paper and not COLUMNS.field(key)]
     for key in keys[:1]:
         written = re.escape(json.dumps(key, ensure_ascii=False))
-        for opening in re.finditer(rf"{written}\s*:\s*\[", text):
+        for opening in re.finditer(rf"{written}\s*+:\s*+\[", text):
             if _value_at(text, opening.end() - 1)[0] == document[key]:
                 return opening.end()
     return None
@@ -143,9 +141,9 @@ def _broken(text: str, start: int, name: str) -> FormatError:
 _DECODER = json.JSONDecoder(parse_float=str, parse_int=str, parse_constant=str, strict=False)
 
 _GAP = re.compile(r"(?:[\s,\x1e]+|(?://|#).*)*+")
-_TRAILING_COMMA = re.compile(r'("(?:[^"\\\n]|\\.)*+"?)|,(?=\s*[}\]])')
-_FIRST_KEY = re.compile(r'\{\s*"\w+"')
-_LIST_END = re.compile(r'\}[\s,]*(\])\s*(?:,\s*"\w+"\s*:[^{}]*)?\}?\s*\Z')
+_TRAILING_COMMA = re.compile(r'("(?:[^"\\\n]|\\.)*+"?)|,(?=\s*+[}\]])')
+_FIRST_KEY = re.compile(r'\{\s*+"\w+"')
+_LIST_END = re.compile(r'\}[\s,]*+(\])\s*+(?:,\s*+"\w+"\s*+:[^{}]*+)?\}?\s*+\Z')
 
 
 def _value_at(text: str, start: int) -> tuple[Any, int | None]:
@@ -218,7 +216,7 @@ def _next_item(text: str, broken: int, bracketed: bool) -> int | None:
     before = text[max(broken - 40, 0) : broken].rpartition("\n")[2]
     if before.strip():
         first_key = _FIRST_KEY.match(text, broken)
-        following = rf"\}}\s*,?\s*(?={re.escape(first_key[0] if first_key else '{')})"
+        following = rf"\}}\s*+,?\s*+(?={re.escape(first_key[0] if first_key else '{')})"
     else:
         following = rf"\n{before}(?=\{{)"
     if match := re.compile(following).search(text, broken):

@@ -27,7 +27,7 @@ _HEADER_WITHIN = 30
 _NAMING = frozenset({"title", "abstract", "doi", "arxiv", "pmid", "url", "identifiers"})
 _LISTS = frozenset({"authors", "tags", "categories", "identifiers"})
 _GUARD = re.compile(r"^'(?='*\s*[=+\-@]|[\t\r])")
-_MARKDOWN_LINK = re.compile(r"\[([^\[\]]*)\]\((https?://\S+)\)")
+_MARKDOWN_LINK = re.compile(r"\[([^\[\]]*)\]\((https?://[^\s\[]+)\)")
 _RULE = re.compile(r"[\s:|-]*")
 _RUN_TOGETHER = re.compile(r"\w(?<!\b(?:Mc|De|Di|Du|La|Le))(?<!\bMac)(?=[^\Wa-z])")
 _TOTAL = re.compile(r"(?:grand |sub)?(?:totals?|sum|count)\b[\s:\d]*", re.IGNORECASE)
@@ -271,10 +271,13 @@ def _rows(lines: list[str], header: _Header, builder: ReadingBuilder) -> Iterato
     """Row by row, so that a quote left open costs one line and not the rest of the file."""
     index, width = header.index_of_line + 1, len(header.cells)
     is_markdown = lines[header.index_of_line].lstrip().startswith("|")
-    whole_rows = short_rows = 0
+    whole_rows = short_rows = broken_rows = 0
     while index < len(lines):
         line = lines[index]
-        cells, length = _markdown_row(line) if is_markdown else _row_at(lines, index, header)
+        # Each open quote is followed far down the file, which only a few of them can afford.
+        reach = _LINES_IN_A_ROW if broken_rows < 100 else 20
+        cells, length = _markdown_row(line) if is_markdown else _row_at(lines, index, header, reach)
+        broken_rows += length == 1 and line.count('"') % 2
         if cells is None and not is_markdown and not _rows_follow(lines, index, header):
             builder.cut_off(index + 1)
             return
@@ -297,12 +300,14 @@ def _markdown_row(line: str) -> tuple[list[str] | None, int]:
     return [cell.replace("\\|", "|") for cell in re.split(r"(?<!\\)\|", line)], 1
 
 
-def _row_at(lines: list[str], index: int, header: _Header) -> tuple[list[str] | None, int]:
+def _row_at(
+    lines: list[str], index: int, header: _Header, reach: int
+) -> tuple[list[str] | None, int]:
     """The row that starts at this line, and how many lines it takes."""
     line, delimiter = lines[index], header.delimiter
     if '"' not in line:
         return line.split(delimiter), 1
-    following = (lines[at] + "\n" for at in range(index, min(index + _LINES_IN_A_ROW, len(lines))))
+    following = (lines[at] + "\n" for at in range(index, min(index + reach, len(lines))))
     reader = csv.reader(following, delimiter=delimiter, skipinitialspace=True, strict=True)
     with suppress(csv.Error):
         return next(reader), reader.line_num

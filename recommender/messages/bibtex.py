@@ -3,26 +3,23 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
+from urllib.parse import quote
 
+from recommender.messages import latex
 from recommender.messages.wording import plain, web_link
 from recommender.names import first_last, surname
 from recommender.paper import Paper
-from recommender.text import FORMULA, fold
+from recommender.text import fold
 
 _TYPES = {
     "article": ("article", "journal"),
     "conference": ("inproceedings", "booktitle"),
+    "proceedings": ("proceedings", "booktitle"),
     "chapter": ("incollection", "booktitle"),
     "book": ("book", "publisher"),
     "thesis": ("phdthesis", "school"),
     "report": ("techreport", "institution"),
 }
-# BibTeX counts a brace even after a backslash, so braces go by name.
-_ESCAPES = str.maketrans(
-    {sign: f"\\{sign}" for sign in "%&#_$"}
-    | {"{": r"\textbraceleft{}", "}": r"\textbraceright{}", "\\": r"\textbackslash{}"}
-    | {"~": r"\textasciitilde{}", "^": r"\detokenize{^}"}
-)
 _SMALL_WORDS = frozenset({"a", "an", "the", "on", "of", "in", "to", "for"})
 
 
@@ -33,6 +30,8 @@ def write(papers: Sequence[Paper]) -> str:
         key = _key(paper)
         seen[key] += 1
         entries.append(_entry(paper, key if seen[key] == 1 else f"{key}-{seen[key]}"))
+    if needed := "\n  ".join(latex.definitions("".join(entries))):
+        entries.append(f'@preamble{{"{needed}"}}\n')
     return "\n".join(entries)
 
 
@@ -52,7 +51,7 @@ def _entry(paper: Paper, key: str) -> str:
     names = {}
     for identifier in reversed(paper.identifiers):
         scheme, _, name = identifier.partition(":")
-        names[scheme] = plain(name).replace("{", "%7B").replace("}", "%7D").replace("\\", "%5C")
+        names[scheme] = re.sub(r"[{}\\^$]", lambda sign: quote(sign[0]), plain(name))
     fields = {
         "title": _tex(paper.title),
         "author": " and ".join(filter(None, map(_author, paper.authors))),
@@ -64,7 +63,7 @@ def _entry(paper: Paper, key: str) -> str:
         "primaryclass": _tex(paper.categories[0]) if "arxiv" in names and paper.categories else "",
         "doi": names.get("doi"),
         "pmid": names.get("pmid"),
-        "url": web_link(paper.url),
+        "url": web_link(paper.url).replace("$", "%24"),
         "keywords": _tex(", ".join(paper.tags)),
         "abstract": _tex(paper.abstract),
     }
@@ -76,30 +75,16 @@ def _author(name: str) -> str:
     """Braces keep a group, or a name that BibTeX would split or turn round, in one piece."""
     name = plain(name)
     is_whole = re.search(r",|\band\b|&|;", name, re.IGNORECASE) or first_last(name) != name
-    return f"{{{_tex(name)}}}" if is_whole else _tex(name)
+    if not is_whole:
+        return _without_entry_marks(latex.escape_name(name))
+    # A style that makes a label of the first three bytes leaves a group that opens with \relax.
+    return f"{{{_tex(name)}}}" if re.match(r"[A-Za-z ,.]{3}", name) else f"{{\\relax {_tex(name)}}}"
 
 
 def _tex(text: str) -> str:
-    text = plain(text)
-    pieces, position = [], 0
-    for match in FORMULA.finditer(text):
-        if _is_balanced(match[0]):
-            formula = re.sub(r"(?<!\\)%", r"\\%", match[0])
-            pieces += [text[position : match.start()].translate(_ESCAPES), formula]
-            position = match.end()
-    tex = "".join([*pieces, text[position:].translate(_ESCAPES)])
-    # Parsers take "@word{" for the start of an entry, wherever it stands.
+    return _without_entry_marks(latex.escape(plain(text)))
+
+
+def _without_entry_marks(tex: str) -> str:
+    """Parsers take "@word{" for the start of an entry, wherever it stands."""
     return re.sub(r"@(?=\w*\s*[{(])", "{@}", tex)
-
-
-def _is_balanced(tex: str) -> bool:
-    """Both for BibTeX, which counts every brace, and for parsers that skip escaped ones."""
-    for braces in (re.findall("[{}]", tex), re.findall(r"(?<!\\)[{}]", tex)):
-        depth = 0
-        for brace in braces:
-            depth += 1 if brace == "{" else -1
-            if depth < 0:
-                return False
-        if depth:
-            return False
-    return True

@@ -44,6 +44,11 @@ def render_papers(papers: Sequence[Paper], format: str, warnings: Sequence[str] 
     return _document(papers, [], format, "Papers", warnings)
 
 
+def for_a_file(text: str, format: str) -> str:
+    """Excel reads a CSV file as UTF-8 only if it opens with a byte-order mark."""
+    return f"\ufeff{text}" if format == "csv" else text
+
+
 def _json(records: list[dict[str, Any]], warnings: Sequence[str]) -> str:
     text = json.dumps({"papers": records, "warnings": list(warnings)}, ensure_ascii=False, indent=2)
     return _UNSAFE_IN_JSON.sub(lambda match: f"\\u{ord(match[0]):04x}", text) + "\n"

@@ -1,6 +1,7 @@
 import csv
 import io
 import json
+import shutil
 import subprocess
 import sys
 
@@ -82,7 +83,7 @@ def test_bibtex_reads_back_the_same(title):
 
 def test_bibtex_keys_are_unique():
     text = render_papers([recommended(n).paper for n in range(3)] + [Paper(title="深度")], "bibtex")
-    keys = [line for line in text.splitlines() if line.startswith("@")]
+    keys = [line for line in text.splitlines() if line.startswith("@misc")]
     assert keys[0] == "@misc{examplecoverage,"
     assert len(set(keys)) == 4
 
@@ -97,3 +98,57 @@ def test_every_format_lists_papers_without_scores(format):
 def test_an_unknown_format_names_the_known_ones():
     with pytest.raises(UsageError, match="bibtex"):
         render(Results([]), "pdf")
+
+
+FORMULAS = [
+    r"$\Pr[X \geq \frac{1}{2}] \lesssim \mathbb{R}^{n}_\infty$",
+    r"$\left( x'^2_i \right)$ and $\tilde{O}(\sqrt n)$ at $\text{rate} 5\%$",
+]
+NOT_FORMULAS = [
+    r"$\input{secret}$", r"\input{secret}", r"$^^5cinput{secret}$", r"$\text{\input{secret}}$",
+    r"$\csname input\endcsname{secret}$", r"$\def\a{\a}\a$", r"$x^a^b$", r"$x_$", r"$\frac{1}$",
+    r"$\left( x$", r"$a & b # c$", r"$\mymacro$", r"$x^2'$", r"$}{$", "$α$", r"$a \\% b$",
+]  # fmt: skip
+
+
+def compiled(bibliography, folder, style):
+    """The list of references, after a real LaTeX has cited and printed every entry."""
+    (folder / "papers.bib").write_text(bibliography, encoding="utf-8")
+    (folder / "secret.tex").write_text(r"\errmessage{The file was read}")
+    (folder / "draft.tex").write_text(
+        r"\documentclass{article}\begin{document}\nocite{*}"
+        rf"\bibliographystyle{{{style}}}\bibliography{{papers}}\end{{document}}"
+    )
+    latex = ["pdflatex", "-draftmode", "-interaction=nonstopmode", "draft"]
+    for command in (latex, ["bibtex", "draft"], latex):
+        run = subprocess.run(command, cwd=folder, capture_output=True, check=False, timeout=120)
+        assert run.returncode == 0, run.stdout.decode(errors="replace")[-2000:]
+    return (folder / "draft.bbl").read_text(encoding="utf-8")
+
+
+@pytest.mark.skipif(not shutil.which("pdflatex"), reason="needs texlive-latex-base")
+@pytest.mark.parametrize("style", ["abbrv", "alpha"])
+def test_bibtex_compiles_and_lets_only_harmless_mathematics_through(tmp_path, style):
+    texts = [*FORMULAS, *NOT_FORMULAS, HOSTILE, "α-Wąż ≤ 深度 «Đà» 😀 x^2 ~ <a> | 5% & #1_"]
+    people = (
+        "Émile Gaël",
+        "Łukasz Żółć",
+        "Иван Петров",
+        "张三",
+        r"A \input{secret}",
+        "A, B, C, D",
+        "AT&T Labs",
+        "École and Sons",
+    )
+    papers = [
+        Paper(title=f"On {text}", venue=text, authors=(people[n % len(people)],), year=2026)
+        for n, text in enumerate(texts)
+    ]
+    bibliography = render_papers(papers, "bibtex")
+    printed = compiled(bibliography, tmp_path, style)
+    assert printed.count(r"\bibitem") == len(papers)
+    assert r"\input" not in bibliography
+    assert r"$\Pr[X \geq \frac{1}{2}] \lesssim \mathbb{R}^{n}_\infty$" in bibliography
+    back = formats.read(bibliography.encode(), "papers.bib").papers
+    assert [paper.title for paper in back[:2]] == [f"On {text}" for text in FORMULAS]
+    assert [paper.authors[0] for paper in back[:4]] == list(people[:4])

@@ -104,8 +104,7 @@ def _as_item_of_a_list(piece: Piece) -> list[Piece]:
 
 def _is_title_with_stop(piece: Piece, below: Piece) -> bool:
     """PubMed ends a title with a full stop: one short sentence, right above a longer text."""
-    size = wording.length(piece.text)
-    if piece.role is not Role.PROSE or piece.labelled or size > 25:
+    if piece.role is not Role.PROSE or piece.labelled or (size := wording.length(piece.text)) > 25:
         return False
     if wording.has_authors_voice(piece.text) or len(sentences(piece.text)) > 1:
         return False

@@ -19,10 +19,11 @@ from recommender.paper import Paper
 from recommender.text import clean, from_tex, tidy
 
 _ENTRY_ID = re.compile(r"oai:arxiv\.org:|https?://(?:export\.)?arxiv\.org/abs/", re.IGNORECASE)
-_PREFIX = re.compile(r"\s*arXiv:\S+\s+Announce Type:\s*([\w-]+)\s*(?:Abstract:)?", re.IGNORECASE)
+_PREFIX = re.compile(r"\A\s*arXiv:\S+\s+Announce Type:\s*([\w-]+)\s*(?:Abstract:)?", re.IGNORECASE)
 _CATEGORY = re.compile(r"[a-z]+(?:-[a-z]+)?(?:\.[A-Za-z-]+)?")
 _WITHDRAWN = re.compile(
-    r"(?:^|[.:;] )\W*(?:(?:(?:this|the|our) )?(?:paper|article|submission|manuscript|work|preprint)"
+    r"(?:^|[.:;] )\W{0,9}(?:(?:(?:this|the|our) )?"
+    r"(?:paper|article|submission|manuscript|work|preprint)"
     r" (?:(?:has been|is being|is|was) )?withdrawn"
     r"|withdrawn(?:\W*$|[.:,;]| (?:by|due|because|as|for)\b))",
     re.IGNORECASE,
@@ -174,8 +175,8 @@ def _name(person: Element) -> str:
 
 def _authors(text: str) -> tuple[str, ...]:
     """Always "First Last" between commas, with affiliations in brackets that may nest."""
-    text, found = from_tex(text), 1
-    while found:
-        text, found = re.subn(r"\([^()]*\)", "", text)
+    text = from_tex(text)
+    for _ in range(5):
+        text = re.sub(r"\([^()]*\)", "", text)
     text = re.sub(r",\s*(?=(?:Jr|Sr|II|III)\b)", " ", text)
     return split_authors(re.sub(r",|\sand\s", ";", text) + ";")
