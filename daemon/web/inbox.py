@@ -21,7 +21,7 @@ from daemon.web.site import (
     site,
     way_back,
 )
-from recommender.messages.exports import render_papers
+from recommender.messages.exports import for_a_file, render_papers
 from recommender.messages.message import line
 from recommender.messages.wording import count as counted
 from recommender.messages.wording import shorten
@@ -39,7 +39,7 @@ from recommender.usecases.inbox import (
     one_sent,
 )
 from recommender.usecases.language import language_warnings
-from recommender.usecases.transfer import export_json
+from recommender.usecases.transfer import export_json, for_export
 from recommender.usecases.votes import Action
 
 pages = Blueprint("inbox", __name__)
@@ -148,8 +148,9 @@ def paper_list(shelf: str) -> ResponseReturnValue:
 @pages.get(f"/{SHELF}.<suffix>")
 def export(shelf: str, suffix: str) -> ResponseReturnValue:
     format, content_type = EXPORTS.get(suffix) or abort(404)
-    papers = [stored.paper for stored in papers_on(site.viewing, signed_in(), PaperList(shelf))]
-    return _download(render_papers(papers, format), f"{shelf}.{suffix}", content_type)
+    found = papers_on(site.viewing, signed_in(), PaperList(shelf))
+    text = render_papers(for_export(site.viewing, signed_in(), found), format)
+    return _download(for_a_file(text, format), f"{shelf}.{suffix}", content_type)
 
 
 @pages.get("/export.json")

@@ -101,7 +101,7 @@ def show_results(results: "Results", format: Format | None, output: Path | None)
     if (format := chosen(format, output)) is Format.TABLE:
         _draw(lambda console: terminal.print_results(results, console), output)
     else:
-        write(exports.render(results, format), output)
+        _write_list(exports.render(results, format), format, output)
 
 
 def show_papers(
@@ -113,7 +113,13 @@ def show_papers(
     if (format := chosen(format, output)) is Format.TABLE:
         _draw(lambda console: terminal.print_papers(papers, console), output)
     else:
-        write(exports.render_papers(papers, format, warnings), output)
+        _write_list(exports.render_papers(papers, format, warnings), format, output)
+
+
+def _write_list(text: str, format: Format, output: Path | None) -> None:
+    from recommender.messages.exports import for_a_file
+
+    write(text if output is None or str(output) == "-" else for_a_file(text, format), output)
 
 
 def show_json(document: object, output: Path | None = None) -> None:

@@ -80,9 +80,11 @@ def list_(
     from recommender.usecases.feedback import PaperList, papers_on
     from recommender.usecases.library import sync_library
     from recommender.usecases.references import remember_list
+    from recommender.usecases.transfer import for_export
 
     with opened(profile, offline, output) as (workspace, reader):
         warnings = sync_library(workspace, reader, fetch=False)
         found = papers_on(workspace, reader, PaperList(shelf))
         remember_list(workspace, reader, [(stored.key, stored.paper) for stored in found])
-    show_papers([stored.paper for stored in found], warnings, format, output)
+        papers = for_export(workspace, reader, found)
+    show_papers(papers, warnings, format, output)

@@ -150,7 +150,7 @@ def _smtp_reply(code: int, words: bytes | str, url: str) -> str:
 
 def _quoted(words: str, url: str) -> str:
     """A service's own words, less any piece of the URL that they repeat."""
-    values = re.sub(r"(?<=[?&])[^=&]*=", "", url.partition("://")[2])
+    values = re.sub(r"(?<=[?&])[^=&?]*=", "", url.partition("://")[2])
     pieces = {*re.split(r"[/:@?&#]", values), *re.split(r"[/@?&]", values)}
     pieces |= {unquote(piece) for piece in pieces} | {unquote(unquote(piece)) for piece in pieces}
     for piece in sorted(pieces, key=len, reverse=True):

@@ -126,7 +126,7 @@ def _unicode(node: _Node) -> str:
         case "mtable" | "mtr", _:
             return ("; " if node.tag == "mtable" else " ").join(parts)
     text = "".join(map(_ordinary, node.text)) + "".join(parts)
-    return re.sub(r"(?<=[(/]) +| +(?=[(),/=<>≤≥+−∈])", "", text)
+    return re.sub(r"(?<=[(/]) +|(?<! ) ++(?=[(),/=<>≤≥+−∈])", "", text)
 
 
 def _ordinary(letter: str) -> str:

@@ -36,10 +36,10 @@ _PATH = re.compile(
     r"(?i)(~|\.\.?)?/.*|[a-z]:\\.*|\S+/"
     r"|.*\.(bib|bibtex|ris|nbib|jsonl?|gz|[ct]sv|xlsx|txt|md|xml|rss|atom|rdf)"
 )
-_LINK = re.compile(r"(?i)\S*://\S*|www\.\S+|[\w.-]+\.(org|com|net|gov|edu|io)(/\S*)?")
+_LINK = re.compile(r"(?i)(?>\S*?://)\S*|www\.\S+|[\w.-]+\.(org|com|net|gov|edu|io)(/\S*)?")
 _NEARLY_AN_ID = re.compile(
     r"(?i)[\W\d_]+$|-?(\d{3,}[.,]\w*\d|10\.\d{3,}|[a-z.-]+/\d{5,})"
-    r"|-?(arxiv|doi|pmid|pmcid|pmc|isbn)[\W_]*(\d|\S*/\S*\d)"
+    r"|-?(arxiv|doi|pmid|pmcid|pmc|isbn)([\W_]*\d|[^\w\s/]*+\s*+[^\s/]*+/\S*\d)"
     r"|[a-z_:-]+(19|20)\d\d[a-z_]*$|(?=.*\d)[0-9a-f]{12,}$"
 )
 _MONTH = "(0[1-9]|1[0-2])"

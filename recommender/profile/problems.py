@@ -35,7 +35,10 @@ def shown(value: object) -> str:
 
 
 def _may_be_secret(word: str) -> bool:
-    return bool(re.search(r"://|@|=|(?=[A-Za-z]*\d)(?=\d*[A-Za-z])[A-Za-z\d]{16}", word))
+    runs = re.findall(r"[A-Za-z\d]{16,}", word)
+    return bool(re.search("://|@|=", word)) or any(
+        not r.isalpha() and not r.isdigit() for r in runs
+    )
 
 
 def key_name(key: object) -> str:

@@ -38,7 +38,8 @@ class FollowedFeed:
 
     def __init__(self, url: str, settings: Settings) -> None:
         self._url, self._settings = url, settings
-        self.private = bool(_CREDENTIALS.search(url))
+        # An address too long to be typed holds a token, and would be slow to search.
+        self.private = len(url) > 1000 or bool(_CREDENTIALS.search(url))
         self.key = f"feed:{short_hash(url)}"
         self.host = re.split("[/?#]", url.split("://", 1)[-1])[0].rpartition("@")[2]
         self.label = (

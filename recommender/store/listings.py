@@ -1,5 +1,7 @@
 """Sources, and the papers that each has listed."""
 
+import dataclasses
+from collections import defaultdict
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from datetime import date, datetime
@@ -15,7 +17,7 @@ from recommender.store import deduplication, matching
 from recommender.store.database import Session, chunks
 from recommender.store.deduplication import Deduplicator
 from recommender.store.papers import AnyRow, fetch, insert_all, select_papers, stored, works
-from recommender.store.tables import ListingRow, PaperRow, PrunedRow, SourceRow
+from recommender.store.tables import PUBLIC, ListingRow, PaperRow, PrunedRow, SourceRow
 
 ENTRY_FIELDS = ("date", "added", "given_id", "entry_key", "kind", "tags")
 
@@ -130,6 +132,27 @@ def listings_of(
 ) -> list[tuple[SourceRow, ListingRow]]:
     query = select(SourceRow, ListingRow).join(ListingRow).join(PaperRow)
     return list(db.exec(query.where(PaperRow.work == work, col(SourceRow.owner).in_(owners))))
+
+
+def with_entries(db: Session, reader: int, papers: Sequence[StoredPaper]) -> list[Paper]:
+    """The papers with their type and date, which only their listings hold."""
+    columns = (PaperRow.work, ListingRow.paper, ListingRow.kind, ListingRow.date)
+    query = select(*columns).select_from(ListingRow).join(PaperRow).join(SourceRow)
+    query = query.where(col(SourceRow.owner).in_((reader, PUBLIC)))
+    # A reader's own files know best.
+    query = query.order_by(col(SourceRow.owner) != reader, col(ListingRow.seen_at))
+    entries = defaultdict(list)
+    for chunk in chunks({one.work for one in papers}):
+        for work, *entry in db.exec(query.where(col(PaperRow.work).in_(chunk))):
+            entries[work].append(entry)
+    described = []
+    for one in papers:
+        # Another version of the work may be a preprint, so this one's own listings come first.
+        found = sorted(entries[one.work], key=lambda entry: entry[0] != one.key)
+        kind = one.paper.kind or next((kind for _, kind, _ in found if kind), "")
+        day = one.paper.date or next((day for key, _, day in found if day and key == one.key), None)
+        described.append(dataclasses.replace(one.paper, kind=kind, date=day))
+    return described
 
 
 def _within(window: Window) -> ColumnElement[bool]:

@@ -15,6 +15,7 @@ from recommender.paper import Paper, StoredPaper
 from recommender.store import outbox, reading_list, votes
 from recommender.store.database import Session
 from recommender.store.deduplication import Deduplicator
+from recommender.store.listings import with_entries
 from recommender.store.papers import FIELDS, load, works
 from recommender.store.reading_list import Saved
 from recommender.store.tables import MessageRow, Verdict
@@ -130,11 +131,17 @@ def kept_papers(workspace: Workspace, reader: Reader) -> list[Paper]:
     feedback = stored_feedback(workspace, reader)
     tagged = [(e.stored, "read" if e.done_at else "to read") for e in feedback.saved.values()]
     tagged += [(said.stored, "liked") for said in feedback.rated(Rating.LIKE)]
-    papers: dict[int, Paper] = {}
+    kept: dict[int, StoredPaper] = {}
     for stored, tag in tagged:
-        paper = papers.get(stored.work, stored.paper)
-        papers[stored.work] = replace(paper, tags=(*paper.tags, tag))
-    return list(papers.values())
+        one = kept.get(stored.work, stored)
+        kept[stored.work] = replace(one, paper=replace(one.paper, tags=(*one.paper.tags, tag)))
+    return for_export(workspace, reader, list(kept.values()))
+
+
+def for_export(workspace: Workspace, reader: Reader, papers: list[StoredPaper]) -> list[Paper]:
+    """With the type and date that a library or a source gave each."""
+    with workspace.store.read() as db:
+        return with_entries(db, reader.id, papers)
 
 
 def import_json(workspace: Workspace, reader: Reader, data: bytes, name: str) -> Counter[str]:

@@ -217,3 +217,22 @@ def test_odd_arguments_are_refused_without_a_traceback(cli, arguments):
 def test_a_file_name_need_not_be_utf8(cli, tmp_path):
     file = write_papers(tmp_path / os.fsdecode(b"caf\xe9.jsonl"), papers())
     assert len(cli("--from", file, *JSON).ids) == 10
+
+
+def test_an_export_keeps_a_librarys_types_and_dates_and_its_accents_in_excel(cli, me, tmp_path):
+    (library := tmp_path / "library.bib").write_text(
+        "@inproceedings{a, title = {Snails of Zürich}, booktitle = {Garden Days},\n"
+        "  abstract = {We count them.}, date = {2024-03-05}}\n"
+        "@phdthesis{b, title = {Slugs at night}, school = {A School}, abstract = {They eat.}}\n",
+        encoding="utf-8",
+    )
+    write_profile(me, liked=[{"file": library}])
+    for command in (("export",), ("list", "liked")):
+        bibtex = cli(*command, "--format", "bibtex").out
+        assert "@inproceedings{2024snails," in bibtex
+        assert "booktitle = {Garden Days}" in bibtex
+        assert "@phdthesis{slugs," in bibtex
+        cli(*command, "--output", "liked.csv")
+        written = (tmp_path / "liked.csv").read_text(encoding="utf-8")
+        assert written.startswith("\ufeffid,")
+        assert ",Snails of Zürich,,2024,2024-03-05," in written
