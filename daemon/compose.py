@@ -9,7 +9,9 @@ from daemon.builder import MessageBuilder, WriteConflict
 from daemon.cycle import RETRY, Cycle, Member, channels_for, is_newcomer
 from daemon.digests import News
 from daemon.embedding import with_model
+from daemon.first_digest import teaching_until
 from daemon.pools import Pools
+from daemon.schedule import with_days
 from recommender.errors import ProfileError
 from recommender.messages.message import Message
 from recommender.secrets import redact
@@ -51,18 +53,34 @@ def _serve(builder: MessageBuilder, news: News) -> None:
             _adopt(builder)
         if profile.paused or not (has_digests or has_alerts):
             builder.note_problem("")
+            _note_days(builder, ())
         else:
             if is_edited or member.progress.problem:
                 _check(builder)
-            daily = lists.write(builder) if has_digests else member.sources
-            if has_alerts and profile.alerts.per_week:
-                alerts.write(builder, daily)
-            if has_digests:
-                digests.write(builder, daily, news)
+            _note_days(builder, profile.digest.days)
+            workspace, send_now = builder.cycle.workspace, builder.cycle.send_now
+            if send_now or not teaching_until(workspace, member.reader, member.progress):
+                _write(builder, news, has_digests, has_alerts)
     except ProfileError as error:
         builder.note_problem(redact(str(error)))
+        if is_newcomer(profile):
+            _note_days(builder, ())
     if member.progress.error:
         builder.record(member.progress.but(error=""))
+
+
+def _write(builder: MessageBuilder, news: News, has_digests: bool, has_alerts: bool) -> None:
+    daily = lists.write(builder) if has_digests else builder.member.sources
+    if has_alerts and builder.member.profile.alerts.per_week:
+        alerts.write(builder, daily)
+    if has_digests:
+        digests.write(builder, daily, news)
+
+
+def _note_days(builder: MessageBuilder, days: tuple[str, ...]) -> None:
+    state = with_days(days, builder.member.progress, builder.today)
+    if state != builder.member.progress:
+        builder.record(state)
 
 
 def _adopt(builder: MessageBuilder) -> None:

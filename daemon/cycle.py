@@ -1,7 +1,7 @@
 """What the steps of one cycle share: its members, its report, and keeping failures apart."""
 
 import logging
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from datetime import datetime, timedelta
@@ -43,6 +43,7 @@ class Member:
     progress: Progress
     sources: list[Followed] = field(default_factory=list)
     library_states: list[Followed] = field(default_factory=list)
+    withheld: list[str] = field(default_factory=list)
 
     @property
     def name(self) -> str:
@@ -57,6 +58,11 @@ def channels_for(profile: Profile, kind: str) -> list[str]:
     """The names of the channels that take this kind of message."""
     wanted = "alerts" if kind == "alert" else "digests"
     return [name for name, channel in channels_of(profile).items() if wanted in channel.send]
+
+
+def is_lab_member(profile: Profile) -> bool:
+    """Someone mailed through the lab's server. Only the operator can mend their files."""
+    return bool(profile.email)
 
 
 def is_newcomer(profile: Profile) -> bool:
@@ -83,6 +89,12 @@ class Cycle:
 
     def complain(self, line: str) -> None:
         self.standing.append(redact(line))
+
+    def withhold(self, member: Member, warnings: Iterable[str]) -> None:
+        """Keep warnings out of the member's messages, and pass them to the operator."""
+        for warning in map(redact, warnings):
+            member.withheld.append(warning)
+            self.complain(f"{member.name}: {warning}")
 
     def is_time(self, retry_at: datetime | None) -> bool:
         """A wait of more than a day is the work of a wrong clock."""

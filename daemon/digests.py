@@ -6,7 +6,8 @@ from datetime import datetime, timedelta
 
 from daemon import health, pools, schedule
 from daemon.builder import Draft, MessageBuilder
-from daemon.schedule import dates_owed, time_on
+from daemon.cycle import is_lab_member
+from daemon.schedule import dates_missed, dates_owed, time_on
 from daemon.sources import Followed
 from recommender.paper import Paper, StoredPaper, short_hash
 from recommender.store import papers
@@ -82,7 +83,8 @@ def _choose(builder: MessageBuilder, sources: Sequence[Followed]) -> _Choice:
         return _Choice()
     files = {source.state.id for source in sources if source.file}
     in_files = builder.pools.listed(tuple(window for window in new if window.source in files))
-    warnings = builder.look_up(in_files) if in_files and builder.may_ask else []
+    if in_files and builder.may_ask:
+        builder.cycle.withhold(builder.member, builder.look_up(in_files))
     whole = pools.with_passed_over(sources, state.marks, state, builder.now)
     candidates = builder.pools.for_digest(member.reader.id, whole, new)
     pool, feedback = candidates.pool, builder.feedback()
@@ -94,7 +96,9 @@ def _choose(builder: MessageBuilder, sources: Sequence[Followed]) -> _Choice:
     if ranked is None:
         return _Choice(scored=int(unseen.sum()))
     picks = ranked.best(member.profile.digest.papers, floor=True)
-    return _Choice(picks, int(unseen.sum()), [*ranked.scored.warnings, *warnings])
+    # The operator hears of a failing model anyway.
+    warnings = [] if is_lab_member(member.profile) else ranked.scored.warnings
+    return _Choice(picks, int(unseen.sum()), warnings)
 
 
 def _may_wait(builder: MessageBuilder, failing: Sequence[SourceState]) -> bool:
@@ -110,7 +114,7 @@ def _may_wait(builder: MessageBuilder, failing: Sequence[SourceState]) -> bool:
 def _on_the_gap(builder: MessageBuilder) -> list[str]:
     schedule, state = builder.member.profile.digest, builder.member.progress
     lines = [health.silence_note(state.silence, schedule.zone)] if state.silence else []
-    if state.served_at and len(list(dates_owed(schedule, state, builder.now))) > 1:
+    if state.served_at and len(list(dates_missed(schedule, state, builder.now))) > 1:
         since = health.day_of(state.served_at, schedule.zone)
         lines.append(f"This digest catches up on everything since {since}.")
     return lines
@@ -159,20 +163,32 @@ def _notes(builder: MessageBuilder, state: Progress, news: News) -> tuple[list[s
     """The notes, and the progress in which they count as told."""
     since, zone = state.told_at or state.started_at, builder.member.profile.digest.zone
     live = [source.state for source in builder.member.sources if not source.file]
-    standing = {short_hash(line, length=10): line for line in _standing_warnings(builder)}
+    builder.cycle.withhold(builder.member, builder.feedback().lookup_warnings)
+    warnings = list(_standing_warnings(builder))
+    failures = [health.failure_note(source, zone) for source in live if source.error]
+    if is_lab_member(builder.member.profile):
+        builder.cycle.withhold(builder.member, warnings)
+        warnings, failures = [], [_missing_note(source) for source in live if source.error]
+    standing = {short_hash(line, length=10): line for line in warnings}
     lines = [
-        *(health.failure_note(source, zone) for source in live if source.error),
+        *failures,
         *(source.loss for source in live if source.loss_at and source.loss_at > since),
         *(line for key, line in standing.items() if key not in state.warned),
         *_news_lines(builder, news.since(since)),
     ]
-    return lines, state.but(told_at=builder.now, warned=list(standing))
+    withheld = list(dict.fromkeys(builder.member.withheld))
+    return lines, state.but(told_at=builder.now, warned=list(standing), withheld=withheld)
+
+
+def _missing_note(source: SourceState) -> str:
+    return f"{source.label} cannot be read just now, so papers from it may come later."
 
 
 def _standing_warnings(builder: MessageBuilder) -> Iterator[str]:
     """These hold from day to day, and are told once."""
     member, zone = builder.member, builder.member.profile.digest.zone
-    yield from builder.feedback().warnings
+    feedback = builder.feedback()
+    yield from (line for line in feedback.warnings if line not in feedback.lookup_warnings)
     for source in member.sources:
         if source.silent_since(member.progress.started_at, builder.now):
             yield health.idle_source_note(source.state, zone)

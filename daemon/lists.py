@@ -4,7 +4,7 @@ from datetime import timedelta
 
 from daemon import health, pools, schedule
 from daemon.builder import Draft, MessageBuilder
-from daemon.cycle import RETRY
+from daemon.cycle import RETRY, is_lab_member
 from daemon.sources import Followed
 from recommender.messages.wording import count
 from recommender.paper import StoredPaper
@@ -54,8 +54,7 @@ def _is_ready(builder: MessageBuilder, source: Followed) -> bool:
 def _write(builder: MessageBuilder, source: Followed, window: Window) -> bool:
     """Whether the list is dealt with."""
     member, file = builder.member, source.state
-    warnings = _complete(builder, source, window)
-    if warnings is None:
+    if not _complete(builder, source, window):
         return False
     papers = _not_in_earlier_lists(builder, file.key, builder.pools.listed((window,)))
     lists = member.progress.lists | {file.key: file.latest}
@@ -67,30 +66,35 @@ def _write(builder: MessageBuilder, source: Followed, window: Window) -> bool:
     ranked = builder.rank(pool)
     picks = ranked.best(member.profile.digest.papers, floor=True) if ranked else []
     size = count(len(pool), "paper")
-    verdict = "These are the best of" if picks else "Nothing was new to you and good enough among"
-    notes = [
-        f"{verdict} the {size} in {file.label}. `recommend search` finds the rest.",
-        *(ranked.scored.warnings if ranked else ()),
-        *(file.warnings or ()),
-        *warnings,
-    ]
+    if ranked is None or not picks:
+        nothing = f"nothing was new and good enough among the {size} in {file.label}"
+        builder.cycle.say(f"{member.name}: no best-of message, since {nothing}.")
+        builder.record(member.progress.but(lists=lists))
+        return True
+    notes = [f"These are the best of the {size} in {file.label}."]
+    if is_lab_member(member.profile):
+        builder.cycle.withhold(builder.member, file.warnings or ())
+    else:
+        notes[0] += " `recommend search` finds the rest."
+        notes += [*ranked.scored.warnings, *(file.warnings or ())]
     draft = Draft("list", f"list {file.id} {file.latest}", picks, notes, file.label)
     state = member.progress.but(lists=lists, last_digest=builder.now, silence=None)
     builder.record(state, draft)
     return True
 
 
-def _complete(builder: MessageBuilder, source: Followed, window: Window) -> list[str] | None:
-    """Look up missing abstracts; `None` while the list should wait for that."""
+def _complete(builder: MessageBuilder, source: Followed, window: Window) -> bool:
+    """Look up missing abstracts; False while the list should wait for that."""
     if not builder.may_ask:
-        return None
+        return False
     warnings = builder.look_up(builder.pools.listed((window,)))
     is_young = builder.now - (source.state.latest or builder.now) < WAIT_FOR_LOOKUPS
     if warnings and is_young and not all(f.paper.text for f in builder.pools.listed((window,))):
         builder.cycle.say(f"{builder.member.name}: {source.state.label} waits. {warnings[-1]}")
         builder.record(builder.member.progress.but(retry_at=builder.now + RETRY))
-        return None
-    return warnings
+        return False
+    builder.cycle.withhold(builder.member, warnings)
+    return True
 
 
 def _not_in_earlier_lists(

@@ -73,6 +73,10 @@ def _troubles(
         reader, state = member.reader.id, member.progress
         if state.problem or state.error:
             yield Trouble(f"the profile {member.name}", state.problem or state.error, None, reader)
+        if state.withheld and not member.profile.paused:
+            yield Trouble(
+                f"the likes or files of {member.name}", " ".join(state.withheld), None, reader
+            )
         if reader in waiting:
             for part in channel_parts(
                 member.profile, waiting[reader], channels.get(reader, {}), now

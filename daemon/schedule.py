@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from datetime import UTC, date, datetime, timedelta
+from itertools import takewhile
 
 from recommender.profile import DAYS, Profile, Schedule
 from recommender.store.progress import Progress
@@ -24,7 +25,19 @@ def due_date(schedule: Schedule, progress: Progress, now: datetime) -> date | No
 
 
 def dates_owed(schedule: Schedule, progress: Progress, now: datetime) -> Iterator[date]:
-    """The latest first."""
+    """The latest first. What was missed before a change of days or a resume is not owed."""
+    since = with_days(schedule.days, progress, local_date(schedule, now)).days_since
+    return takewhile(lambda day: day >= since, dates_missed(schedule, progress, now))
+
+
+def with_days(days: tuple[str, ...], progress: Progress, today: date) -> Progress:
+    """The progress of a reader whose digest has these days as of today."""
+    is_same = progress.days in (None, days)
+    return progress.but(days=days, days_since=min(progress.days_since, today) if is_same else today)
+
+
+def dates_missed(schedule: Schedule, progress: Progress, now: datetime) -> Iterator[date]:
+    """The digest's dates that have passed since the last one served, the latest first."""
     day = local_date(schedule, now)
     while _is_unserved(schedule, progress, day, now):
         if DAYS[day.weekday()] in schedule.days and time_on(schedule, day) <= now:

@@ -11,8 +11,7 @@ from typing import Literal
 
 import yaml
 
-from daemon.web.links import SIGN_IN_LIFE, sign_in_link
-from daemon.web.sign_in import own_mail_channel
+from daemon.web.sign_in import own_mail_channel, send_invitation
 from recommender.errors import ProfileError, UsageError
 from recommender.files import decode, replacing
 from recommender.messages.channels import channels_of, destination
@@ -221,20 +220,13 @@ def _explained(file: Path) -> Iterator[None]:
         ) from None
 
 
-def invite(workspace: Workspace, profile: Profile, channel: str | None) -> str:
+def invite(workspace: Workspace, profile: Profile, channel: str | None, inviter: str) -> str:
     """Gives the name of the channel that was used."""
     channel = channel or _personal_channel(workspace, profile)
     if channel not in channels_of(profile):
         raise UsageError(f"{profile.name} has no channel {channel}. Check {profile.path}.")
     target = destination(profile, channel, workspace.settings)
-    link = sign_in_link(workspace, open_reader(workspace, profile))
-    notes = [
-        "You are invited to a digest of new papers, chosen for you. Sign in to say what you like, "
-        f"and when you want it. The link is yours alone, and works for {SIGN_IN_LIFE.days} days:",
-        link,
-    ]
-    today = workspace.clock().astimezone(profile.digest.zone).date()
-    target.notify(profile.name, today, notes, "Your invitation")
+    send_invitation(workspace, open_reader(workspace, profile), target, inviter)
     return channel
 
 

@@ -1,5 +1,7 @@
 """The members of a lab. A running daemon follows each change by itself."""
 
+import getpass
+import os
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -54,6 +56,9 @@ def invite(
     channel: Annotated[
         str | None, typer.Option(help="Default: their `email:`, or a mail channel of their own.")
     ] = None,
+    inviter: Annotated[
+        str | None, typer.Option("--from", help="Your name. Default: your login name.")
+    ] = None,
     profiles: Profiles = None,
     format: ReportOption = ReportFormat.TABLE,
 ) -> None:
@@ -66,7 +71,8 @@ def invite(
     from daemon.admin import members
 
     with _lab(profiles) as lab:
-        used = members.invite(lab.workspace, lab.profile_of(name), channel)
+        inviter = inviter or os.environ.get("SUDO_USER") or getpass.getuser()
+        used = members.invite(lab.workspace, lab.profile_of(name), channel, inviter)
         if not lab.workspace.settings.public_url:
             warn(["The link may work on this machine only. Set RECOMMEND_PUBLIC_URL for others."])
     report(format, [f"{name} is invited, by the channel {used}."], name=name, channel=used)

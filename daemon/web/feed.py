@@ -4,11 +4,11 @@ import re
 import uuid
 from datetime import timedelta
 
-from flask import Blueprint, Response, abort, render_template, request
+from flask import Blueprint, Response, abort, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
-from daemon.web.links import Purpose, base_url
-from daemon.web.site import site
+from daemon.web.links import Purpose, base_url, revoke_feed
+from daemon.web.site import notify, signed_in, site
 from recommender.messages.wording import reasons
 from recommender.usecases.inbox import latest_picks
 
@@ -33,7 +33,14 @@ def atom() -> ResponseReturnValue:
         base=base_url(site.viewing.settings),
         urn=lambda part: uuid.uuid5(uuid.NAMESPACE_URL, f"{name} {part}").urn,
         reasons=reasons,
-        # Feed readers hide errors, so an expiry would pass for a quiet field.
+        # Older addresses expire. Feed readers hide errors, so that would pass for a quiet field.
         expires=grant.expires if grant.expires - now < LAST_DAYS else None,
     )
     return Response(NOT_IN_XML.sub("", text), mimetype="application/atom+xml")
+
+
+@pages.post("/settings/feed/revoke")
+def revoke() -> ResponseReturnValue:
+    revoke_feed(site.writing, signed_in())
+    notify("Your feed has a new address, and the old one no longer works.")
+    return redirect(url_for("settings.show"), 303)

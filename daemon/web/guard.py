@@ -1,22 +1,24 @@
 """The checks on every request's host, session and form token, and every reply's headers."""
 
 import hmac
+import secrets
 from datetime import timedelta
 from urllib.parse import urlsplit
 
 from flask import Response, abort, current_app, g, render_template, request, session
 from flask.typing import ResponseReturnValue
 
-from daemon.web.links import Grant, Purpose
-from daemon.web.site import site
+from daemon.web.links import Grant, Purpose, revoke_session
+from daemon.web.site import here, site
 from recommender.settings import Settings
 
 COOKIE = "reader"
 SESSION_LIFE = timedelta(days=90)
 LARGEST_FORM = 256 * 2**10
 LARGEST_UPLOAD = 32 * 2**20
-OPEN = {"sign_in", "vote_link", "feed", "health"}
+OPEN = {"sign_in", "vote_link", "stop", "feed", "health"}
 """The blueprints that need no session. Those with anything to hide check a token of their own."""
+EXCEPT = {"sign_in.sign_out", "feed.revoke"}
 
 HEADERS = {
     "Content-Security-Policy": (
@@ -38,9 +40,10 @@ def check_request() -> ResponseReturnValue | None:
     if request.endpoint == "static" or request.blueprint == "health":
         return None
     is_post = request.method == "POST"
-    if is_post and _comes_from_elsewhere():
+    # A mail program posts to the unsubscribe link from wherever it runs.
+    if is_post and request.blueprint != "stop" and _comes_from_elsewhere():
         abort(403, "This form came from another site, so nothing was changed.")
-    if request.blueprint in OPEN and request.endpoint != "sign_in.sign_out":
+    if request.blueprint in OPEN and request.endpoint not in EXCEPT:
         return None
     cookie = request.cookies.get(COOKIE, "")
     if admitted := site.admit(Purpose.SESSION, cookie):
@@ -48,7 +51,7 @@ def check_request() -> ResponseReturnValue | None:
     if request.routing_exception:
         return None
     if not admitted:
-        return render_template("sign_in.html"), 403
+        return render_template("sign_in.html", next="" if is_post else here()), 403
     if request.endpoint == "settings.upload":
         request.max_content_length = LARGEST_UPLOAD
     if is_post and not _same(request.form.get("csrf", ""), g.form_token):
@@ -64,11 +67,14 @@ def add_headers(response: Response) -> Response:
 
 def start_session(response: Response, grant: Grant) -> None:
     session.clear()
-    token = site.tokens.issue(Purpose.SESSION, grant.reader, SESSION_LIFE)
+    token = site.tokens.issue(Purpose.SESSION, grant.reader, SESSION_LIFE, secrets.token_hex(8))
     _set_cookie(response, token, SESSION_LIFE)
 
 
 def end_session(response: Response) -> None:
+    token = request.cookies.get(COOKIE, "")
+    if grant := site.tokens.check(Purpose.SESSION, token):
+        revoke_session(site.writing, token, grant)
     session.clear()
     _set_cookie(response, "", timedelta())
 

@@ -16,6 +16,7 @@ from itsdangerous import Signer
 
 from recommender.errors import UsageError
 from recommender.files import replacing
+from recommender.paper import short_hash
 from recommender.secrets import lookup, remember
 from recommender.settings import Settings
 from recommender.store import outbox, papers, readers
@@ -64,11 +65,15 @@ def _checked(key: str, complaint: str) -> str:
 SHAPE = re.compile(r"([0-9a-f]{1,7})\.([0-9a-f]{1,8})\.([0-9a-z]*)\.[\w-]+", re.ASCII)
 
 
+NEVER = datetime(9000, 1, 1, tzinfo=UTC)
+
+
 class Purpose(StrEnum):
     SIGN_IN = "sign-in"
     SESSION = "session"
     VOTE = "vote"
     FEED = "feed"
+    PAUSE = "pause"
 
 
 @dataclass(frozen=True, slots=True)
@@ -88,8 +93,11 @@ class Tokens:
         with self._workspace.store.read() as db:
             return readers.get(db, reader)
 
-    def issue(self, purpose: Purpose, reader: ReaderRow, life: timedelta, subject: str = "") -> str:
-        minute = int((self._workspace.clock() + life).timestamp()) // 60
+    def issue(
+        self, purpose: Purpose, reader: ReaderRow, life: timedelta | None, subject: str = ""
+    ) -> str:
+        """Without a `life` it lasts until it is revoked, and is the same each time."""
+        minute = int((self._workspace.clock() + life if life else NEVER).timestamp()) // 60
         return self._signed(purpose, reader, f"{reader.id:x}.{minute:x}.{subject}")
 
     def check(self, purpose: Purpose, token: str) -> Grant | None:
@@ -101,6 +109,10 @@ class Tokens:
         # Compared as text, because several spellings in Base64 decode to one signature.
         claim = token.rpartition(".")[0]
         if not reader or not hmac.compare_digest(token, self._signed(purpose, reader, claim)):
+            return None
+        if short_hash(token) in reader.web.signed_out or (
+            purpose is Purpose.FEED and parts[3] != reader.web.feed_salt
+        ):
             return None
         expires = datetime.fromtimestamp(int(parts[2], 16) * 60, UTC)
         return Grant(reader, parts[3], expires) if self._workspace.clock() < expires else None
@@ -115,7 +127,6 @@ class Tokens:
 
 SIGN_IN_LIFE = timedelta(days=7)
 VOTE_LIFE = timedelta(days=60)
-FEED_LIFE = timedelta(days=365)
 VOTES = {"l": "like", "d": "dislike", "s": "save"}
 
 
@@ -140,6 +151,9 @@ class MessageLinks:
         """It signs nobody in, since a digest may be posted in a shared channel."""
         return f"{self._base}/settings"
 
+    def pause(self) -> str:
+        return f"{self._base}/stop?t={self._tokens.issue(Purpose.PAUSE, self._holder, None)}"
+
     def _key_of(self, paper_id: str) -> int | None:
         reader = self._holder.id
         with self._workspace.store.read() as db:
@@ -162,11 +176,31 @@ def vote_in(subject: str) -> tuple[str, int]:
 
 
 def sign_in_link(workspace: Workspace, reader: Reader, life: timedelta = SIGN_IN_LIFE) -> str:
-    return _link(workspace, reader, "sign-in", Purpose.SIGN_IN, life)
+    tokens = Tokens(workspace)
+    token = tokens.issue(Purpose.SIGN_IN, tokens.holder(reader.id), life)
+    return f"{base_url(workspace.settings)}/sign-in?t={token}"
 
 
 def feed_link(workspace: Workspace, reader: Reader) -> str:
-    return _link(workspace, reader, "feed.atom", Purpose.FEED, FEED_LIFE)
+    tokens = Tokens(workspace)
+    holder = tokens.holder(reader.id)
+    token = tokens.issue(Purpose.FEED, holder, None, holder.web.feed_salt)
+    return f"{base_url(workspace.settings)}/feed.atom?t={token}"
+
+
+def revoke_feed(workspace: Workspace, reader: Reader) -> None:
+    with workspace.store.write() as db:
+        row = readers.get(db, reader.id)
+        row.web = row.web.model_copy(update={"feed_salt": secrets.token_hex(4)})
+
+
+def revoke_session(workspace: Workspace, token: str, grant: Grant) -> None:
+    now = workspace.clock()
+    with workspace.store.write() as db:
+        row = readers.get(db, grant.reader.id)
+        ended = {key: expires for key, expires in row.web.signed_out.items() if expires > now}
+        ended[short_hash(token)] = grant.expires
+        row.web = row.web.model_copy(update={"signed_out": ended})
 
 
 def revoke_links(workspace: Workspace, reader: Reader) -> None:
@@ -194,11 +228,3 @@ def address_file(settings: Settings) -> Path:
 def local_url(host: str, port: int) -> str:
     host = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(host, host)
     return f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"
-
-
-def _link(
-    workspace: Workspace, reader: Reader, path: str, purpose: Purpose, life: timedelta
-) -> str:
-    tokens = Tokens(workspace)
-    token = tokens.issue(purpose, tokens.holder(reader.id), life)
-    return f"{base_url(workspace.settings)}/{path}?t={token}"

@@ -26,6 +26,7 @@ from daemon.web import (
     search,
     settings,
     sign_in,
+    stop,
     teach,
     vote_link,
 )
@@ -70,7 +71,7 @@ def create_app(workspace: Workspace, profile_set: ProfileSet) -> Flask:
     app.register_error_handler(HTTPException, _refuse)
     app.register_error_handler(RecommenderError, _explain)
     app.register_blueprint(monitoring)
-    for module in (feed, inbox, interests, search, settings, sign_in, teach, vote_link):
+    for module in (feed, inbox, interests, search, settings, sign_in, stop, teach, vote_link):
         app.register_blueprint(module.pages)
     app.wsgi_app = _below(path_prefix(workspace), app)  # type: ignore[method-assign, assignment]
     return app

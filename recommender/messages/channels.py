@@ -1,5 +1,6 @@
 """Where a profile's messages go, and sending them there through Apprise."""
 
+import socket
 from collections.abc import Mapping
 from dataclasses import replace
 from datetime import date
@@ -9,25 +10,28 @@ from urllib.parse import quote, urlencode
 from apprise import Apprise, AppriseResultStatus
 
 from recommender import secrets
-from recommender.errors import DeliveryError, UsageError
+from recommender.errors import DeliveryError, ProfileError, UsageError
 from recommender.messages import services
 from recommender.messages.failures import attempting, explain
 from recommender.messages.message import Message
 from recommender.messages.parts import Part, chat_parts, is_mail, mail_parts, style_for
 from recommender.messages.services import SMTP_SECRET, Recipient
-from recommender.profile import Channel, Profile
+from recommender.profile import Channel, Profile, parse_profile
 from recommender.settings import Settings
 
 
 class Destination:
     """One Apprise URL, with its secrets already filled in."""
 
-    def __init__(self, url: str, settings: Settings, recipient: str = "") -> None:
+    def __init__(
+        self, url: str, settings: Settings, recipient: str = "", *, shared: bool = False
+    ) -> None:
         secrets.remember(url)
         self._url = url
         self.recipients = services.recipients_of(url, settings, recipient)
         self._service = self.recipients[0].service
         self.is_mail = is_mail(type(self._service))
+        self.is_personal = self.is_mail and len(self.recipients) == 1 and not shared
         self._style = style_for(self._service)
         self._format = self._style.format
         if self.is_mail:
@@ -38,7 +42,7 @@ class Destination:
         """The message split between papers, the same way each time. Notes are in the first part."""
         if not self.is_mail:
             return chat_parts(message, self._style)
-        parts = mail_parts(message)
+        parts = mail_parts(replace(message, is_personal=self.is_personal))
         return parts if self._format == "html" else [replace(p, body=p.text) for p in parts]
 
     def send(self, part: Part) -> None:
@@ -47,7 +51,8 @@ class Destination:
 
     def notify(self, reader: str, day: date, notes: list[str], label: str = "") -> None:
         """Send a notice, which has no papers and does not pass through the outbox."""
-        for part in self.parts(Message("notice", reader, day, [], notes, label)):
+        notice = Message("notice", reader, day, [], notes, label, host=socket.gethostname())
+        for part in self.parts(notice):
             self.send(part)
 
     def attempt(self, part: Part, recipient: Recipient) -> str:
@@ -98,7 +103,20 @@ def destination(profile: Profile, name: str, settings: Settings) -> Destination:
         url = secrets.expand(channel.url, settings)
     except UsageError as error:
         raise DeliveryError(str(error)) from None
-    return Destination(url, settings, recipient=profile.email if name == "email" else "")
+    recipient = profile.email if name == "email" else ""
+    return Destination(url, settings, recipient, shared=is_shared(profile, name))
+
+
+def is_shared(profile: Profile, name: str) -> bool:
+    """Whether others read the channel too: it says so, or the whole folder has it."""
+    if name == "email" and profile.email:
+        return False
+    channel = profile.channels[name]
+    try:
+        defaults = parse_profile("", profile.path).channels if profile.path else {}
+    except ProfileError:  # _defaults.yaml is being edited, and may well hold the channel
+        return True
+    return channel.shared or defaults.get(name) == channel
 
 
 _LOCAL = ("localhost", "127.0.0.1", "::1", "[::1]")

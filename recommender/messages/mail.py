@@ -54,12 +54,22 @@ def html(message: Message, entries: Sequence[Entry], notes: Sequence[str]) -> st
 
 
 def text(message: Message, entries: Sequence[Entry], notes: Sequence[str]) -> str:
-    markup = Verbatim()
+    markup, link = Verbatim(), message.pause_link
     blocks = (
         f"{message.headline}\n{message.date}",
         write_label(message, markup),
         *notes,
+        markup.link(*message.button) if message.button else "",
         *write_entries(entries, markup),
         write_footer(message, markup),
+        markup.link("Stop these messages", link) if link else message.how_to_stop,
     )
     return "\n\n".join(filter(None, blocks)) + "\n"
+
+
+def headers(message: Message) -> tuple[tuple[str, str], ...]:
+    """RFC 2369's link for unsubscribing, and RFC 8058's one click, which needs HTTPS."""
+    if not (link := message.pause_link):
+        return ()
+    one_click = ("List-Unsubscribe-Post", "List-Unsubscribe=One-Click")
+    return ("List-Unsubscribe", f"<{link}>"), *([one_click] if link.startswith("https:") else [])

@@ -88,6 +88,8 @@ class Links(Protocol):
 
     def settings(self) -> str: ...
 
+    def pause(self) -> str: ...
+
 
 @dataclass(frozen=True, slots=True)
 class Message:
@@ -102,6 +104,10 @@ class Message:
     links: Links | None = None
     host: str = ""
     """The machine on which to run `recommend like`, named where there are no links."""
+    button: tuple[str, str] | None = None
+    """The label and address of the one thing that a notice asks for."""
+    is_personal: bool = False
+    """Only the reader gets it, so it may hold a link that pauses their messages."""
 
     @property
     def headline(self) -> str:
@@ -132,6 +138,21 @@ class Message:
     @property
     def settings_link(self) -> str:
         return web_link(self.links.settings()) if self.links else ""
+
+    @property
+    def pause_link(self) -> str:
+        return web_link(self.links.pause()) if self.links and self.is_personal else ""
+
+    @property
+    def how_to_stop(self) -> str:
+        """Said in a mail that has no link for it."""
+        if not self.reader:
+            return "To stop these notices, unset RECOMMEND_OPERATOR_URL."
+        machine = line(self.host, 80) or "the machine that sent this"
+        return (
+            f"To stop these messages, write “paused: true” in the profile {plain(self.reader)} on "
+            f"{machine}, or ask whoever runs it."
+        )
 
     @property
     def how_to_vote(self) -> str:

@@ -143,10 +143,11 @@ def mail_parts(message: Message) -> list[Part]:
     notes = _fitting_notes(message, leave_room)
     # Mail programs decode "=?...?=" in a subject, and it may hide a line break.
     subject = message.subject.replace("=?", "= ?")
+    headers = mail.headers(message)
 
     def write(rows: Sequence[Block], first: bool) -> Part:
         content = message, [entry for _, entry in rows], notes if first else []
-        return Part(_ids(rows), subject, mail.html(*content), mail.text(*content))
+        return Part(_ids(rows), subject, mail.html(*content), mail.text(*content), headers)
 
     def fits(part: Part) -> bool:
         return len(part.body.encode()) + len(part.text.encode()) <= _MAIL_BYTES
@@ -160,6 +161,8 @@ def mail_parts(message: Message) -> list[Part]:
 
 def chat_parts(message: Message, style: Style) -> list[Part]:
     """As many messages as it takes. A paper is shortened only if it does not fit in one alone."""
+    if message.button:
+        message = replace(message, notes=[*message.notes, message.button[1]])
     markup = style.markup
     roomy = style.most >= _ROOM_FOR_TITLE and not style.most_lines
     title = f"{message.headline} · {message.day.day} {message.day:%b}" if roomy else ""

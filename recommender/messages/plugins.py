@@ -33,7 +33,7 @@ class Mailer(NotifyEmail):  # type: ignore[no-untyped-call]
             self.password = "".join(self.password.split())
         # The first header keeps out-of-office replies away.
         headers = {"Auto-Submitted": "auto-generated"} | dict(self.part.headers) | self.headers
-        if self.pgp_mode != "no":
+        if self.pgp_mode != "no":  # what Apprise signs or encrypts, it must also compose
             self.headers = headers
             return bool(super().send(body, title, *args, **kwargs))  # type: ignore[no-untyped-call]
         mail = self._mail(headers, as_html=kwargs["body_format"] == NotifyFormat.HTML)

@@ -207,3 +207,6 @@ class Channel(Section):
     send: Annotated[tuple[MessageKind, ...], BeforeValidator(section.separated)] = Field(
         default=("digests", "alerts"), description="digests, alerts or both."
     )
+    shared: bool = Field(
+        default=False, description="A mailing list, which gets no link that pauses or signs in."
+    )

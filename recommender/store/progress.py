@@ -50,6 +50,10 @@ class Progress(BaseModel, frozen=True):
     served_day: date | None = None
     """The last due date that has been dealt with, by a digest or by silence."""
     served_at: datetime | None = None
+    days: tuple[str, ...] | None = None
+    """The digest's days as last seen; empty while the reader was paused or had no likes."""
+    days_since: date = date.min
+    """When they changed. No earlier date is owed a digest."""
     marks: Marks = {}
     lists: Marks = {}
     """How far each file was dealt with by a best-of list, and so is kept out of digests."""
@@ -59,6 +63,8 @@ class Progress(BaseModel, frozen=True):
     """When the reader last had a digest, or a notice in its place."""
     warned: list[str] = []
     """Hashes of the standing warnings that the reader has had."""
+    withheld: list[str] = []
+    """The warnings that were kept out of the last digest, for the operator."""
 
     alert_marks: Marks = {}
     budget: Budget | None = None

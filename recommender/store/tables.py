@@ -209,6 +209,16 @@ class ShownPaper(NamedTuple):
     key: int
 
 
+class WebState(BaseModel, frozen=True):
+    """What the web inbox remembers of a reader."""
+
+    signed_out: dict[str, datetime] = {}
+    """Hashes of the sessions that were ended, until they would have expired."""
+    feed_salt: str = ""
+    """Part of the feed's address. Changing it revokes that alone."""
+    teach_began_at: datetime | None = None
+
+
 class ReaderRow(SQLModel, table=True):
     __tablename__ = "reader"
 
@@ -222,6 +232,7 @@ class ReaderRow(SQLModel, table=True):
     """The rows of the last list shown, which commands accept by number."""
     link_salt: str = ""
     """Part of every signed link. Changing it revokes them."""
+    web: WebState = typed(WebState)
 
 
 class InterestsRow(SQLModel, table=True):

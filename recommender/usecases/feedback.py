@@ -29,6 +29,8 @@ class Feedback:
     known: set[int]
     """Voted on, saved or in the library: never recommended."""
     warnings: list[str] = field(default_factory=list)
+    lookup_warnings: list[str] = field(default_factory=list)
+    """Those of the warnings that come from looking up abstracts."""
 
     def rated(self, rating: Rating) -> list[Vote]:
         return [vote for vote in self.votes.values() if vote.rating is rating]
@@ -63,7 +65,8 @@ def _completed(
             f"No service knows {some_of(blank)}. Check the identifier, or give the paper's "
             f"title and abstract in {reader.place}."
         )
-    return replace(feedback, warnings=warnings + unknown), unknown
+    failed = [*lookup.warnings, *unknown]
+    return replace(feedback, warnings=warnings + unknown, lookup_warnings=failed), unknown
 
 
 def stored_feedback(workspace: Workspace, reader: Reader) -> Feedback:

@@ -27,6 +27,15 @@ def test_a_dropped_list_gives_one_labelled_best_of_and_never_crowds_out_the_dail
     assert ids_in(mail.text) == ids_of(daily)
 
 
+def test_a_list_with_nothing_good_gives_no_message(lab):
+    watching(lab)
+    lab.drop("lists/icml.jsonl", lab.papers(30, "robot"))
+    assert lab.run(minutes=1) == []
+    assert "no best-of message" in lab.report.lines[-1]
+    daily, (mail,) = lab.next_day(1)
+    assert ids_in(mail.text) == ids_of(daily)
+
+
 def test_a_half_written_list_does_not_use_up_its_best_of(lab):
     watching(lab)
     good = lab.papers(2)

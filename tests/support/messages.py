@@ -17,6 +17,9 @@ class InboxLinks:
     def settings(self):
         return "https://inbox.example.org/settings"
 
+    def pause(self):
+        return f"https://inbox.example.org/stop?t={'t' * 120}"
+
 
 def recommended(number=1, *, score=80, interest="", extra=False, weak=False, sent=False, **fields):
     usual = {

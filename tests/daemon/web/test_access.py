@@ -7,7 +7,7 @@ from urllib.parse import urlsplit
 
 import pytest
 
-from daemon.web.links import feed_link, revoke_links, signing_key
+from daemon.web.links import MessageLinks, feed_link, revoke_links, signing_key
 from recommender.errors import UsageError
 from recommender.paper import Paper
 from recommender.settings import load_settings
@@ -23,6 +23,7 @@ def links_of(web, name="one"):
     return {
         "sign-in": web.link(name),
         "vote": web.vote_link(PAPER["id"], name=name),
+        "pause": MessageLinks(web.workspace, web.reader(name)).pause(),
         "feed": feed_link(web.workspace, web.reader(name)),
         "session": f"{web.url}/?t={web.visitor(name).cookies['reader']}",
     }
@@ -52,9 +53,7 @@ def test_a_link_with_any_character_changed_opens_nothing(web):
     assert all(opens(web, kind, link) for kind, link in links.items())
 
 
-@pytest.mark.parametrize(
-    ("kind", "days"), [("sign-in", 7), ("vote", 60), ("session", 90), ("feed", 365)]
-)
+@pytest.mark.parametrize(("kind", "days"), [("sign-in", 7), ("vote", 60), ("session", 90)])
 def test_a_link_expires(web, clock, kind, days):
     link = links_of(web)[kind]
     clock.advance(days=days, minutes=-1)

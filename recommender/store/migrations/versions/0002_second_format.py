@@ -13,6 +13,7 @@ down_revision = "0001"
 
 
 def upgrade() -> None:
+    op.add_column("reader", sa.Column("web", sa.JSON(), nullable=False, server_default="{}"))
     op.add_column("delivery", sa.Column("ahead", sa.JSON(), nullable=False, server_default="{}"))
     op.add_column("sent", sa.Column("seen_at", sa.DateTime(), nullable=True))
     _add_full_text_index()

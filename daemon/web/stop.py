@@ -1,0 +1,21 @@
+"""Pausing from a link in a mail, without signing in. Scanners open links, so only POST acts."""
+
+from flask import Blueprint, abort, render_template, request
+from flask.typing import ResponseReturnValue
+
+from daemon.web.links import Purpose
+from daemon.web.site import site
+from recommender.usecases.readers import change_settings
+
+pages = Blueprint("stop", __name__)
+
+
+@pages.route("/stop", methods=["GET", "POST"])
+def pause() -> ResponseReturnValue:
+    """Also the target of one-click unsubscribing (RFC 8058), which allows no redirect."""
+    if not (admitted := site.admit(Purpose.PAUSE, request.args.get("t", ""))):
+        abort(403, "This link was revoked or is incomplete. Use a newer mail, or your settings.")
+    reader = admitted[0]
+    if done := request.method == "POST":
+        reader = change_settings(site.writing, reader, {"paused": "resume" not in request.form})
+    return render_template("stop.html", name=reader.name, paused=reader.profile.paused, done=done)

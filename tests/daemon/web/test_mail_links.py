@@ -1,0 +1,227 @@
+"""What a mail lets its reader do: vote, stop it and sign in."""
+
+import re
+from urllib.parse import urlsplit
+
+import pytest
+from playwright.sync_api import expect
+
+from daemon.runner import Runner
+from daemon.web.links import feed_link
+from daemon.web.sign_in import send_invitation
+from recommender.messages.channels import destination
+from recommender.store import readers
+from tests.support.chat import ChatServer
+from tests.support.mail import MailServer
+from tests.support.messages import Html
+from tests.support.web import ABOUT, SAMPLE, field
+
+PAPER = SAMPLE[0]
+PHONE = {"viewport": {"width": 360, "height": 740}}
+# Issued by the first release on 10 June 2026, with the key "k" * 32 and the salt "salt".
+RELEASED = {
+    "sign-in": "1.1c51b3c..qijnMEEoMaEcpIEFgFZVa8ZC_tU",
+    "session": "1.1c6ee1c..4cM4tQB-vrJh4ann07Ie7bpELzk",
+    "vote": "1.1c6455c.l1.jypWtPVXEbXnFaR9pmQfyG7zGe4",
+    "feed": "1.1ccf8fc..IbcUm3tAxg28KeZ_RIZPgOmChBs",
+}
+
+
+@pytest.fixture
+def smtp():
+    with MailServer() as server:
+        yield server
+
+
+def mailed(web, smtp, to="one@example.org", options=""):
+    web.add("one", ABOUT + f"channels: {{mail: {{url: '{smtp.url_for(to)}'{options}}}}}\n")
+
+
+def digest(web, smtp):
+    Runner(web.workspace, web.profile_set).run(send_now=True)
+    return smtp.messages[-1]
+
+
+def ask(web, who):
+    web.visitor(None).post("/sign-in", data={"who": who})
+    web.server.app.extensions["sign_in_mail"].finish(30)
+
+
+def link_in(mail, path):
+    (link,) = {link for link in Html(mail.html).links if path in link}
+    assert link in mail.text.split()
+    return link
+
+
+def press(page, name):
+    page.get_by_role("button", name=name, exact=True).click()
+
+
+def test_the_tokens_of_the_first_release_still_work(lab, clock, monkeypatch):
+    monkeypatch.setenv("RECOMMEND_SECRET_KEY", "k" * 32)
+    web = lab()
+    with web.workspace.store.write() as db:
+        readers.get(db, 1).link_salt = "salt"
+    assert "Signed in as one" in web.visitor(None).get(f"/sign-in?t={RELEASED['sign-in']}").text
+    assert web.visitor(None).get("/settings", cookies={"reader": RELEASED["session"]}).ok
+    assert web.visitor(None).post(f"/v?t={RELEASED['vote']}").ok
+    assert web.shelf("liked") == [PAPER["title"]]
+    feed = f"/feed.atom?t={RELEASED['feed']}"
+    assert "<entry>" in web.visitor(None).get(feed).text
+    clock.advance(days=340)
+    assert "expires on 2027-06-10" in web.visitor(None).get(feed).text
+    web.visitor().submit("/settings/feed/revoke")
+    assert web.visitor(None).get(feed).status_code == 403
+
+
+def test_a_vote_page_shows_the_state_undoes_and_leads_on(web, open_page):
+    web.visitor(None).post(web.vote_link(PAPER["id"], "dislike"))
+    page = open_page(web.vote_link(PAPER["id"]), **PHONE)
+    status = page.get_by_role("status")
+    expect(status).to_contain_text("For one, it is disliked.")
+    press(page, "Like")
+    expect(status).to_contain_text("it is liked.")
+    web.visitor(None).post(web.vote_link(PAPER["id"], "save"))  # on another device
+    press(page, "Undo")
+    expect(status).to_contain_text("Undone. For one, it is disliked and saved.")
+    page.goto(web.vote_link(PAPER["id"], "save"))
+    press(page, "Undo")
+    expect(status).to_contain_text("Undone. For one, it is disliked.")
+    assert (web.shelf("disliked"), web.shelf("saved")) == ([PAPER["title"]], [])
+    page.get_by_role("link", name="Go to the inbox").click()
+    expect(page.get_by_role("heading", name="Sign in")).to_be_visible()
+
+
+def test_undo_cannot_cast_another_vote(web):
+    visitor, like = web.visitor(None), web.vote_link(PAPER["id"])
+    before = field(visitor.post(like).text, "before")
+    other = web.vote_link(SAMPLE[1]["id"])
+    for link, given in ((other, before), (like, '{"vote": null, "saved": null}')):
+        assert visitor.post(link, data={"undo": "", "before": given}).status_code == 400
+    assert web.shelf("liked") == [PAPER["title"]]
+
+
+def test_a_mail_can_be_stopped_and_resumed_without_signing_in(web, smtp, open_page):
+    mailed(web, smtp)
+    mail = digest(web, smtp)
+    link = link_in(mail, "/stop")
+    assert mail.message["List-Unsubscribe"] == f"<{link}>"
+    assert "List-Unsubscribe-Post" not in mail.message  # which needs HTTPS
+    page = open_page(link, **PHONE)
+    assert not web.reader().profile.paused
+    press(page, "Pause messages")
+    expect(page.get_by_role("heading")).to_have_text("Messages are paused")
+    assert web.reader().profile.paused and not page.context.cookies()
+    press(page, "Resume")
+    expect(page.get_by_role("heading")).to_have_text("Messages are on again")
+    assert not web.reader().profile.paused
+
+
+def test_one_click_unsubscribes_as_a_mail_provider_does_it(lab, smtp, clock):
+    web = lab(public_url="https://papers.of.a.lab.with.a.long.name.example.org")
+    mailed(web, smtp)
+    raw = digest(web, smtp).raw.decode()
+    assert "\r\nList-Unsubscribe-Post: List-Unsubscribe=One-Click\r\n" in raw
+    link = urlsplit(re.search(r"\r\nList-Unsubscribe: <(https://\S+)>\r\n", raw)[1])
+    clock.advance(days=999)
+    for body in (
+        {"data": {"List-Unsubscribe": "One-Click"}},
+        {"files": {"List-Unsubscribe": (None, "One-Click")}},
+    ):
+        origin = {"Origin": "https://mail.example"}
+        reply = web.visitor(None).post(f"/stop?{link.query}", headers=origin, **body)
+        assert (reply.status_code, reply.history) == (200, [])
+        assert web.reader().profile.paused
+
+
+@pytest.mark.parametrize("how", ["no address", "several", "shared", "defaults"])
+def test_a_mail_without_a_pause_link_says_how_to_stop_it(lab, smtp, how):
+    web = lab(public_url="") if how == "no address" else lab()
+    if how == "defaults":
+        (web.folder / "two.yaml").unlink()
+        (web.folder / "_defaults.yaml").write_text(f"channels: {{list: '{smtp.url}'}}")
+    else:
+        to = "a@example.org,b@example.org" if how == "several" else "a@example.org"
+        mailed(web, smtp, to, ", shared: true" if how == "shared" else "")
+    mail = digest(web, smtp)
+    assert "List-Unsubscribe" not in mail.message
+    for text in (mail.text, mail.html):
+        assert "/stop" not in text and "“paused: true” in the profile one on" in text
+
+
+def test_a_chat_gets_no_pause_link(web):
+    with ChatServer() as chat:
+        web.add("one", ABOUT + f"channels: {{chat: '{chat.json_url}'}}\n")
+        Runner(web.workspace, web.profile_set).run(send_now=True)
+    assert "/v?t=" in chat.texts[0] and "/stop" not in "".join(chat.texts)
+
+
+def test_a_link_goes_to_the_typed_address_and_lands_where_the_reader_was_going(
+    web, smtp, open_page
+):
+    mailed(web, smtp, "a@example.org,b@example.org")
+    page = open_page(f"{web.url}/search?q=conformal+sets", **PHONE)
+    page.get_by_label("Your e-mail address").fill("B@example.org")
+    press(page, "Mail me a link")
+    expect(page.get_by_role("heading")).to_have_text("Look in your mail")
+    ask(web, "one")  # a name that stands for several addresses
+    (mail,) = smtp.messages
+    assert mail.recipients == ["b@example.org"] and "/stop" not in mail.text
+    page.goto(link_in(mail, "/sign-in"))
+    assert page.url == f"{web.url}/search?q=conformal+sets"
+    expect(page.get_by_text("Signed in as one")).to_be_visible()
+
+
+def test_signing_in_leads_to_our_own_pages_only(web):
+    for page in ("//elsewhere.example", "/\\elsewhere.example", "https://x.example", "/\t/x"):
+        reply = web.visitor(None).get(web.link(), params={"next": page}, allow_redirects=False)
+        assert reply.headers["Location"] == "/"
+
+
+def test_a_failed_or_revoked_link_does_not_count_against_the_next(web, smtp):
+    mailed(web, smtp)
+    smtp.refusal = "451 Try later"
+    ask(web, "one@example.org")
+    smtp.refusal = ""
+    for _ in range(2):
+        ask(web, "one@example.org")
+    assert len(smtp.messages) == 1
+    web.visitor().submit("/sign-out", {"everywhere": ""})
+    ask(web, "one@example.org")
+    assert "Signed in as one" in web.visitor(None).get(link_in(smtp.messages[1], "/sign-in")).text
+
+
+def test_signing_out_ends_that_session_on_the_server_and_no_other(web, open_page):
+    page, other = open_page(web.link(), **PHONE), web.visitor()
+    cookies = page.context.cookies()
+    page.goto(f"{web.url}/settings")
+    press(page, "Sign out")
+    expect(page.get_by_role("heading", name="Sign in")).to_be_visible()
+    page.context.add_cookies(cookies)
+    assert page.goto(web.url).status == 403
+    assert other.get("/").ok
+
+
+def test_the_feed_keeps_one_address_until_it_alone_is_revoked(web, clock, open_page):
+    address = feed_link(web.workspace, web.reader())
+    clock.advance(days=400)
+    vote, page = web.vote_link(PAPER["id"]), open_page(web.link() + "&next=/settings", **PHONE)
+    expect(page.locator("#feed")).to_have_value(address)
+    assert web.visitor(None).get(address).ok
+    press(page, "Replace the address")
+    expect(page.locator("#feed")).not_to_have_value(address)
+    links = (address, page.locator("#feed").input_value(), vote)
+    assert [web.visitor(None).get(link).status_code for link in links] == [403, 200, 200]
+
+
+def test_an_invitation_has_a_button_and_says_who_invites(web, smtp, open_page):
+    mailed(web, smtp)
+    to = destination(web.reader().profile, "mail", web.workspace.settings)
+    send_invitation(web.workspace, web.reader(), to, "The <b> lab")
+    (mail,) = smtp.messages
+    assert mail.subject.endswith("Your invitation from The <b> lab") and link_in(mail, "/stop")
+    page = open_page("about:blank", **PHONE)
+    page.set_content(mail.html)
+    expect(page.get_by_text("The <b> lab, who runs paper-recommender on")).to_be_visible()
+    page.get_by_role("link", name="Choose your papers").click()
+    expect(page.get_by_text("Signed in as one")).to_be_visible()
