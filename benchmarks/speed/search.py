@@ -15,6 +15,7 @@ from benchmarks.speed.timing import Figure, environment, recommend
 from recommender.paper import Paper
 from recommender.profile import load_profile
 from recommender.text import fold
+from recommender.usecases import features
 from recommender.usecases.readers import open_reader
 from recommender.usecases.search import search
 from recommender.usecases.workspace import Workspace
@@ -25,7 +26,8 @@ TOPIC = "uncertainty estimates for medical image segmentation"
 
 def searching(corpus: Corpus, folder: Path) -> Iterator[Figure]:
     with Workspace(settings_in(folder)) as workspace:
-        store_papers(workspace, corpus.papers, corpus.vectors)
+        store_papers(workspace, corpus.papers, None)
+        features.vectors(workspace, corpus.papers)  # nonsense must meet the real model's vectors
         yield from finding(workspace, write_profile(folder / "me.yaml", []), corpus.papers)
 
 

@@ -28,7 +28,7 @@ def model_for(workspace: Workspace, sentence: str) -> str:
 
 def language_warnings(workspace: Workspace, reader: Reader, *sentences: str) -> list[str]:
     """On these sentences or else the profile's, if the reader's model cannot read one."""
-    if _may_translate(workspace):
+    if may_translate(workspace):
         return []
     for sentence in sentences or _sentences(reader):
         if _is_foreign(workspace, sentence):
@@ -43,12 +43,12 @@ def language_warnings(workspace: Workspace, reader: Reader, *sentences: str) -> 
 
 def needs_every_vector(workspace: Workspace, reader: Reader) -> bool:
     """A shortlist is chosen by shared words, and a sentence in another language shares none."""
-    return _may_translate(workspace) and any(
+    return may_translate(workspace) and any(
         _has_unknown_words(workspace, sentence) for sentence in _sentences(reader)
     )
 
 
-def _may_translate(workspace: Workspace) -> bool:
+def may_translate(workspace: Workspace) -> bool:
     return workspace.model is not None and not workspace.model.startswith(ENGLISH_MODELS)
 
 

@@ -92,7 +92,7 @@ class Workspace:
         """The name that vectors are stored under; `None` if the settings ask for no model."""
         self._base, self._views = self, {"": self, settings.model: self}
 
-    def with_model(self, name: str) -> Self:
+    def with_model(self, name: str) -> "Workspace":
         """A view that embeds with a profile's `model`, or with the settings' if that is empty."""
         if name not in self._views:
             base = self._base

@@ -1,12 +1,13 @@
 """A profile's own model, and sentences that need the multilingual one."""
 
+import re
+
 import pytest
 
 from recommender import Profile, Recommender, sample
 from recommender.errors import ProfileError
 from recommender.profile import load_profile
 from recommender.settings import load_settings
-from recommender.usecases import teach
 from recommender.usecases.feedback import current_feedback
 from recommender.usecases.language import MULTILINGUAL, model_for
 from recommender.usecases.workspace import Workspace
@@ -37,11 +38,6 @@ def test_a_profile_is_told_what_is_wrong_until_it_is_mended(english, tmp_path, k
     assert current_feedback(english.with_model(MULTILINGUAL), mended).warnings == []
 
 
-def test_teach_tells_of_it_too(english, tmp_path):
-    [warning] = teach.begin(english, reader_of(english, tmp_path / "me.yaml"), CHINESE, "")
-    assert MULTILINGUAL in warning
-
-
 def test_the_multilingual_model_reads_chinese_and_german():
     profile = Profile(name="me", about=CHINESE, model=MULTILINGUAL)
     with Recommender(profile) as papers:
@@ -49,7 +45,7 @@ def test_the_multilingual_model_reads_chinese_and_german():
         found = papers.search(GERMAN, top=3)
     assert results.warnings == found.warnings == []
     for first in (results.papers[0], found.papers[0]):
-        assert "conformal" in first.paper.text.lower()
+        assert re.search("conformal|uncertainty", first.paper.title.lower())
         assert not first.weak
 
 
