@@ -17,11 +17,10 @@ from benchmarks.replay_data import FIRST_MONTH, KeptVectors, MadeReader
 from daemon import alerts
 from recommender.paper import Paper, StoredPaper
 from recommender.ranking.arrays import Floats, best_first
-from recommender.ranking.taste import Example
 from recommender.settings import load_settings
 from recommender.store.tables import PUBLIC
 from recommender.usecases.pool import Pool
-from recommender.usecases.scoring import Depth, Lesson, score_pool
+from recommender.usecases.scoring import Depth, like, score_pool
 from recommender.usecases.workspace import Workspace
 
 STEPS = (0, 0.125, 0.25, 0.5, 1, 2)
@@ -51,9 +50,9 @@ def _streams(workspace: Workspace, month: list[Paper], lab: Sequence[MadeReader]
     pool = Pool(workspace, PUBLIC, (StoredPaper(key, key, p) for key, p in enumerate(month)))
     streams = []
     for reader in lab:
-        lessons = [Lesson(like, Example(liked=True)) for like in reader.likes]
+        likes = [like(StoredPaper(0, 0, paper)) for paper in reader.likes]
         allowed = np.array([reader.reads(paper) for paper in pool.papers])
-        scored = score_pool(workspace, pool, lessons, allowed, depth=Depth.EXHAUSTIVE)
+        scored = score_pool(workspace, pool, likes, allowed, depth=Depth.EXHAUSTIVE)
         good = np.flatnonzero(allowed & ~scored.copies & ~scored.scores.weak)
         days = [pool.papers[row].date or date.min for row in good]
         streams.append((scored.scores.strength[good], days))

@@ -11,20 +11,20 @@ from pathlib import Path
 
 import numpy as np
 
+from benchmarks.quality.direct import documents_of, training_set
 from benchmarks.quality.measures import estimate, ndcg
-from benchmarks.quality.peers import documents_of
 from benchmarks.quality.tasks import Task, load_task
 from recommender.ranking.arrays import Mask
 from recommender.ranking.documents import Documents
 from recommender.ranking.model import score
-from recommender.ranking.taste import Example, Taste
 from recommender.ranking.teach import questions
+from recommender.ranking.training import TrainingSet
 from recommender.settings import load_settings
 from recommender.usecases.scoring import embed
 from recommender.usecases.workspace import Workspace
 
 ANSWERS = 10
-Strategy = Callable[[Taste, Documents, Mask], list[int]]
+Strategy = Callable[[TrainingSet, Documents, Mask], list[int]]
 """The next papers to ask about, among those allowed."""
 
 
@@ -35,8 +35,10 @@ def strategies() -> dict[str, Strategy | None]:
         "Random papers": lambda _, __, allowed: random.permutation(np.flatnonzero(allowed))[
             :ANSWERS
         ].tolist(),
-        "The top ten": lambda taste, papers, allowed: score(taste, papers).order(ANSWERS, allowed),
-        "Teach": lambda taste, papers, allowed: questions(taste, papers, 1, allowed),
+        "The top ten": lambda training, papers, allowed: score(training, papers).order(
+            ANSWERS, allowed
+        ),
+        "Teach": lambda training, papers, allowed: questions(training, papers, 1, allowed),
     }
 
 
@@ -51,18 +53,20 @@ def simulate(
     """nDCG@10 among the papers of `ranking`, after questions about those of `asking`."""
     asked, open_ = [first], np.arange(len(papers)) != first
 
-    def taste() -> Taste:
-        answers = [Example(liked=bool(library[row]), voted=True) for row in asked]
-        return Taste(papers.take(asked), answers)
+    def training() -> TrainingSet:
+        liked = [row for row in asked if library[row]]
+        return training_set(papers, liked, [row for row in asked if not library[row]])
 
     while (
-        strategy and len(asked) <= ANSWERS and (more := strategy(taste(), papers, asking & open_))
+        strategy
+        and len(asked) <= ANSWERS
+        and (more := strategy(training(), papers, asking & open_))
     ):
         asked += more
         open_[more] = False
     left = ranking & open_
     relevant = np.flatnonzero(library & left).tolist()
-    return ndcg(score(taste(), papers).order(10, left), dict.fromkeys(relevant, 1))
+    return ndcg(score(training(), papers).order(10, left), dict.fromkeys(relevant, 1))
 
 
 def compare(task: Task, papers: Documents) -> dict[str, tuple[list[float], list[float]]]:

@@ -25,7 +25,7 @@ from recommender.usecases.ingest import complete
 from recommender.usecases.library import sync_library
 from recommender.usecases.pool import Pool
 from recommender.usecases.recommend import Ranked, rank
-from recommender.usecases.scoring import lessons_of, require_a_like
+from recommender.usecases.scoring import examples_of, require_a_like
 
 
 class WriteConflict(Exception):
@@ -81,7 +81,7 @@ class MessageBuilder:
             problem = redact(str(error))
             warning = f"{problem} Meanwhile your likes count as they were before."
             feedback = replace(stored_feedback(workspace, reader), warnings=[warning])
-        require_a_like(reader, feedback, lessons_of(reader, feedback, self.now.date()))
+        require_a_like(reader, feedback, examples_of(reader, feedback))
         self.note_problem(problem)
         return feedback
 

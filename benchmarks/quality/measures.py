@@ -1,4 +1,4 @@
-"""nDCG@10, Coverage@15, and a table of them with bootstrap intervals."""
+"""nDCG@10, Coverage@15, and a table of them with paired bootstrap intervals."""
 
 from collections.abc import Mapping, Sequence
 
@@ -6,11 +6,8 @@ import numpy as np
 
 from benchmarks.quality.tasks import Answer, Id, Task
 
-Rankings = Sequence[Sequence[Id]]
-"""One for each of a task's readers."""
-EVERYONE = slice(None)
-EVERY_SECOND = slice(1, None, 2)
-"""The readers that the wide parameter searches left out."""
+Rankings = Mapping[Id, Sequence[Id]]
+"""By reader."""
 RESAMPLES = 2000
 
 
@@ -28,26 +25,39 @@ def coverage(ranking: Sequence[Id], answer: Answer, depth: int = 15) -> float:
     return sum(found) / len(found)
 
 
-def estimate(*samples: Sequence[float]) -> str:
-    """The mean of the samples' means, and half the width of its 95% interval over readers."""
-    if not samples or not all(map(len, samples)):
+def estimate(values: Sequence[float], people: Sequence[int] | None = None, sign: str = "") -> str:
+    """The mean, and half the width of its 95% interval when people are drawn anew."""
+    if not len(values):
         return "-"
-    random = np.random.default_rng(0)
-    means = np.mean([random.choice(s, (RESAMPLES, len(s))).mean(axis=1) for s in samples], axis=0)
-    low, high = np.percentile(means, [2.5, 97.5])
-    return f"{np.mean([np.mean(sample) for sample in samples]):.3f} ±{(high - low) / 2:.3f}"
+    person = np.unique(people or range(len(values)), return_inverse=True)[1]
+    totals, counts = np.bincount(person, values), np.bincount(person)
+    drawn = np.random.default_rng(0).integers(len(totals), size=(RESAMPLES, len(totals)))
+    low, high = np.percentile(totals[drawn].sum(axis=1) / counts[drawn].sum(axis=1), [2.5, 97.5])
+    return f"{np.mean(values):{sign}.3f} ±{(high - low) / 2:.3f}"
 
 
-def table(tasks: Sequence[Task], methods: Mapping[str, Sequence[Rankings]], part: slice) -> str:
-    """Markdown. Each method has its rankings task by task."""
-    header = ["nDCG@10", *(task.name for task in tasks), "Mean", "Coverage@15"]
-    rows = [header, ["---"] * len(header)]
-    for method, by_task in methods.items():
-        judged = [
-            list(zip(rankings, task.answers, strict=True))[part]
-            for task, rankings in zip(tasks, by_task, strict=True)
-        ]
-        scores = [[ndcg(r, answer.gains) for r, answer in task if answer.gains] for task in judged]
-        covered = [coverage(r, answer) for task in judged for r, answer in task if answer.interests]
-        rows.append([method, *map(estimate, scores), estimate(*scores), estimate(covered)])
-    return "\n".join(f"| {' | '.join(row)} |" for row in rows)
+def measured(task: Task, rankings: Rankings) -> dict[str, list[float]]:
+    """Each measure that suits the task, reader by reader."""
+    judged = [(rankings[q.reader], a) for q, a in zip(task.questions, task.answers, strict=True)]
+    measures = {task.name: [ndcg(ranking, answer.gains) for ranking, answer in judged]}
+    if judged and all(answer.interests for answer in task.answers):
+        measures[f"{task.name} coverage"] = [coverage(*pair) for pair in judged]
+    return measures
+
+
+def table(tasks: Sequence[Task], methods: Mapping[str, Sequence[Rankings]]) -> str:
+    """Markdown. Each method after the first also has its difference from it, reader by reader."""
+    columns: dict[str, list[str]] = {"nDCG@10": list(methods)}
+    for number, task in enumerate(tasks):
+        ours, *others = (measured(task, by_task[number]) for by_task in methods.values())
+        for name, values in ours.items():
+            columns[name] = [estimate(values, task.people)]
+            for other in others:
+                gap = estimate(np.subtract(other[name], values).tolist(), task.people, "+")
+                columns[name].append(f"{np.mean(other[name]):.3f} ({gap})" if values else "-")
+    return markdown([list(columns), *map(list, zip(*columns.values(), strict=True))])
+
+
+def markdown(rows: Sequence[Sequence[str]]) -> str:
+    lined = [rows[0], ["---"] * len(rows[0]), *rows[1:]]
+    return "\n".join(f"| {' | '.join(row)} |" for row in lined)

@@ -13,13 +13,12 @@ from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.linear_model import LogisticRegression
 from sklearn.svm import LinearSVC
 
+from benchmarks.quality.direct import documents_of, training_set
 from benchmarks.quality.tasks import Id, Question, Task
-from recommender.paper import short_hash
-from recommender.ranking import baselines, terms
+from recommender.ranking import baselines
 from recommender.ranking.arrays import Floats, Integers, best_first
-from recommender.ranking.background import Background
 from recommender.ranking.documents import Documents
-from recommender.ranking.taste import Example, Taste
+from recommender.ranking.training import TrainingSet
 
 
 class Corpus:
@@ -48,14 +47,6 @@ class Corpus:
         lists = (question.liked, question.disliked, candidates)
         rows = (np.array([self._row[name] for name in names], np.intp) for names in lists)
         return [candidates[place] for place in best_first(recipe(self, Rows(*rows)))]
-
-
-def documents_of(task: Task) -> Documents:
-    papers = list(task.papers.values())
-    counts = terms.count([paper.text for paper in papers])
-    shuffled = sorted(range(len(papers)), key=lambda row: short_hash(papers[row].text))
-    background = Background.fit([counts[row] for row in shuffled[: Background.MOST]])
-    return Documents(papers, counts, background)
 
 
 @dataclass(frozen=True, slots=True)
@@ -106,10 +97,10 @@ def zotwatch(corpus: Corpus, rows: Rows) -> Floats:
     return scores
 
 
-def _plain(baseline: Callable[[Taste, Documents], Floats]) -> Recipe:
+def _plain(baseline: Callable[[TrainingSet, Documents], Floats]) -> Recipe:
     def recipe(corpus: Corpus, rows: Rows) -> Floats:
-        taste = Taste(corpus.documents.take(rows.liked), [Example(liked=True)] * len(rows.liked))
-        return baseline(taste, corpus.documents)[rows.pool]
+        training = training_set(corpus.documents, rows.liked.tolist())
+        return baseline(training, corpus.documents)[rows.pool]
 
     return recipe
 

@@ -1,5 +1,6 @@
 """Ranks through the use cases behind `recommend --profile`, in a store that is thrown away."""
 
+import json
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from itertools import count
@@ -92,12 +93,13 @@ class Product:
 
     def rank(self, question: Question, library: Mapping[Id, Paper], wanted: int) -> Ranked | None:
         """`library` has the texts of the votes. `None` if nothing can be ranked."""
-        liked, disliked = (
-            _entries(votes, library) for votes in (question.liked, question.disliked)
-        )
+        name = f"reader-{next(self._numbers)}"
+        file = self._workspace.settings.data_dir / name
+        liked = _library(file.with_suffix(".liked.jsonl"), question.liked, library)
+        disliked = _library(file.with_suffix(".disliked.jsonl"), question.disliked, library)
         if not liked:
             return None
-        written = {"name": f"reader-{next(self._numbers)}", "liked": liked, "disliked": disliked}
+        written = {"name": name, "liked": liked, "disliked": disliked}
         reader = open_reader(self._workspace, Profile.model_validate(written))
         feedback, pool = current_feedback(self._workspace, reader), self._pool(question, reader.id)
         everything = range(len(pool)) if question.rank_all else ()
@@ -116,7 +118,10 @@ class Product:
         return self._last_pool[1]
 
 
-def _entries(votes: list[Id], library: Mapping[Id, Paper]) -> list[dict[str, str]]:
-    papers = (library[vote] for vote in votes if library[vote].text)
-    fields = ({"title": paper.title, "abstract": paper.abstract} for paper in papers)
-    return [{name: text for name, text in entry.items() if text} for entry in fields]
+def _library(file: Path, votes: list[Id], library: Mapping[Id, Paper]) -> list[dict[str, str]]:
+    """Write the votes as a user's exported library; gives the profile's entry for it."""
+    fields = ("title", "abstract", "authors", "categories", "year", "date")
+    papers = [library[vote] for vote in votes if library[vote].text]
+    records = ({name: value for name in fields if (value := getattr(p, name))} for p in papers)
+    file.write_text("".join(json.dumps(record, default=str) + "\n" for record in records))
+    return [{"file": str(file)}] if papers else []

@@ -2,8 +2,10 @@
 
 import gzip
 import json
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from datetime import date
 from pathlib import Path
 from typing import Any
 
@@ -44,6 +46,19 @@ class Task:
     questions: list[Question]
     answers: list[Answer]
 
+    @property
+    def people(self) -> list[int]:
+        """A number for each reader. The weeks of one reading list are one person."""
+        names = [re.sub(r"-week\d+$", "", str(question.reader)) for question in self.questions]
+        number_of = {name: number for number, name in enumerate(dict.fromkeys(names))}
+        return [number_of[name] for name in names]
+
+    def part(self, *, held_out: bool) -> "Task":
+        """Every third person is held out: no constant was chosen on them."""
+        rows = [row for row, person in enumerate(self.people) if (person % 3 == 2) == held_out]
+        questions, answers = [self.questions[i] for i in rows], [self.answers[i] for i in rows]
+        return Task(self.name, self.papers, questions, answers)
+
     def sample(self, size: int) -> "Task":
         """A fixed random part of the papers, and the readers who keep a like and a find in it."""
         kept = set(sorted(self.papers, key=lambda paper: short_hash(str(paper)))[:size])
@@ -79,7 +94,12 @@ def _task(folder: Path) -> Task:
     pools: dict[str | None, list[Id]] = {}
     for record in _records(folder, "papers"):
         task.papers[record["id"]] = Paper(
-            title=clean(record.get("title") or ""), abstract=clean(record.get("abstract") or "")
+            title=clean(record.get("title") or ""),
+            abstract=clean(record.get("abstract") or ""),
+            authors=tuple(record.get("authors") or ()),
+            categories=tuple(record.get("categories") or ()),
+            year=int(record["year"]) if record.get("year") else None,
+            date=date.fromisoformat(record["date"]) if record.get("date") else None,
         )
         pools.setdefault(record.get("pool"), []).append(record["id"])
     by_key = {str(paper): paper for paper in task.papers}  # JSON's keys are always text

@@ -5,8 +5,9 @@ import pytest
 
 from benchmarks import teach
 from benchmarks.quality.__main__ import main
+from benchmarks.quality.direct import documents_of
 from benchmarks.quality.measures import coverage, ndcg
-from benchmarks.quality.peers import RECIPES, documents_of
+from benchmarks.quality.peers import RECIPES
 from benchmarks.quality.tasks import Answer, load_task
 from tests.support import shelf
 

@@ -4,17 +4,17 @@ import numpy as np
 
 from recommender.ranking.arrays import Floats
 from recommender.ranking.documents import Documents
-from recommender.ranking.taste import Taste
+from recommender.ranking.training import TrainingSet
 
 
-def embeddings_alone(taste: Taste, candidates: Documents) -> Floats:
-    if taste.documents.vectors is None or candidates.vectors is None:
+def embeddings_alone(training: TrainingSet, candidates: Documents) -> Floats:
+    if training.documents.vectors is None or candidates.vectors is None:
         raise ValueError("This baseline needs vectors on both sides.")
-    scores: Floats = candidates.vectors @ taste.documents.vectors[taste.liked].mean(axis=0)
+    scores: Floats = candidates.vectors @ training.documents.vectors[training.liked].mean(axis=0)
     return scores
 
 
-def tfidf_alone(taste: Taste, candidates: Documents) -> Floats:
-    likes = taste.documents.terms.take(np.flatnonzero(taste.liked))
+def tfidf_alone(training: TrainingSet, candidates: Documents) -> Floats:
+    likes = training.documents.terms.take(np.flatnonzero(training.liked))
     scores: Floats = candidates.terms.rows @ likes.over(candidates.terms.keys).mean(axis=0)
     return scores

@@ -5,8 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from recommender.ranking.arrays import Floats, Integers
-from recommender.ranking.documents import Documents
-from recommender.ranking.taste import Taste
+from recommender.ranking.training import TrainingSet
 
 SAME_INTEREST = (0.28, 0.42)
 ABOVE_AVERAGE = 0.1
@@ -34,18 +33,9 @@ class Groups:
         return np.array([by_like[members].sum(axis=0) for members in self.members])
 
 
-def kinship(these: Documents, those: Documents, wording: Floats | None = None) -> Floats:
-    """About 0.1 between fields and 0.5 within a topic, with vectors or without."""
-    wording = these.wording(those) if wording is None else wording
-    meaning = these.meaning(those)
-    if meaning is None:
-        meaning = 0.1 + 1.35 * wording + 0.3 * these.subject(those)
-    return meaning + 0.7 * wording
-
-
-def find_groups(likes: Taste, akin: Floats) -> Groups:
+def find_groups(likes: TrainingSet, akin: Floats) -> Groups:
     """`akin` is the kinship of the likes with each other."""
-    given = [example.interest for example in likes.examples]
+    given = [example.interest for example in likes.votes]
     average = (akin.sum() - akin.trace()) / max(akin.size - len(akin), 1)
     least = float(np.clip(average + ABOVE_AVERAGE, *SAME_INTEREST))
     groups = sorted(_merge(akin, given, least), key=lambda group: (-len(group), min(group)))

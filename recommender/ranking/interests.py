@@ -9,10 +9,10 @@ import numpy as np
 from recommender.ranking import terms
 from recommender.ranking.arrays import Integers, best_first
 from recommender.ranking.documents import Documents
-from recommender.ranking.groups import find_groups, kinship
+from recommender.ranking.groups import find_groups
+from recommender.ranking.model import MOST_EXAMPLES
 from recommender.ranking.outline import spellings
-from recommender.ranking.selection import MOST_EXAMPLES, essential
-from recommender.ranking.taste import Taste
+from recommender.ranking.training import TrainingSet
 
 WORDS = 8
 WORDS_IN_LABEL = 3
@@ -28,22 +28,22 @@ class FoundInterest:
     """Its likes, the most typical first."""
 
 
-def interests(taste: Taste) -> list[FoundInterest]:
+def interests(training: TrainingSet) -> list[FoundInterest]:
     """Every like belongs to exactly one. The largest comes first."""
-    core = essential(taste, MOST_EXAMPLES)
-    core = core[taste.liked[core]]
+    core = training.essential(MOST_EXAMPLES)
+    core = core[training.liked[core]]
     if not len(core):
         return []
-    likes = taste.take(core)
-    groups = find_groups(likes, kinship(likes.documents, likes.documents))
+    likes = training.take(core)
+    groups = find_groups(likes, likes.documents.similarity(likes.documents))
     examples = [core[members].tolist() for members in groups.members]
-    rest = np.setdiff1d(np.flatnonzero(taste.liked), core)
+    rest = np.setdiff1d(np.flatnonzero(training.liked), core)
     if len(rest):
-        others = taste.documents.take(rest)
-        akin = groups.totals(kinship(likes.documents, others))
+        others = training.documents.take(rest)
+        akin = groups.totals(likes.documents.similarity(others))
         sizes = np.array([[len(members)] for members in groups.members])
         for like, nearest in zip(rest.tolist(), (akin / sizes).argmax(axis=0), strict=True):
-            name = taste.examples[like].interest
+            name = training.votes[like].interest
             examples[groups.names.index(name) if name in groups.names else nearest].append(like)
     found = []
     for name, members, all_likes in zip(groups.names, groups.members, examples, strict=True):
@@ -52,7 +52,7 @@ def interests(taste: Taste) -> list[FoundInterest]:
     return sorted(found, key=lambda interest: -len(interest.examples))
 
 
-def label(likes: Taste, members: Integers, words: list[str]) -> str:
+def label(likes: TrainingSet, members: Integers, words: list[str]) -> str:
     """The first few words. A sentence that stands alone, and is short, says it best itself."""
     first = likes.documents.papers[int(members[0])]
     if not words or (len(members) == 1 and likes.sentences[members[0]] and len(first.text) <= 50):

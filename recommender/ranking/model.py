@@ -1,70 +1,211 @@
-"""The ranker: `shortlist` by words, let the caller embed those, then `score`."""
+"""The ranker: kernel ridge regression on a reader's likes.
+
+    kernel = TF-IDF similarity × (cosine of embeddings + WORDS_ALONE) + meaning × cosine²
+
+Words alone fall for a shared term in an unrelated paper, and embeddings alone for anything in the
+same field; their product is high only where both agree. A raw score is a sum over the likes, and
+each part of that a sum over terms, so reasons are exact. docs/ranking.md has the measurements.
+"""
+
+from collections import defaultdict
+from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 
-from recommender.ranking import scale
-from recommender.ranking.arrays import Integers, Mask
+from recommender.ranking import ordering, terms
+from recommender.ranking.arrays import Floats, Integers, Mask
 from recommender.ranking.copies import near_copies
-from recommender.ranking.dislikes import kept_share
 from recommender.ranking.documents import Documents
-from recommender.ranking.fit import Fit
-from recommender.ranking.ordering import share_out
-from recommender.ranking.scores import Scores
-from recommender.ranking.selection import MOST_EXAMPLES, essential
-from recommender.ranking.taste import Taste
+from recommender.ranking.training import TrainingSet
 
-__all__ = ["SHORTLIST", "essential", "score", "shortlist"]
+# `python -m benchmarks.quality.search` chose these.
+WORDS_ALONE = 0.2
+MEANING = 0.02
+MEANING_OF_ONE = 1.0
+"""With n likes, meaning is MEANING + MEANING_OF_ONE / n: few likes leave more to the embeddings."""
+RIDGE = 0.5
+CROWDING = 0.4
+"""A like in a crowd of n aims at n ** -CROWDING, so a large interest scores like a small one."""
 
+SENTENCE = 0.8
+"""The coefficient of an `about` sentence, however many likes stand beside it."""
+LOOK_ALIKE = 0.1
+"""A paper that is this much nearer to a dislike than to any like loses half its raw score."""
+HALFWAY = 0.14
+"""The raw score that is shown as 50."""
+FLOOR = 30
+"""A paper below this score is a weak match."""
+WITHOUT_MODEL = 0.75
+"""Stands in for the cosine plus WORDS_ALONE, so that the same scale applies."""
+
+MOST_EXAMPLES = 500
+"""The model learns from no more, which bounds its time and memory."""
 SHORTLIST = 200
 
 
-def shortlist(
-    taste: Taste, candidates: Documents, size: int = SHORTLIST, allowed: Mask | None = None
-) -> Integers:
-    """The candidates worth embedding, the likeliest first. Every interest gets its share."""
-    allowed = np.ones(len(candidates), bool) if allowed is None else allowed
-    scores = score(taste, candidates.without_vectors())
-    # Copies would be hidden afterwards, so they take only places that nothing else wants.
-    merits = np.where(scores.copies, 0, scores.raw)
-    return share_out(merits, scores.group_of, scores.fit.groups.overlap, allowed, size)
-
-
-def score(taste: Taste, candidates: Documents) -> Scores:
-    """Uses embeddings if both sides have them. No score depends on the other candidates.
-
-    The taste must hold a like.
-    """
-    if not taste.liked.any():
-        raise ValueError("There is nothing to rank by: the taste holds no like.")
-    embedded = taste.documents.vectors is not None and candidates.vectors is not None
-    if not embedded:
-        taste = Taste(taste.documents.without_vectors(), taste.examples)
-        candidates = candidates if candidates.vectors is None else candidates.without_vectors()
-    elif taste.documents.model != candidates.model:
+def score(training: TrainingSet, candidates: Documents) -> "Scores":
+    """Uses embeddings if both sides have them. No score depends on the other candidates."""
+    if not training.liked.any():
+        raise ValueError("There is nothing to rank by: the training set holds no like.")
+    if training.documents.vectors is None or candidates.vectors is None:
+        training = replace(training, documents=training.documents.without_vectors())
+    elif training.documents.model != candidates.model:
         raise ValueError("The vectors of two models cannot be compared.")
+    used = training
+    if len(training) > MOST_EXAMPLES:
+        used = training.take(training.essential(MOST_EXAMPLES))
 
-    rows = essential(taste, MOST_EXAMPLES)
-    core = taste if len(rows) == len(taste.examples) else taste.take(rows)
-    fit = Fit.of(taste, rows[core.liked])
-    cosines = core.documents.terms.dot(candidates.terms)
-    wording = fit.likes.documents.wording(candidates, cosines[core.liked])
-    terms = fit.terms(candidates, wording)
-    raw = terms.shares.sum(axis=0)
-    if not core.liked.all():
-        dislikes = core.take(np.flatnonzero(~core.liked))
-        raw = raw * kept_share(fit.likes.documents, dislikes, candidates, wording)
+    targets = used.liked * used.weights * used.recency
+    likes, sentences = (targets > 0) & ~used.sentences, (targets > 0) & used.sentences
+    meaning = MEANING + MEANING_OF_ONE / np.where(used.sentences, 1, max(likes.sum(), 1))
+    among, kernel = _Kernel.of(used, used.documents, meaning), _Kernel.of(used, candidates, meaning)
 
-    copies = near_copies(core, candidates, cosines) | _copies_of_the_rest(taste, rows, candidates)
-    strength = scale.strength(raw, embedded)
-    weak = strength < scale.FLOOR
-    merits = scale.strength(raw * terms.unprotected, embedded)
-    return Scores(fit, candidates, terms, raw, strength, merits, weak, copies)
+    coefficients = np.zeros_like(kernel.values)
+    coefficients[likes] = _regression(among.values[likes][:, likes], targets[likes])[:, None]
+    if sentences.any():  # Only the best counts, or many sentences would lift every paper.
+        by_sentence = SENTENCE * (targets * sentences)[:, None]
+        best = (by_sentence * kernel.values).argmax(axis=0), np.arange(len(candidates))
+        coefficients[best] += by_sentence[best[0], 0]
+    coefficients *= _kept_share(used, kernel)
+    related = np.maximum(among.values, 0) * np.outer(targets > 0, targets > 0)
+    return Scores(training, used, candidates, coefficients, kernel, related)
 
 
-def _copies_of_the_rest(taste: Taste, learnt: Integers, candidates: Documents) -> Mask:
-    copies = np.zeros(len(candidates), bool)
-    rest = np.delete(np.arange(len(taste.examples)), learnt)
-    for start in range(0, len(rest), MOST_EXAMPLES):
-        part = taste.take(rest[start : start + MOST_EXAMPLES])
-        copies |= near_copies(part, candidates, part.documents.terms.dot(candidates.terms))
-    return copies
+def shortlist(scores: "Scores", size: int, allowed: Mask) -> list[int]:
+    """The candidates worth embedding, shared among the interests as a list of 15 would be."""
+    # Copies would be hidden afterwards, so they take only places that nothing else wants.
+    tiers = [allowed & ~scores.copies, allowed & scores.copies]
+    raw, weights = scores.raw, scores.weights
+    return ordering.arrange(raw, scores.affinities, None, tiers, size, weights, size / 15)
+
+
+@dataclass(frozen=True)
+class _Kernel:
+    """Examples by papers."""
+
+    values: Floats
+    tfidf: Floats
+    per_tfidf: Floats
+    """What the TF-IDF similarity was multiplied by."""
+
+    @classmethod
+    def of(cls, examples: TrainingSet, papers: Documents, meaning: Floats) -> "_Kernel":
+        tfidf = examples.documents.tfidf_similarity(papers)
+        cosines = examples.documents.embedding_similarity(papers)
+        if cosines is None:
+            factors = np.full_like(tfidf, WITHOUT_MODEL)
+            for row in np.flatnonzero(examples.sentences).tolist():
+                factors[row] *= _words_met(examples.documents.words(row)[0], papers) ** 4
+            return cls(tfidf * factors, tfidf, factors)
+        cosines = np.maximum(cosines, 0)
+        factors = cosines + WORDS_ALONE
+        by_meaning = meaning.astype(np.float32)[:, None] * cosines**2
+        return cls(tfidf * factors + by_meaning, tfidf, factors)
+
+
+def _words_met(sentence: Integers, papers: Documents) -> Floats:
+    """A sentence has a high cosine with a paper that holds just one of its words; ask for three."""
+    met = np.diff(papers.tfidf.over(sentence).indptr)
+    share: Floats = np.clip(met / np.clip(len(sentence), 1, 3), 0.2, 1)
+    return share
+
+
+def _regression(kernel: Floats, targets: Floats) -> Floats:
+    crowds = np.maximum(kernel, 0).sum(axis=1) / np.maximum(kernel.diagonal(), 1e-6)
+    targets = targets * np.maximum(crowds, 1) ** -CROWDING
+    return np.linalg.solve(kernel + RIDGE * np.eye(len(targets)), targets)
+
+
+def _kept_share(examples: TrainingSet, kernel: _Kernel) -> Floats:
+    """What dislikes and silenced likes leave of each paper's raw score, from 0 to 1."""
+
+    def nearest(values: Floats, rows: Mask) -> Floats:
+        found: Floats = values[rows].max(axis=0, initial=0)
+        return found
+
+    silenced = examples.liked & (examples.weights == 0)
+    wanted = examples.liked & ~silenced
+    by_words = kernel.tfidf * kernel.per_tfidf
+    nearer = nearest(by_words, ~examples.liked) - nearest(by_words, wanted)
+    heard = nearest(kernel.values, silenced) <= nearest(kernel.values, wanted)
+    kept: Floats = heard / (1 + (np.maximum(nearer, 0) / LOOK_ALIKE) ** 2)
+    return kept
+
+
+@dataclass(frozen=True, eq=False)
+class Scores:
+    _everything: TrainingSet
+    training: TrainingSet
+    """The votes that were learnt from: all, or the essential ones of a very large library."""
+    candidates: Documents
+    _coefficients: Floats
+    _kernel: _Kernel
+    _related: Floats
+
+    @cached_property
+    def by_example(self) -> Floats:
+        """Those votes by candidates. A column's sum is the candidate's raw score."""
+        return self._coefficients * self._kernel.values
+
+    @cached_property
+    def raw(self) -> Floats:
+        raw: Floats = self.by_example.sum(axis=0)
+        return raw
+
+    @cached_property
+    def strength(self) -> Floats:
+        """From 0 to 100 on a fixed curve, so that it means the same for every profile and day."""
+        odds = (np.maximum(self.raw, 0).astype(float) / HALFWAY) ** 2
+        percent: Floats = 100 * odds / (1 + odds)
+        return percent
+
+    @cached_property
+    def percent(self) -> Integers:
+        return np.rint(self.strength).astype(int)
+
+    @cached_property
+    def weak(self) -> Mask:
+        return self.strength < FLOOR
+
+    @cached_property
+    def copies(self) -> Mask:
+        """The candidates that are a liked or disliked paper under another id or in other words."""
+        tfidf = self._kernel.tfidf if self.training is self._everything else None
+        return near_copies(self._everything, self.candidates, tfidf)
+
+    @cached_property
+    def weights(self) -> Floats:
+        """By candidate: the reader's weight for the like that adds most to it."""
+        weights = self.training.weights[self.by_example.argmax(axis=0)]
+        return np.where(weights > 0, weights, 1)
+
+    def affinities(self, rows: Integers) -> Floats:
+        """Examples by these candidates: the kernel, spread from each like to the related ones."""
+        return self._related @ np.maximum(self._kernel.values[:, rows], 0)
+
+    def order(self, count: int, allowed: Mask | None = None) -> list[int]:
+        """Candidates as the reader sees them. Weak ones come last."""
+        allowed = np.ones(len(self.raw), bool) if allowed is None else allowed
+        tiers = [allowed & ~self.weak, allowed & self.weak]
+        texts = self.candidates.tfidf
+        return ordering.arrange(self.raw, self.affinities, texts, tiers, count, self.weights)
+
+    def by_term(self, index: int) -> dict[int, float]:
+        """What each word that a candidate shares with a like adds to its raw score, by key."""
+        examples, background = self.training.documents, self.candidates.background
+        keys, values = self.candidates.tfidf.row(index)
+        per_tfidf = self._coefficients[:, index] * self._kernel.per_tfidf[:, index]
+        places, shared = terms.look_up(keys, examples.tfidf.keys)
+        keys, values = keys[shared], values[shared]
+        liked = (examples.tfidf.by_term @ per_tfidf)[places[shared]]
+        places, known = terms.look_up(keys, background.keys)
+        ordinary = background.components[places] @ (per_tfidf @ examples.lsa) * known
+        parts = (values * (liked - ordinary))[liked != 0].tolist()
+        in_title = terms.title_terms(self.candidates.papers[index])
+        by_word: dict[int, float] = defaultdict(float)
+        for key, part in zip(keys[liked != 0].tolist(), parts, strict=True):
+            words = in_title.get(key, (key,))
+            for word in words:
+                by_word[word] += part / len(words)
+        return dict(by_word)

@@ -1,78 +1,81 @@
-"""Turns scores into a list in which every interest has room and nothing is said five times."""
+"""Turns scores into a list in which every interest has room and nothing is said five times.
+
+Two papers serve the same interest as far as they are near the same likes, so this needs no groups.
+"""
+
+from collections.abc import Callable
 
 import numpy as np
 
-from recommender.ranking.arrays import Floats, Integers, Mask, best_first
-from recommender.ranking.documents import Documents
-from recommender.ranking.groups import Groups
+from recommender.ranking.arrays import Floats, Integers, Mask, best_first, unit_rows
+from recommender.ranking.terms import TermTable, look_up
 
-ROOM = 6.0
+# `python -m benchmarks.quality.search` chose these.
+ROOM = 7.0
 """After this many papers of one interest, its next one counts half."""
+STEEPNESS = 5.0
+"""How sharply an interest's papers lose as it fills its room."""
+SAME_INTEREST = 0.5
+"""The cosine between two papers' affinities from which they share their room entirely."""
+
 KEPT_PLACES = (8, 9)
-APART = 0.7
-"""The ninth and tenth places go to interests that have had none, if they stand this far apart."""
-SERVED = 15
-"""A shortlist is shared among interests as a list of this length would be."""
+"""The ninth and tenth places go to interests that have had none."""
+REPEAT = 0.8
+"""A paper with this TF-IDF cosine to one above it repeats that one, and counts a tenth."""
+NOTICED = 15
+"""How many places above a paper are searched for one that it repeats."""
+CONTENDERS = 1000
 ARRANGED = 100
 """Further down, nobody reads in order, and papers simply follow their scores."""
-ALIKE_IN_MEANING = (0.96, 0.99)
-ALIKE_IN_WORDS = (0.65, 0.85)
-"""The cosines at which a paper begins to repeat another, and at which it does so fully."""
-REPEAT = 0.85
-"""What a full repeat loses."""
 
 
 def arrange(
-    merits: Floats,
-    group_of: Integers,
-    groups: Groups,
-    candidates: Documents,
+    raw: Floats,
+    affinities: Callable[[Integers], Floats],
+    terms: TermTable | None,
     tiers: list[Mask],
     count: int,
+    weights: Floats,
+    stretch: float = 1,
 ) -> list[int]:
-    """The first `count` papers. A tier is used up before the next, and a shorter list is the
-    beginning of a longer one.
+    """The first `count` papers. A shorter list is the beginning of a longer one.
+
+    A tier is used up before the next. The weight of a paper's interest multiplies its room, and
+    `stretch` everyone's. Without `terms`, no repeats are looked for.
     """
     picks: list[int] = []
-    shown, unserved = np.zeros(len(groups.overlap)), groups.apart >= APART
-    left = merits.astype(np.float64)
     for tier in tiers:
-        waiting = tier.copy()
-        for _ in range(min(min(count, ARRANGED) - len(picks), int(tier.sum()))):
-            owed = waiting & unserved[group_of]
-            among = owed if len(picks) % 10 in KEPT_PLACES and owed.any() else waiting
-            pick = int(np.where(among, left * _welcome(shown)[group_of], -1).argmax())
-            unserved[group_of[pick]] = False
-            picks.append(pick)
-            waiting[pick] = False
-            shown += groups.overlap[:, group_of[pick]]
-            left *= 1 - REPEAT * _repeats(candidates, pick)
-        if count > ARRANGED:
-            picks += best_first(merits, waiting)[: count - len(picks)].tolist()
+        if len(picks) == count or not tier.any():
+            continue
+        by_score = best_first(raw, tier)
+        rows = by_score[:CONTENDERS]
+        directions, merits = unit_rows(affinities(rows).T), np.maximum(raw[rows], 1e-9, dtype=float)
+        shown, room = np.zeros(len(rows)), ROOM * stretch * weights[rows]
+        unserved = np.ones(len(rows), bool)
+        wanted = min(count, int(ARRANGED * stretch), len(picks) + len(rows))
+        repeats = set()
+        while len(picks) < wanted:
+            worth = merits / (1 + (shown / room) ** STEEPNESS)
+            owed = unserved & (merits > 0) & (len(picks) % 10 in KEPT_PLACES)
+            pick = int(np.where(owed if owed.any() else True, worth, -1).argmax())
+            if terms and pick not in repeats and _repeats(terms, int(rows[pick]), picks):
+                repeats.add(pick)
+                merits[pick], unserved[pick] = merits[pick] / 10, False
+                continue
+            picks.append(int(rows[pick]))
+            merits[pick] = -1
+            shared = np.clip(directions @ directions[pick] / SAME_INTEREST, 0, 1)
+            shown, unserved = shown + shared, unserved & (shared < 1)
+        picks += by_score[~np.isin(by_score, picks)][: count - len(picks)].tolist()
     return picks
 
 
-def share_out(
-    merits: Floats, group_of: Integers, overlap: Floats, allowed: Mask, count: int
-) -> Integers:
-    """The `count` papers with the best chance of a place in that list."""
-    order = best_first(merits, allowed)
-    groups, ahead = group_of[order], np.zeros(len(order))
-    for group in np.unique(groups):
-        own = groups == group
-        ahead[own] = (np.cumsum(overlap[group, groups]) - 1)[own]
-    welcome = _welcome(ahead * SERVED / max(count, 1))
-    return order[best_first(merits[order] * welcome)[:count]]
-
-
-def _welcome(shown: Floats) -> Floats:
-    welcome: Floats = 1 / (1 + (shown / ROOM) ** 3)
-    return welcome
-
-
-def _repeats(candidates: Documents, pick: int) -> Floats:
-    repeats = np.interp(candidates.terms.dot_row(pick), ALIKE_IN_WORDS, (0, 1))
-    if candidates.vectors is not None:
-        cosines = candidates.vectors @ candidates.vectors[pick]
-        repeats = np.maximum(repeats, np.interp(cosines, ALIKE_IN_MEANING, (0, 1)))
-    return repeats
+def _repeats(terms: TermTable, row: int, picks: list[int]) -> bool:
+    if not picks:
+        return False
+    keys, values = terms.row(row)
+    above = list(map(terms.row, picks[-NOTICED:]))
+    places, shared = look_up(np.concatenate([keys for keys, _ in above]), keys)
+    products = np.concatenate([values for _, values in above])[shared] * values[places[shared]]
+    owners = np.repeat(np.arange(len(above)), [len(keys) for keys, _ in above])
+    return bool(np.bincount(owners[shared], products).max(initial=0) >= REPEAT)

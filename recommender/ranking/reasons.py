@@ -3,9 +3,8 @@
 from dataclasses import dataclass
 
 from recommender.ranking.arrays import Floats, best_first
-from recommender.ranking.documents import Documents
+from recommender.ranking.model import Scores
 from recommender.ranking.outline import Outline
-from recommender.ranking.table import look_up
 
 MOST_LIKES = 3
 MOST_WORDS = 5
@@ -20,23 +19,18 @@ class Explanation:
     sentence: str
 
 
+def explain(scores: Scores, index: int) -> Explanation:
+    shares, outline = scores.by_term(index), scores.candidates.outline(index)
+    return Explanation(
+        leading_likes(scores.by_example[:, index]),
+        leading_words(shares, outline),
+        leading_sentence(shares, outline),
+    )
+
+
 def leading_likes(shares: Floats) -> list[int]:
     worthy = (shares > 0) & (shares >= WORTH_NAMING * shares.max())
     return [int(like) for like in best_first(shares, worthy)[:MOST_LIKES]]
-
-
-def word_shares(
-    likes: Documents, per_wording: Floats, candidates: Documents, row: int
-) -> dict[int, float]:
-    """What each term that the paper shares with a like adds to its raw score, by key."""
-    keys, weights = candidates.terms.row(row)
-    places, known = look_up(keys, likes.terms.keys)
-    if not known.any():
-        return {}
-    liked = (likes.terms.by_term @ per_wording)[places] * known
-    shares = weights * (liked - likes.background.shared_part(per_wording @ likes.themes, keys))
-    shared = liked > 0
-    return dict(zip(keys[shared].tolist(), shares[shared].tolist(), strict=True))
 
 
 def leading_words(shares: dict[int, float], outline: Outline) -> list[str]:

@@ -4,36 +4,34 @@ import numpy as np
 
 from recommender.ranking.arrays import Floats, Mask, best_first
 from recommender.ranking.documents import Documents
-from recommender.ranking.groups import kinship
-from recommender.ranking.model import score
-from recommender.ranking.selection import MOST_EXAMPLES, essential
-from recommender.ranking.taste import Taste
+from recommender.ranking.model import MOST_EXAMPLES, score
+from recommender.ranking.training import TrainingSet
 
 SHOWN_ANYWAY = 10
 """The model is surest of its first papers, and the reader will see those without being asked."""
 SETTLED = (0.45, 1.0)
-"""The kinship with an answered paper at which a question begins to lose worth, and has none."""
+"""The similarity with an answered paper at which a question begins to lose worth, and has none."""
 SETTLED_AT_FIRST = (0.1, 0.8)
 """The same before the first like, when a rejection stands for its whole topic."""
 
 
 def questions(
-    taste: Taste, candidates: Documents, count: int, allowed: Mask | None = None
+    training: TrainingSet, candidates: Documents, count: int, allowed: Mask | None = None
 ) -> list[int]:
     """Papers that the reader may well like, and that no other answer settles.
 
     Likes are rare and teach the most. Without one, the questions tour the pool's main topics.
     """
     waiting = np.ones(len(candidates), bool) if allowed is None else allowed.copy()
-    if taste.liked.any():
-        scores = score(taste, candidates)
-        promise, settled = scores.raw.copy(), SETTLED
+    if training.liked.any():
+        scores = score(training, candidates)
+        promise, settled = np.maximum(scores.raw, 0), SETTLED
         waiting &= ~scores.copies
         sure = min(SHOWN_ANYWAY, len(promise) // 100)  # A small pool has none to spare.
         promise[best_first(promise, waiting)[:sure]] /= 100
     else:
         promise, settled = _typicality(candidates), SETTLED_AT_FIRST
-    known = _nearest(taste.documents.take(essential(taste, MOST_EXAMPLES)), candidates)
+    known = _nearest(training.documents.take(training.essential(MOST_EXAMPLES)), candidates)
     picks: list[int] = []
     for _ in range(min(count, int(waiting.sum()))):
         worth = promise * np.interp(known, settled, (1, 0.01))
@@ -45,11 +43,11 @@ def questions(
 
 def _typicality(candidates: Documents) -> Floats:
     """High for a full abstract on a subject that many papers share."""
-    in_common = np.linalg.norm(candidates.themes, axis=1) + 0.1
+    in_common = np.linalg.norm(candidates.lsa, axis=1) + 0.1
     typical: Floats = in_common * np.minimum(candidates.terms.lengths, 40)
     return typical
 
 
 def _nearest(answered: Documents, candidates: Documents) -> Floats:
-    nearest: Floats = kinship(answered, candidates).max(axis=0, initial=0)
+    nearest: Floats = answered.similarity(candidates).max(axis=0, initial=0)
     return nearest

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import timedelta
 
 import numpy as np
@@ -12,15 +12,16 @@ from recommender.paper import Paper, StoredPaper
 from recommender.ranking import baselines, model
 from recommender.ranking.arrays import Mask, best_first
 from recommender.ranking.documents import Documents
-from recommender.ranking.taste import Taste
+from recommender.ranking.training import TrainingSet
 from recommender.store import caches, readers
 from recommender.store.papers import text_hash
 from recommender.usecases import features
 from recommender.usecases.candidates import Given, gather
 from recommender.usecases.feedback import current_feedback
 from recommender.usecases.readers import Reader
-from recommender.usecases.scoring import MOST_EXAMPLES, Lesson, embed, lessons_of, taste_of
+from recommender.usecases.scoring import MOST_EXAMPLES, embed, examples_of, training_set
 from recommender.usecases.workspace import Workspace
+from recommender.vote import Rating, Vote
 
 TOP = 10
 FEWEST_LIKES = 3
@@ -67,20 +68,20 @@ def evaluate(
 ) -> Evaluation:
     stored, warnings = _other_papers(workspace, reader, given, since)
     feedback = current_feedback(workspace, reader)
-    lessons = _some(lessons_of(reader, feedback, workspace.clock().date()))
-    likes = [i for i, one in enumerate(lessons) if one.example.liked and not one.example.sentence]
+    examples = _some(examples_of(reader, feedback))
+    likes = [i for i, one in enumerate(examples) if one.rating is Rating.LIKE and one.stored.key]
     pool = [found.paper for found in stored if found.work not in feedback.known]
     others = sorted(pool, key=text_hash)[:MOST_OTHERS]
     _require(reader, len(likes), len(others), [*feedback.warnings, *warnings])
 
     background = features.background_for(workspace, reader.id, pool)
-    taste = taste_of(workspace, lessons, background)
-    papers: list[Paper] = [*(lesson.paper for lesson in lessons), *others]
+    training = training_set(workspace, examples, background)
+    papers: list[Paper] = [*training.documents.papers, *others]
     documents = features.documents_of(workspace, papers, background)
     try:
         if workspace.model:
             documents = embed(workspace, documents)
-            taste = Taste(embed(workspace, taste.documents), taste.examples)
+            training = replace(training, documents=embed(workspace, training.documents))
     except ModelError as error:
         warnings.append(f"Ranked by TF-IDF alone. {error}")
 
@@ -88,8 +89,8 @@ def evaluate(
     duplicates, hidden, chance = [], 0, 0.0
     rounds = _rounds(likes)
     for held in rounds:
-        rows = [*held, *range(len(lessons), len(papers))]
-        rest = taste.take([i for i in range(len(lessons)) if i not in held])
+        rows = [*held, *range(len(examples), len(papers))]
+        rest = training.take([i for i in range(len(examples)) if i not in held])
         tops, fair = _top_tens(rest, documents.take(rows))
         duplicates += [papers[row].heading for i, row in enumerate(held) if not fair[i]]
         tested = int(fair[: len(held)].sum())
@@ -117,9 +118,9 @@ def _other_papers(
         return caches.sample_public(db, MOST_OTHERS), []
 
 
-def _some(lessons: list[Lesson]) -> list[Lesson]:
+def _some(examples: list[Vote]) -> list[Vote]:
     """A fixed random order, cut to what can be embedded while someone waits."""
-    return sorted(lessons, key=lambda one: (not one.example.sentence, text_hash(one.paper)))[
+    return sorted(examples, key=lambda one: (bool(one.stored.key), text_hash(one.stored.paper)))[
         :MOST_EXAMPLES
     ]
 
@@ -140,12 +141,12 @@ def _rounds(likes: list[int]) -> list[list[int]]:
     return [likes[start : start + size] for start in range(0, len(likes), size)][:MOST_ROUNDS]
 
 
-def _top_tens(taste: Taste, candidates: Documents) -> tuple[dict[str, list[int]], Mask]:
-    """Each method's first ten, of those candidates that repeat nothing in the taste."""
-    scores = model.score(taste, candidates)
+def _top_tens(training: TrainingSet, candidates: Documents) -> tuple[dict[str, list[int]], Mask]:
+    """Each method's first ten, of those candidates that repeat nothing in the training."""
+    scores = model.score(training, candidates)
     fair = ~scores.copies
-    plain = {"TF-IDF alone": baselines.tfidf_alone(taste, candidates)}
+    plain = {"TF-IDF alone": baselines.tfidf_alone(training, candidates)}
     if candidates.vectors is not None:
-        plain["embeddings alone"] = baselines.embeddings_alone(taste, candidates)
+        plain["embeddings alone"] = baselines.embeddings_alone(training, candidates)
     tops = {name: best_first(values, fair)[:TOP].tolist() for name, values in plain.items()}
     return {OURS: scores.order(TOP, fair)} | tops, fair

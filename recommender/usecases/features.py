@@ -12,8 +12,7 @@ import numpy as np
 from recommender.paper import Paper, short_hash
 from recommender.ranking import terms
 from recommender.ranking.arrays import Floats
-from recommender.ranking.background import Background
-from recommender.ranking.documents import Documents
+from recommender.ranking.documents import Background, Documents
 from recommender.store import caches
 from recommender.store.caches import TERMS, VECTORS, Snapshot, TextCache
 from recommender.store.database import chunks
@@ -29,7 +28,7 @@ def term_counts(workspace: Workspace, papers: Sequence[Paper]) -> list[bytes]:
     counts = _recall(workspace, TERMS, terms.TOKENISER, set(hashes))
     missing = {key: paper for key, paper in zip(hashes, papers, strict=True) if key not in counts}
     if missing:
-        fresh = dict(zip(missing, terms.count([p.text for p in missing.values()]), strict=True))
+        fresh = {key: terms.count(paper) for key, paper in missing.items()}
         _keep(workspace, TERMS, terms.TOKENISER, fresh)
         counts |= fresh
     return [counts[key] for key in hashes]
@@ -38,7 +37,7 @@ def term_counts(workspace: Workspace, papers: Sequence[Paper]) -> list[bytes]:
 def documents_of(
     workspace: Workspace, papers: Sequence[Paper], background: Background
 ) -> Documents:
-    return Documents(papers, term_counts(workspace, papers), background)
+    return Documents.of(papers, term_counts(workspace, papers), background)
 
 
 def stored_vectors(workspace: Workspace, papers: Sequence[Paper]) -> Floats | None:
@@ -95,27 +94,20 @@ OLDEST = timedelta(days=30)
 _loaded: WeakKeyDictionary[Workspace, tuple[Snapshot, Background]] = WeakKeyDictionary()
 
 
-def background_for(workspace: Workspace, reader: int, pool: Sequence[Paper]) -> Background:
-    """The shared snapshot of public papers; with too few of those, one of the reader's pool."""
+def background_for(workspace: Workspace, reader: int, pool: Sequence[Paper] = ()) -> Background:
+    """The one fitted on the public papers, or else on the reader's latest large pool.
+
+    Until there is either, the built-in one serves. A small pool is no sample of a field, and
+    fitting on it would make a paper's score depend on the papers that came with it.
+    """
     if shared := _shared(workspace):
         return shared
-    sample = _sample(pool)
-    version = f"{Background.VERSION} {short_hash(*map(text_hash, sample))}"
+    sample = _sample(pool) if len(pool) >= Background.ENOUGH else []
+    version = f"{Background.VERSION} {short_hash(*map(text_hash, sample)) if sample else ''}"
     with workspace.store.read() as db:
-        if (made := caches.snapshot(db, reader)) and made.version == version:
+        if (made := caches.snapshot(db, reader)) and made.version.startswith(version):
             return Background.from_bytes(caches.background(db, reader))
-    return _kept(workspace, reader, version, sample)
-
-
-def latest_background(workspace: Workspace, reader: int, papers: Sequence[Paper]) -> Background:
-    """For papers that are no fair sample, such as likes: the one the reader was last ranked by."""
-    if shared := _shared(workspace):
-        return shared
-    with workspace.store.read() as db:
-        made = caches.snapshot(db, reader)
-        if made and made.version.startswith(f"{Background.VERSION} ") and made.size >= len(papers):
-            return Background.from_bytes(caches.background(db, reader))
-    return _fit(workspace, _sample(papers))
+    return _kept(workspace, reader, version, sample) if sample else Background.built_in()
 
 
 def _shared(workspace: Workspace) -> Background | None:

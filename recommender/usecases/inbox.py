@@ -21,7 +21,7 @@ from recommender.usecases.ingest import complete, fetch_if_due, owner_of, refres
 from recommender.usecases.pool import Matcher, Pool, listed_in
 from recommender.usecases.readers import Reader, open_reader
 from recommender.usecases.recommend import Ranked, rank
-from recommender.usecases.scoring import lessons_of
+from recommender.usecases.scoring import examples_of
 from recommender.usecases.workspace import Workspace
 from recommender.vote import Rating
 
@@ -83,7 +83,7 @@ def inbox(
     """Votes on the papers of `keep` are set aside, so that a list holds still while it is rated."""
     feedback = _without(workspace, feedback, keep)
     sent, pool = sent_lately(workspace, reader), stored_pool(workspace, reader)
-    taste, likes = has_taste(workspace, reader, feedback), bool(feedback.rated(Rating.LIKE))
+    taste, likes = has_taste(reader, feedback), bool(feedback.rated(Rating.LIKE))
     ranked = ranking(workspace, reader, feedback, pool, count, unsent=True)
     missed = _missed(workspace, reader, feedback, {one.message.id for one in sent})
     if ranked is None:
@@ -93,9 +93,8 @@ def inbox(
     return Inbox(sent, picks, len(pool), ranked.considered, taste, likes, warnings, missed)
 
 
-def has_taste(workspace: Workspace, reader: Reader, feedback: Feedback) -> bool:
-    lessons = lessons_of(reader, feedback, workspace.clock().date())
-    return any(lesson.example.liked for lesson in lessons)
+def has_taste(reader: Reader, feedback: Feedback) -> bool:
+    return any(vote.rating is Rating.LIKE for vote in examples_of(reader, feedback))
 
 
 def ranking(
@@ -108,7 +107,7 @@ def ranking(
     unsent: bool = False,
 ) -> Ranked | None:
     """As `rank`, but a reader who likes nothing yet is no error."""
-    if not has_taste(workspace, reader, feedback):
+    if not has_taste(reader, feedback):
         return None
     return rank(workspace, reader, feedback, pool, count=count, unsent=unsent)
 

@@ -12,7 +12,13 @@ from recommender.usecases.candidates import stored_pool
 from recommender.usecases.feedback import Feedback, current_feedback
 from recommender.usecases.inbox import ranking
 from recommender.usecases.readers import Reader
-from recommender.usecases.scoring import embed_taste, lessons_of, like_of, require_a_like, taste_of
+from recommender.usecases.scoring import (
+    embed_training,
+    examples_of,
+    like_of,
+    require_a_like,
+    training_set,
+)
 from recommender.usecases.workspace import Workspace
 
 
@@ -26,17 +32,19 @@ class InterestSummary:
 def interests_of(workspace: Workspace, reader: Reader) -> tuple[list[InterestSummary], list[str]]:
     """The interests, and warnings."""
     feedback = current_feedback(workspace, reader)
-    lessons = lessons_of(reader, feedback, workspace.clock().date())
-    require_a_like(reader, feedback, lessons)
-    background = features.latest_background(workspace, reader.id, [one.paper for one in lessons])
-    taste, warnings = taste_of(workspace, lessons, background), list(feedback.warnings)
+    examples = examples_of(reader, feedback)
+    require_a_like(reader, feedback, examples)
+    background = features.background_for(workspace, reader.id)
+    training, warnings = training_set(workspace, examples, background), list(feedback.warnings)
     try:
-        taste = embed_taste(workspace, taste) if workspace.model else taste
+        training = embed_training(workspace, training) if workspace.model else training
     except ModelError as error:
         warnings.append(f"Grouped by TF-IDF alone. {error}")
     found = [
-        InterestSummary(one.label, one.words, [like_of(taste, example) for example in one.examples])
-        for one in interests(taste)
+        InterestSummary(
+            one.label, one.words, [like_of(training, example) for example in one.examples]
+        )
+        for one in interests(training)
     ]
     return found, warnings
 
@@ -74,20 +82,20 @@ def picture(workspace: Workspace, reader: Reader, feedback: Feedback) -> list[Re
     ranked = ranking(workspace, reader, feedback, pool, NEW_PAPERS)
     if ranked is None:
         return []
-    scored, taste = ranked.scored, ranked.scored.taste
+    scored, training = ranked.scored, ranked.scored.training
     strong = ranked.eligible & ~scored.scores.weak
     places = scored.scores.order(NEW_PAPERS, strong if strong.any() else ranked.eligible)
-    at_examples, at_new = layout(taste, scored.candidates.take(places))
+    at_examples, at_new = layout(training, scored.candidates.take(places))
     key_of = {said.stored.paper: said.stored.key for said in feedback.votes.values()}
     likes = [
         Point(x, y, paper, key_of.get(paper))
-        for (x, y), paper in zip(at_examples.tolist(), taste.documents.papers, strict=True)
+        for (x, y), paper in zip(at_examples.tolist(), training.documents.papers, strict=True)
     ]
     new: dict[str, list[Point]] = {}
     for (x, y), place in zip(at_new.tolist(), places, strict=True):
         stored, score = pool.stored[scored.rows[place]], int(scored.scores.percent[place])
         point = Point(x, y, stored.paper, stored.key, score)
-        new.setdefault(scored.scores.interest(place), []).append(point)
+        new.setdefault(scored.interest(place), []).append(point)
     regions = [
         Region(
             label=found.label,
@@ -96,7 +104,7 @@ def picture(workspace: Workspace, reader: Reader, feedback: Feedback) -> list[Re
             likes=[likes[example] for example in found.examples[:LIKES_EACH]],
             new=new.pop(found.label, []),
         )
-        for found in interests(taste)
+        for found in interests(training)
     ]
     rest = [point for points in new.values() for point in points]
     return [*regions, Region("Other papers", [], 0, [], rest)] if rest else regions

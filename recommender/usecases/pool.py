@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
@@ -14,7 +14,6 @@ from recommender.names import same_person, surname
 from recommender.paper import Paper, StoredPaper
 from recommender.profile.schema import Rules
 from recommender.ranking.arrays import Mask
-from recommender.ranking.background import Background
 from recommender.ranking.documents import Documents
 from recommender.store import listings
 from recommender.store.listings import Window
@@ -23,20 +22,12 @@ from recommender.text import fold
 from recommender.usecases import features
 from recommender.usecases.workspace import Workspace
 
-BackgroundChoice = Callable[[Workspace, int, Sequence[Paper]], Background]
-
 
 class Pool:
     """Candidates, each work once. Readers of the same sources can share one, and its work."""
 
-    def __init__(
-        self,
-        workspace: Workspace,
-        reader: int,
-        papers: Iterable[StoredPaper],
-        choose_background: BackgroundChoice = features.background_for,
-    ) -> None:
-        self._workspace, self._reader, self._choose = workspace, reader, choose_background
+    def __init__(self, workspace: Workspace, reader: int, papers: Iterable[StoredPaper]) -> None:
+        self._workspace, self._reader = workspace, reader
         usable = [found for found in papers if found.paper.text]
         withdrawn = {found.work for found in usable if found.paper.withdrawn}
         self.stored = one_per_work(found for found in usable if found.work not in withdrawn)
@@ -58,7 +49,7 @@ class Pool:
 
     @cachedmethod(lambda self: self._loaded, key=lambda _: "documents")
     def documents(self) -> Documents:
-        background = self._choose(self._workspace, self._reader, self.papers)
+        background = features.background_for(self._workspace, self._reader, self.papers)
         return features.documents_of(self._workspace, self.papers, background)
 
     @cachedmethod(lambda self: self._loaded, key=lambda _: "embedded")

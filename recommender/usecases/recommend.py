@@ -18,7 +18,7 @@ from recommender.usecases.library import sync_library
 from recommender.usecases.pool import Pool, Rule
 from recommender.usecases.readers import Reader
 from recommender.usecases.references import shown
-from recommender.usecases.scoring import Depth, Scored, lessons_of, require_a_like, score_pool
+from recommender.usecases.scoring import Depth, Scored, examples_of, require_a_like, score_pool
 from recommender.usecases.workspace import Workspace
 from recommender.vote import Vote
 
@@ -80,8 +80,8 @@ def rank(
     `count` is how many papers will be wanted, `unsent` leaves out those that were sent, and the
     rows of `including` are scored even if a shortlist would pass them over.
     """
-    lessons = lessons_of(reader, feedback, workspace.clock().date())
-    require_a_like(reader, feedback, lessons)
+    examples = examples_of(reader, feedback)
+    require_a_like(reader, feedback, examples)
     allowed = ~(owned(pool, feedback) | pool.mask(pool.matcher.matches(reader.profile.mute)))
     if unsent:
         allowed &= ~pool.mask_of_works(feedback.sent)
@@ -91,7 +91,7 @@ def rank(
     authors = pool.mask(row for row, rule in followed.items() if rule.kind == "author")
     favoured = [allowed & authors, allowed & pool.mask(followed), pool.mask(including)]
     scored = score_pool(
-        workspace, pool, lessons, allowed, depth=depth, count=count, favoured=favoured
+        workspace, pool, examples, allowed, depth=depth, count=count, favoured=favoured
     )
     eligible = allowed[scored.rows] & ~scored.copies
     return Ranked(scored, feedback, eligible, followed, int(allowed.sum()))

@@ -14,7 +14,6 @@ from recommender import identifiers
 from recommender.errors import ModelError, UsageError
 from recommender.names import first_last, same_person, surname
 from recommender.paper import Paper, StoredPaper
-from recommender.ranking.taste import Example
 from recommender.recommendation import Reasons, Recommendation
 from recommender.store import fulltext, papers
 from recommender.store.database import Session, chunks
@@ -33,8 +32,9 @@ from recommender.usecases.feedback import stored_feedback
 from recommender.usecases.language import language_warnings
 from recommender.usecases.pool import Matcher, Pool
 from recommender.usecases.readers import Reader
-from recommender.usecases.scoring import Lesson, score_pool, sentence
+from recommender.usecases.scoring import like, score_pool, sentence
 from recommender.usecases.workspace import Workspace
+from recommender.vote import Vote
 
 NO_MATCH = "No stored paper matches."
 MOST_WORDS = 16
@@ -83,7 +83,7 @@ def similar(workspace: Workspace, reader: Reader, paper: StoredPaper, top: int =
     counts = Counter(_telling(paper.paper.text) + _telling(paper.paper.title))
     chief = sorted(counts, key=lambda word: -counts[word] * len(word))  # long words tell more
     finder = Finder(workspace, reader, top)
-    ranked = finder.ranked(Lesson(paper.paper, Example(liked=True)), chief[:MOST_WORDS])
+    ranked = finder.ranked(like(paper), chief[:MOST_WORDS])
     others = (match for match in ranked if match.stored.work != paper.work)
     return finder.first(others, "No stored paper is like it.")
 
@@ -149,11 +149,11 @@ class Finder:
             yield _exact(found, query, is_named=True)
 
     def ranked(
-        self, example: Lesson, telling: Sequence[str], queries: Sequence[Query] = ()
+        self, example: Vote, telling: Sequence[str], queries: Sequence[Query] = ()
     ) -> list[Match]:
         """Gather candidates by their vectors and their words, and rank them as usual."""
         workspace, reader = self.workspace, self.reader.id
-        nearest = _nearest(workspace, example.paper)
+        nearest = _nearest(workspace, example.stored.paper)
         with workspace.store.read() as db:
             ways = [
                 visible_with_text(db, reader, nearest),
@@ -162,14 +162,14 @@ class Finder:
             ]
             keys = {key for way in ways for key in islice(way, CANDIDATES + self.top)}
             candidates = load_as_listed(db, reader, list(keys))
-        pool = Pool(workspace, reader, candidates, features.latest_background)
+        pool = Pool(workspace, reader, candidates)
         if not len(pool):
             return []
         scored = score_pool(workspace, pool, [example], np.ones(len(pool), bool), count=len(pool))
         self.warnings += scored.warnings
         cosines: list[float | None] = [None] * len(scored.rows)
         if scored.candidates.vectors is not None:
-            wanted = features.vectors(workspace, [example.paper])[0]
+            wanted = features.vectors(workspace, [example.stored.paper])[0]
             cosines = (scored.candidates.vectors @ wanted).tolist()
         # By score alone: whoever searches wants the closest papers, however alike they are.
         return [

@@ -14,7 +14,7 @@ from recommender.usecases.language import language_warnings
 from recommender.usecases.pool import Pool
 from recommender.usecases.readers import Reader, change_settings
 from recommender.usecases.recommend import owned
-from recommender.usecases.scoring import embed_taste, lessons_of, taste_of
+from recommender.usecases.scoring import embed_training, examples_of, training_set
 from recommender.usecases.workspace import Workspace
 
 ROUND = 10
@@ -47,12 +47,15 @@ def next_question(
     allowed = ~(owned(pool, feedback) | muted | seen)
     if not allowed.any():
         return None
-    lessons = lessons_of(reader, feedback, workspace.clock().date())
-    taste, candidates = taste_of(workspace, lessons, pool.documents().background), pool.documents()
+    examples = examples_of(reader, feedback)
+    training, candidates = (
+        training_set(workspace, examples, pool.documents().background),
+        pool.documents(),
+    )
     if workspace.model and (embedded := pool.embedded()) is not None:
         with suppress(ModelError):  # words will do, and the ranking reports the error
-            taste, candidates = embed_taste(workspace, taste), embedded
-    return next((pool.stored[row] for row in questions(taste, candidates, 1, allowed)), None)
+            training, candidates = embed_training(workspace, training), embedded
+    return next((pool.stored[row] for row in questions(training, candidates, 1, allowed)), None)
 
 
 def _identifiers_in(pasted: str) -> list[str]:

@@ -1,17 +1,19 @@
 """The sample's papers, with the real model's vectors: six topics of ten papers each."""
 
 import json
+from dataclasses import replace
 from importlib.resources import files
 
 import pytest
 
-from recommender.paper import Paper
+from recommender.paper import Paper, StoredPaper
 from recommender.ranking import terms
-from recommender.ranking.background import Background
-from recommender.ranking.documents import Documents
+from recommender.ranking.documents import Background, Documents
 from recommender.ranking.encoder import Encoder
-from recommender.ranking.taste import Example, Taste
+from recommender.ranking.training import TrainingSet
 from recommender.settings import DEFAULT_MODEL
+from recommender.usecases.scoring import like
+from recommender.vote import Origin, Rating
 
 
 class Shelf:
@@ -24,7 +26,7 @@ class Shelf:
         lines = (files("recommender.sample") / "papers.jsonl").read_text("utf-8").splitlines()
         records = map(json.loads, lines)
         self.papers = [Paper(title=r["title"], abstract=r["abstract"]) for r in records]
-        self.background = Background.fit(terms.count([paper.text for paper in self.papers]))
+        self.background = Background.built_in()
         self.all = self.documents(self.papers)
 
     def documents(self, papers, background=None):
@@ -32,20 +34,30 @@ class Shelf:
         papers = [self.papers[p] if isinstance(p, int) else p for p in papers]
         papers = [Paper(abstract=p) if isinstance(p, str) else p for p in papers]
         texts = [paper.text for paper in papers]
-        documents = Documents(papers, terms.count(texts), background or self.background)
+        documents = Documents.of(
+            papers, list(map(terms.count, papers)), background or self.background
+        )
         if not (self.encoder and papers):
             return documents
         new = sorted(set(texts) - set(self._vectors))
         self._vectors.update(zip(new, self.encoder.encode(new), strict=True))
         return documents.with_vectors([self._vectors[text] for text in texts], DEFAULT_MODEL)
 
-    def taste(self, liked=(), disliked=(), about=(), background=None):
-        examples = [
-            *[Example(liked=True)] * len(liked),
-            *[Example(liked=False, voted=True)] * len(disliked),
-            *[Example(liked=True, sentence=True)] * len(about),
+    def training(self, liked=(), disliked=(), about=(), background=None, each=()):
+        """`each` has further fields for each vote in turn."""
+        documents = self.documents([*liked, *disliked, *about], background)
+        fields = [
+            *[{"origin": Origin.PROFILE}] * len(liked),
+            *[{"rating": Rating.DISLIKE}] * len(disliked),
+            *[{"origin": Origin.SENTENCE}] * len(about),
         ]
-        return Taste(self.documents([*liked, *disliked, *about], background), examples)
+        votes = [
+            replace(like(StoredPaper(0, 0, paper)), **kind | more)
+            for paper, kind, more in zip(
+                documents.papers, fields, each or [{}] * len(fields), strict=True
+            )
+        ]
+        return TrainingSet.of(documents, votes)
 
 
 @pytest.fixture(scope="session")

@@ -15,7 +15,7 @@ from defusedxml import ElementTree
 from daemon.runner import Runner
 from daemon.web.links import feed_link
 from recommender.paper import Paper
-from recommender.ranking.background import Background
+from recommender.ranking.documents import Background
 from recommender.store import listings
 from recommender.store.deduplication import Deduplicator
 from recommender.store.tables import PUBLIC

@@ -1,0 +1,127 @@
+"""Chooses the model's constants on the tuning readers, or shows what each of its parts adds.
+
+The search starts from the constants in the source and tries each one's other values in turn. It
+keeps a value only if that gains more than `WORTH`, and never sees a held-out reader.
+"""
+
+import argparse
+from collections.abc import Mapping, Sequence
+from contextlib import ExitStack
+from pathlib import Path
+from types import ModuleType
+from unittest.mock import patch
+
+import numpy as np
+
+from benchmarks.quality import direct
+from benchmarks.quality.measures import Rankings, measured, table
+from benchmarks.quality.tasks import Task, load_task
+from recommender.ranking import documents, model, ordering, training
+from recommender.ranking.documents import Background, Documents
+from recommender.settings import load_settings
+from recommender.usecases import features
+from recommender.usecases.workspace import Workspace
+
+Constants = Mapping[tuple[ModuleType, str], float]
+VALUES: dict[tuple[ModuleType, str], Sequence[float]] = {
+    (documents, "TITLE"): (0.08, 0.15, 0.25),
+    (documents, "REPETITION"): (0.4, 0.6, 1),
+    (documents, "UNSEEN"): (0.5, 0.75, 1),
+    (documents, "PAPERS_PER_COMPONENT"): (60, 125, 250),
+    (documents, "DISCOUNT"): (0.55, 0.7, 0.85),
+    (model, "WORDS_ALONE"): (0.05, 0.2, 0.5),
+    (model, "MEANING"): (0, 0.02),
+    (model, "MEANING_OF_ONE"): (0.5, 1, 1.5),
+    (model, "RIDGE"): (0.2, 0.5, 1),
+    (model, "CROWDING"): (0.2, 0.4, 0.6),
+    (training, "HALF_LIFE"): (2, 3, 5),
+    (training, "NEWER_LIKES"): (5, 10),
+    (ordering, "ROOM"): (6, 7, 8),
+    (ordering, "STEEPNESS"): (3, 5, 8),
+    (ordering, "SAME_INTEREST"): (0.3, 0.5, 0.7),
+}
+WORTH = 0.001
+DAILY = ("stream", "stream-mixed", "career")
+"""The tasks that are the daily job count three times, and a coverage a third."""
+ABLATIONS: dict[str, Constants] = {
+    "No titles": {(documents, "TITLE"): 1e-9},
+    "Only the first LSA component": {(documents, "DISCOUNT"): 0},
+    "No credit for meaning alone": {(model, "MEANING"): 0, (model, "MEANING_OF_ONE"): 0},
+    "A mean in place of the regression": {(model, "RIDGE"): 1e3, (model, "FLOOR"): 0},
+    "No time": {(training, "HALF_LIFE"): 1e9},
+    "No room for interests": {(ordering, "ROOM"): 1e9},
+}
+
+
+class Trials:
+    def __init__(self, home: Workspace, tasks: list[Task]) -> None:
+        self.tasks, self._kept = tasks, dict[object, list[Documents]]()
+        self._vectors = [features.vectors(home, list(task.papers.values())) for task in tasks]
+
+    def rankings(
+        self, constants: Constants, embed: bool = True, fit: bool = True
+    ) -> list[Rankings]:
+        with ExitStack() as stack:
+            for (module, name), value in constants.items():
+                stack.enter_context(patch.object(module, name, value))
+            key = fit, *(getattr(module, name) for module, name in VALUES if module is documents)
+            if key not in self._kept:
+                background = None if fit else Background.built_in()
+                self._kept = {key: [direct.documents_of(task, background) for task in self.tasks]}
+            return [
+                direct.rankings(task, papers.with_vectors(vectors, "") if embed else papers)
+                for task, papers, vectors in zip(
+                    self.tasks, self._kept[key], self._vectors, strict=True
+                )
+            ]
+
+    def merit(self, label: str, constants: Constants) -> float:
+        means = {
+            name: np.mean(values)
+            for task, rankings in zip(self.tasks, self.rankings(constants), strict=True)
+            for name, values in measured(task, rankings).items()
+        }
+        weights = [3 if name in DAILY else 1 / 3 if "coverage" in name else 1 for name in means]
+        merit = float(np.average(list(means.values()), weights=weights))
+        print(f"{label:28} {merit:.4f} ", *(f"{mean:.3f}" for mean in means.values()), flush=True)
+        return merit
+
+
+def search(trials: Trials) -> Constants:
+    chosen = {constant: getattr(*constant) for constant in VALUES}
+    best = trials.merit("As in the source", chosen)
+    for constant, values in VALUES.items():
+        for value in sorted(set(values) - {chosen[constant]}):
+            tried = chosen | {constant: value}
+            if (merit := trials.merit(f"{constant[1]} = {value}", tried)) > best + WORTH:
+                best, chosen = merit, tried
+    return chosen
+
+
+def ablation(trials: Trials) -> str:
+    methods = {
+        "The whole model": trials.rankings({}),
+        "No embeddings": trials.rankings({}, embed=False),
+        **{name: trials.rankings(constants) for name, constants in ABLATIONS.items()},
+        "The first day's background": trials.rankings({}, fit=False),
+    }
+    return table(trials.tasks, methods)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser("python -m benchmarks.quality.search", description=__doc__)
+    parser.add_argument("tasks", nargs="+", type=Path, metavar="TASK_DIR")
+    parser.add_argument("--ablation", action="store_true", help="on all readers")
+    options = parser.parse_args()
+    tasks = list(map(load_task, options.tasks))
+    with Workspace(load_settings()) as home:
+        if options.ablation:
+            print(ablation(Trials(home, tasks)))
+            return
+        trials = Trials(home, [task.part(held_out=False) for task in tasks])
+    for (module, name), value in search(trials).items():
+        print(f"{module.__name__}.{name} = {value}")
+
+
+if __name__ == "__main__":
+    main()
