@@ -25,6 +25,4 @@ def show() -> ResponseReturnValue:
     marks = paper_states(
         stored_feedback(site.viewing, signed_in()), (key for key, _ in found.picks)
     )
-    return render_template(
-        "search.html", query=query, found=found, marks=marks, no_match=searching.NO_MATCH
-    )
+    return render_template("search.html", query=query, found=found, marks=marks)

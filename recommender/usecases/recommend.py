@@ -14,6 +14,7 @@ from recommender.store.reading_list import Saved
 from recommender.text import fold
 from recommender.usecases.candidates import Given, gather
 from recommender.usecases.feedback import Feedback, completed_feedback
+from recommender.usecases.language import needs_every_vector
 from recommender.usecases.library import sync_library
 from recommender.usecases.pool import Pool, Rule
 from recommender.usecases.readers import Reader
@@ -90,6 +91,9 @@ def rank(
     followed = pool.matcher.matches(reader.profile.follow)
     authors = pool.mask(row for row, rule in followed.items() if rule.kind == "author")
     favoured = [allowed & authors, allowed & pool.mask(followed), pool.mask(including)]
+    # A page of the inbox cannot wait for that; the daemon embeds for it.
+    if depth is Depth.STORED and not workspace.memory and needs_every_vector(workspace, reader):
+        depth = Depth.EXHAUSTIVE
     scored = score_pool(
         workspace, pool, examples, allowed, depth=depth, count=count, favoured=favoured
     )

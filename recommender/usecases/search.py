@@ -29,27 +29,33 @@ from recommender.store.search import (
 from recommender.text import clean, tidy
 from recommender.usecases import features
 from recommender.usecases.feedback import stored_feedback
-from recommender.usecases.language import language_warnings
+from recommender.usecases.language import language_warnings, may_translate
 from recommender.usecases.pool import Matcher, Pool
 from recommender.usecases.readers import Reader
 from recommender.usecases.scoring import like, score_pool, sentence
 from recommender.usecases.workspace import Workspace
 from recommender.vote import Vote
 
-NO_MATCH = "No stored paper matches."
 MOST_WORDS = 16
 POSTINGS = 5000
 """The most keys that one query reads from the full-text index, however large the store."""
 CANDIDATES = 60
 """How many papers each way of finding them hands to the ranking."""
-CLOSE, CLOSE_WITH_A_WORD = 0.4, 0.3
-"""The cosine from which a paper matches by meaning. Random letters stay below the first."""
+CLOSE, CLOSE_ACROSS_LANGUAGES = 0.4, 0.5
+"""The cosine from which a paper matches by meaning alone. Random letters stay below it."""
+SHARED_WORD = 0.1
+"""How much less will do for a paper that holds one of the words."""
 
 
 @dataclass(frozen=True, slots=True)
 class Found:
     picks: list[Pick]
     warnings: list[str]
+    """For whoever runs the program. The web inbox words its own, from the fields below."""
+    by_words_alone: bool = False
+    muted: int = 0
+    """How many matches the mute rules hid."""
+    is_foreign: bool = False
 
 
 @dataclass(frozen=True, slots=True)
@@ -71,10 +77,11 @@ def search(workspace: Workspace, reader: Reader, query: str, top: int = 10) -> F
         return finder.first(
             finder.identified(query), "No stored paper has this identifier or link."
         )
-    found = finder.first(finder.matches(query), NO_MATCH)
+    found = finder.first(finder.matches(query), "No stored paper matches.")
     if found.picks or len(words(query)) < 3:  # less may well be a name
         return found
-    return replace(found, warnings=found.warnings + language_warnings(workspace, reader, query))
+    advice = language_warnings(workspace, reader, query)
+    return replace(found, warnings=found.warnings + advice, is_foreign=bool(advice))
 
 
 def similar(workspace: Workspace, reader: Reader, paper: StoredPaper, top: int = 10) -> Found:
@@ -113,9 +120,8 @@ class Finder:
             if len(picks) >= self.top:
                 break
         notes = [f"Your mute rules hide {len(muted)} of the matches."] if muted else []
-        return Found(
-            list(picks.values()), self.warnings + (notes if picks or notes else [otherwise])
-        )
+        warnings = self.warnings + (notes if picks or notes else [otherwise])
+        return Found(list(picks.values()), warnings, bool(self.warnings), len(muted))
 
     def matches(self, query: str) -> Iterator[Match]:
         yield from self.identified(query)
@@ -134,7 +140,8 @@ class Finder:
         ]
         ranked = self.ranked(sentence(query), telling, queries)
         yield from _in_heading(ranked, query)
-        yield from (match for match in ranked if _is_close(match, set(telling)))
+        close = CLOSE_ACROSS_LANGUAGES if may_translate(self.workspace) else CLOSE
+        yield from (match for match in ranked if _is_close(match, set(telling), close))
 
     def identified(self, query: str) -> Iterator[Match]:
         """By an identifier anywhere in the query, a printed id or a link."""
@@ -226,11 +233,11 @@ def _surnames(author: str) -> set[str]:
     return {word for one in fulltext.spellings(author) for word in tokens(surname(one))[:1]}
 
 
-def _is_close(match: Match, telling: set[str]) -> bool:
+def _is_close(match: Match, telling: set[str], close: float) -> bool:
     shared = len(telling.intersection(words(match.stored.paper.text)))
     if match.cosine is None:
         return 2 * shared >= len(telling)
-    return shared == len(telling) or match.cosine >= (CLOSE_WITH_A_WORD if shared else CLOSE)
+    return shared == len(telling) or match.cosine >= close - SHARED_WORD * bool(shared)
 
 
 def _telling(text: str) -> list[str]:

@@ -10,7 +10,6 @@ from recommender.ranking.teach import questions
 from recommender.store import papers
 from recommender.usecases import votes
 from recommender.usecases.feedback import Feedback
-from recommender.usecases.language import language_warnings
 from recommender.usecases.pool import Pool
 from recommender.usecases.readers import Reader, change_settings
 from recommender.usecases.recommend import owned
@@ -34,7 +33,7 @@ def begin(workspace: Workspace, reader: Reader, sentence: str, pasted: str) -> l
         )
     found = votes.act_on(workspace, reader, votes.Action.LIKE, named)
     change_settings(workspace, reader, {"about": sentence})
-    return language_warnings(workspace, reader, sentence) + found.warnings
+    return found.warnings
 
 
 def next_question(

@@ -6,8 +6,12 @@ from zlib import crc32
 import numpy as np
 
 from recommender.errors import ModelError
+from recommender.settings import load_settings
+from recommender.usecases.recommend import recommend
+from recommender.usecases.workspace import Workspace
 from tests.support import web
 from tests.support.lab import ids_in, ids_of
+from tests.support.shelf import paper, reader_of, write_papers
 
 SIZES = {None: 256, "other/model": 384}
 
@@ -75,3 +79,24 @@ def test_the_inbox_uses_each_readers_model(tmp_path, clock):
                 assert [key for key in SIZES if len(models.texts[key]) > before[key]] == [model]
     finally:
         site.close()
+
+
+def test_the_inbox_says_when_a_sentence_is_not_english(tmp_path, clock):
+    site = web.Lab(tmp_path, clock)
+    try:
+        visitor, sentence = site.visitor(), "共形预测与不确定性量化"
+        assert "look like English" not in visitor.get("/").text
+        taught = visitor.submit("/teach", {"sentence": sentence})
+        for page in (taught, visitor.get("/"), visitor.get(f"/search?q={sentence}")):
+            assert "does not look like English" in page.text
+            assert str(tmp_path) not in page.text
+    finally:
+        site.close()
+
+
+def test_a_sentence_that_shares_no_word_is_not_left_to_a_shortlist(tmp_path):
+    models, some = Models(), [paper("robot", number) for number in range(600)]
+    with Workspace(load_settings(model="usual/model"), encoder=models) as workspace:
+        reader = reader_of(workspace, tmp_path / "me.yaml", about="机器人的抓取与操作")
+        recommend(workspace, reader, given=[write_papers(tmp_path / "new.jsonl", some)])
+    assert {one.text for one in some} <= set(models.texts[None])

@@ -56,8 +56,8 @@ def _add_full_text_index() -> None:
     connection = op.get_bind()
     for statement in SQLITE_INDEX if connection.dialect.name == "sqlite" else POSTGRESQL_INDEX:
         connection.exec_driver_sql(statement)
-    plain = map(sa.column, ("key", "title", "abstract", "url"))
-    paper = sa.table("paper", *plain, sa.column("authors", sa.JSON))
+    texts = (sa.column(name, sa.String) for name in ("title", "abstract", "url"))
+    paper = sa.table("paper", sa.column("key", sa.Integer), *texts, sa.column("authors", sa.JSON))
     with Session(connection) as db:
         for keys in chunks(connection.scalars(sa.select(paper.c.key).order_by("key")).all()):
             rows = connection.execute(sa.select(paper).where(paper.c.key.in_(keys)))
