@@ -98,18 +98,20 @@ def read_description(markup: str, title: str, known: Collection[str]) -> Descrip
     """
     kept: list[str] = []
     labelled: dict[str, str] = {}
-    title, follows_title = fold(title), False
+    title_words, follows_title = set(fold(title[:2000]).split()), False
     for block in filter(None, map(from_html, _BREAK.split(markup))):
-        folded = fold(block) if len(block) < 2000 else None
+        folded = fold(block[:2000])
+        words = set(folded.split())
         # Two capitalised words are one author under the title, and a heading anywhere else.
         is_byline = not kept and count_people(block) > (not follows_title)
-        follows_title = folded == title
+        # The repeated title may differ a little, as where a formula is set another way.
+        follows_title = not kept and len(words & title_words) > 0.75 * len(words | title_words)
         label = _LABEL.fullmatch(block)
         if label and (len(block) < 300 or _key(label[1]) == "authors"):
             labelled.setdefault(_key(label[1]), label[2])
         elif not kept and (byline := _BYLINE.fullmatch(block)):
             labelled.setdefault("authors", byline[1])
-        elif follows_title or folded in known or _is_notice(block):
+        elif follows_title or (folded and folded in known) or _is_notice(block):
             if online := re.search(r"Published online:?([\w ,]+)", block):
                 labelled.setdefault("date", online[1])
         elif is_byline:

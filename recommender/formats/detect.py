@@ -115,6 +115,10 @@ _REFUSED = (
 _MAIL_HEADER = r"(?:From|To|Cc|Received|Return-Path|Message-I[Dd]|MIME-Version|Delivered-To):"
 _OTHER_TEXTS = (
     (rf"(?ms)\A(?:[^\n]*\n){{0,5}}?{_MAIL_HEADER}.*^(?:Subject:|{_MAIL_HEADER})", "an e-mail"),
+    (
+        r"(?m)\AScopus\nEXPORT DATE:|^ProQuest document ID:|^RECORD 1\nTITLE$|\ARecord #\d+ of ",
+        "a database's report for printing",
+    ),
     (r"\ABEGIN:V[A-Z]+", "a calendar or an address book"),
     (r"(?m)^\\(?:documentclass|begin\{document)", "a LaTeX document (its .bib file is one)"),
     (r"\A(?:#!/|<\?php|%!PS)", "a program"),
@@ -206,7 +210,7 @@ def _unpacked(data: bytes, name: str) -> tuple[bytes, bool]:
 def _refuse_other_text(opening: str, name: str) -> None:
     """Any text would pass for pasted titles, so what is plainly something else stops here."""
     lines = [line.strip()[:300] for line in opening.split("\n", 400)[:400] if line.strip()]
-    start = "\n".join(lines[:40])
+    start = "\n".join(lines[:80])
     kinds = [what for mark, what in _OTHER_TEXTS if re.search(mark, start)]
     if sum(map(_is_for_a_machine, lines)) > len(lines) / 2:
         kinds.append("a program, settings, a log or a table of numbers")

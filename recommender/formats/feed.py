@@ -78,7 +78,9 @@ def parse(data: bytes, name: str) -> Feed:
         return paper
 
     reading = fields.collect_xml(document, to_paper, "feed")
-    if not reading.papers and (reading.skipped or _has_other_entries(document)):
+    total = str(channel.fields.get("opensearch_totalresults", ""))[:18]
+    # A search may answer with an empty entry for an id that it does not know.
+    if not reading.papers and ((reading.skipped and not total) or _has_other_entries(document)):
         why = "".join(f" ({skipped.reason})" for skipped in reading.skipped[:1])
         raise FormatError(
             f"{name} is a feed with entries, but none can be read{why}. "
@@ -86,7 +88,6 @@ def parse(data: bytes, name: str) -> Feed:
         )
     if not announced:
         reading.papers = _without_repeated_keys(boilerplate.without_repeats(reading.papers))
-    total = str(channel.fields.get("opensearch_totalresults", ""))[:18]
     return Feed(reading, announced, int(total) if total.isdecimal() else None)
 
 

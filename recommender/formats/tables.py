@@ -136,10 +136,10 @@ def _is_another_header(filled: list[str]) -> bool:
 
 def _columns(header: _TableRow, builder: ReadingBuilder) -> list[str]:
     columns = [_column(cell) for cell in header.cells]
-    if {"PT", "AU", "TI"} <= set(columns):
-        # For Web of Science, ID means index terms.
-        return ["" if column == "ID" else column for column in columns]
     folded = set(map(fold, columns))
+    if {"pt", "au"} <= folded:
+        # For Web of Science, ID means index terms.
+        return ["" if fold(column) == "id" else column for column in columns]
     if "volume" in folded and "venue" not in map(COLUMNS.field, columns):
         # Elsewhere, a source is the database or the site where the paper was found.
         columns = ["venue" if fold(column) == "source" else column for column in columns]
@@ -152,7 +152,7 @@ def _columns(header: _TableRow, builder: ReadingBuilder) -> list[str]:
 def _column(cell: str) -> str:
     """A header less remarks such as "(optional)"."""
     cell = cell.strip()
-    return cell if COLUMNS.field(cell) else re.split(r"[(\[]", cell)[0].strip()
+    return cell if COLUMNS.field(cell) else re.split(r"[(\[（［【]", cell)[0].strip()
 
 
 def _fields(columns: list[str], cells: list[str]) -> Fields:

@@ -189,7 +189,7 @@ _NBIB = _Dialect(
 )
 
 
-OVID_MARK = re.compile(r"^VN {1,2}- Ovid", re.MULTILINE)
+OVID_MARK = re.compile(r"^VN[ \xa0]{1,2}[-–][ \xa0]Ovid", re.MULTILINE)
 
 _OVID_TAGS = Vocabulary(
     title="TI",
@@ -203,7 +203,7 @@ _OVID_TAGS = Vocabulary(
     kind="PT",
     tag="KW, MH",
 )
-_BETWEEN_RECORDS = re.compile(r"^(?:<\d+\.? ?>|Link to the .*)$", re.MULTILINE)
+_BETWEEN_RECORDS = re.compile(r"^(?:<\d+\.? ?>[^\S\n]*|Link to the .*)$", re.MULTILINE)
 
 
 def read_ovid(text: str, name: str) -> Reading:
@@ -219,7 +219,10 @@ def _ovid_fields(tags: Tags) -> Fields:
 
 
 _OVID = _Dialect(
-    format="Ovid", line=re.compile(r"([A-Z]{2}) {1,2}- ?(.*)"), first_tag="VN", fields=_ovid_fields
+    format="Ovid",
+    line=re.compile(r"([A-Z]{2}) {1,2}[-–] ?(.*)"),
+    first_tag="VN",
+    fields=_ovid_fields,
 )
 
 
@@ -296,7 +299,7 @@ def _xml_tags(record: "Element") -> Tags:
     return tags
 
 
-REFWORKS_MARK = re.compile(r"^RT [A-Z].*\n+[A-Z][A-Z0-9] ", re.MULTILINE)
+REFWORKS_MARK = re.compile(r"^RT[ \xa0][A-Z].*\n+[A-Z][A-Z0-9][ \xa0]", re.MULTILINE)
 
 _REFWORKS_TAGS = Vocabulary(
     title="T1",

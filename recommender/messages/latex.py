@@ -84,7 +84,7 @@ def escape_name(name: str) -> str:
     def grouped(match: re.Match[str]) -> str:
         if match[0].isascii():
             return f"{{{match[0].translate(_ESCAPES)}}}"
-        base, *marks = unicodedata.normalize("NFD", match[0])
+        base, *marks = list(unicodedata.normalize("NFD", match[0]))
         if base.isascii() and len(marks) == 1 and (accent := _ACCENT_COMMANDS.get(marks[0])):
             return f"{{\\{accent}{' ' if accent.isalpha() else ''}{base}}}"
         return f"{{\\relax {match[0]}}}"

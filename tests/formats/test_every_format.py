@@ -206,3 +206,19 @@ def test_any_bytes_give_papers_or_a_message_that_names_the_file(data, name):
     else:
         assert papers
         assert all(paper.url.lower().startswith("http") for paper in papers if paper.url)
+
+
+@pytest.mark.parametrize(
+    ("format", "written", "retyped"),
+    [
+        ("ovid", "  - ", "  – "),
+        ("ovid", "\n", " \n"),
+        ("home-made sheet", "(copied)", "（copied）"),
+        ("web of science sheet", "PT\tAU\tAF\tTI\tID", "Pt\tAu\tAf\tTi\tId"),
+    ],
+)
+def test_a_retyped_file_gives_the_same_papers(format, written, retyped):
+    text = FILES[format]
+    assert (
+        read(text.replace(written, retyped).encode(), "f").papers == read(text.encode(), "f").papers
+    )

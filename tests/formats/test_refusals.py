@@ -29,6 +29,7 @@ REFUSED = {
     "5,000,000 lines": b"title,doi" + b"\n" * 5_000_001,
     "broken JSON": b'{"title" "A"}',
     "an e-mail": b"From: you@example.org\nTo: me@example.org\nSubject: Lunch\n\nShall we meet?\n",
+    "report for printing": b"Scopus\nEXPORT DATE: 05 March 2026\n\nDoe J.\nCounting snails\n",
     "a calendar": b"BEGIN:VCALENDAR\nSUMMARY:Lab meeting on Monday\nEND:VCALENDAR\n",
     "a LaTeX document": b"\\documentclass{article}\n\\title{A draft of mine}\n",
     "a profile": b"name: me\nliked:\n  - 2401.00001\n",
