@@ -64,7 +64,7 @@ def run(app: typer.Typer, name: str) -> None:
             # Files and pipes get UTF-8 on every system; an old terminal shows what it can.
             stream.reconfigure(encoding=None if stream.isatty() else "utf-8", errors="replace")
     try:
-        with redirect_stdout(_StandardOutput(sys.stdout)):  # type: ignore[type-var]
+        with redirect_stdout(_StandardOutput(sys.stdout)):
             app(prog_name=name)
     except RecommenderError as error:
         tell("error", str(error))

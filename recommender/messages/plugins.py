@@ -64,7 +64,7 @@ class Mailer(NotifyEmail):  # type: ignore[no-untyped-call]
         usual = {
             "Subject": self.part.title,
             "From": formataddr((str(name or ""), str(sender))),
-            "To": formataddr(self.targets[0]),
+            "To": formataddr((str(self.targets[0][0] or ""), self.targets[0][1])),
             "Reply-To": ", ".join(sorted(self.reply_to)),
             "Date": formatdate(localtime=True),
             "Message-ID": make_msgid(domain=str(sender).rpartition("@")[2]),

@@ -124,7 +124,7 @@ def latest_picks(workspace: Workspace, reader: Reader) -> list[tuple[datetime, P
     sent = history(workspace, reader, 0, FEED_MESSAGES)
     dated = [(one.message.created_at, pick) for one in sent for pick in one.picks]
     now, count = workspace.clock(), reader.profile.digest.papers
-    if dated and now - dated[0][0] < LATELY:
+    if dated and now - dated[0][0] < LATELY and not reader.profile.paused:
         return dated
     feedback, pool = stored_feedback(workspace, reader), stored_pool(workspace, reader)
     ranked = ranking(workspace, reader, feedback, pool, count, unsent=True)

@@ -11,6 +11,7 @@ from daemon.web.links import feed_link
 from daemon.web.sign_in import send_invitation
 from recommender.messages.channels import destination
 from recommender.store import readers
+from recommender.usecases.readers import change_settings
 from tests.support.chat import ChatServer
 from tests.support.mail import MailServer
 from tests.support.messages import Html
@@ -212,6 +213,14 @@ def test_the_feed_keeps_one_address_until_it_alone_is_revoked(web, clock, open_p
     expect(page.locator("#feed")).not_to_have_value(address)
     links = (address, page.locator("#feed").input_value(), vote)
     assert [web.visitor(None).get(link).status_code for link in links] == [403, 200, 200]
+
+
+def test_the_feed_goes_on_while_mail_is_paused(web):
+    web.send_digest()
+    address = feed_link(web.workspace, web.reader())
+    assert web.visitor(None).get(address).text.count("<entry>") == 3
+    change_settings(web.workspace, web.reader(), {"paused": True})
+    assert web.visitor(None).get(address).text.count("<entry>") > 3
 
 
 def test_an_invitation_has_a_button_and_says_who_invites(web, smtp, open_page):

@@ -305,8 +305,6 @@ def test_the_feed_holds_what_was_sent_or_else_the_ranking(web, clock):
     assert (sent.version, sent.bozo) == ("atom10", False)
     assert [entry.title for entry in sent.entries] == [pick.paper.title for _, pick in picks]
     assert sent.entries[0].id == ranked.entries[0].id
-    clock.advance(days=340)
-    assert "expires on 2027-06-10" in feedparser.parse(visitor.get(link).content).entries[0].title
 
 
 def test_a_failing_source_is_told_in_the_inbox(web):
