@@ -136,22 +136,24 @@ def listings_of(
 
 def with_entries(db: Session, reader: int, papers: Sequence[StoredPaper]) -> list[Paper]:
     """The papers with their type and date, which only their listings hold."""
-    columns = (PaperRow.work, ListingRow.paper, ListingRow.kind, ListingRow.date)
-    query = select(*columns).select_from(ListingRow).join(PaperRow).join(SourceRow)
+    query = select(PaperRow.work, ListingRow).select_from(ListingRow).join(PaperRow).join(SourceRow)
     query = query.where(col(SourceRow.owner).in_((reader, PUBLIC)))
     # A reader's own files know best.
     query = query.order_by(col(SourceRow.owner) != reader, col(ListingRow.seen_at))
-    entries = defaultdict(list)
+    of_work: dict[int, list[ListingRow]] = defaultdict(list)
     for chunk in chunks({one.work for one in papers}):
-        for work, *entry in db.exec(query.where(col(PaperRow.work).in_(chunk))):
-            entries[work].append(entry)
+        for work, row in db.exec(query.where(col(PaperRow.work).in_(chunk))):
+            of_work[work].append(row)
     described = []
     for one in papers:
         # Another version of the work may be a preprint, so this one's own listings come first.
-        found = sorted(entries[one.work], key=lambda entry: entry[0] != one.key)
-        kind = one.paper.kind or next((kind for _, kind, _ in found if kind), "")
-        day = one.paper.date or next((day for key, _, day in found if day and key == one.key), None)
-        described.append(dataclasses.replace(one.paper, kind=kind, date=day))
+        own = [row for row in of_work[one.work] if row.paper == one.key]
+        kind = next((row.kind for row in (*own, *of_work[one.work]) if row.kind), "")
+        day = next((row.date for row in own if row.date), None)
+        paper = one.paper
+        described.append(
+            dataclasses.replace(paper, kind=paper.kind or kind, date=paper.date or day)
+        )
     return described
 
 
