@@ -1,59 +1,88 @@
-"""Months of arXiv through the daemon's real jobs, with a supplied clock and much going wrong.
+"""A year of arXiv through the daemon's real cycle, with slow and failing services, and SIGKILL.
 
-    python -m benchmarks.replay [--quick] [DATA]
+    python -m benchmarks.replay [--days N] [--kills N] [--papers N] [--readers N] [DATA]
 
-The store is a temporary one. Vectors are kept between runs in RECOMMEND_DATA_DIR.
+The clock is supplied, the store is a temporary one, and papers are ranked by TF-IDF. Each cycle
+runs in a forked process, as under cron. One that is killed is started again a minute later.
 """
 
+import gc
 import json
 import logging
+import multiprocessing
+import os
 import random
 import re
+import signal
 import sys
 import tempfile
 import threading
 import time
+import traceback
+import urllib.request
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack
-from dataclasses import dataclass
+from dataclasses import replace
 from datetime import UTC, date, datetime, timedelta
 from http.server import BaseHTTPRequestHandler, HTTPServer
 from pathlib import Path
+from typing import NoReturn
+from unittest import mock
 
 from benchmarks import replay_data
-from benchmarks.replay_data import FIRST_MONTH, KeptVectors, MadeReader
+from benchmarks.replay_data import FIRST_MONTH, MadeReader
 from daemon.health import health
 from daemon.profiles import ProfileSet
 from daemon.runner import Runner
 from recommender.paper import Paper
 from recommender.settings import load_settings
+from recommender.sources.http import SPACING
 from recommender.store import listings, outbox, readers
 from recommender.store.listings import Window
 from recommender.store.tables import PUBLIC
 from recommender.usecases.pool import listed_in
 from recommender.usecases.workspace import Workspace
-from tests.stand_ins.arxiv import ArxivStandIn, Fault
+from tests.stand_ins.arxiv import ArxivStandIn, Endpoint, Fault
+from tests.stand_ins.latency import latency
 
-HOURS = (6, 12, 18)
+FIRST_DAY = date(2026, 1, 5)
+HOURS = (7, 14)
 """Of each day's cycles, in UTC. Papers are announced before the first."""
 ZONES = ("Europe/Berlin", "America/New_York", "UTC")
-FAULTS: tuple[Fault, ...] = ("429", "406", "truncated")
-FAULTY_CYCLES = 0.15
+FAULTS: tuple[Fault, ...] = (
+    *("429", "406", "throttle as 200", "outage", "stall", "truncated", "empty page"),
+)
+ENDPOINTS: tuple[Endpoint, ...] = ("feed", "oai", "api")
+FAULTY_CYCLES = 0.25
+OAI_SECONDS = (0.4, 0.4, 29, 67, 90, 200)
 TOLERANCE = 0.25
+STEPS = ("ingest", "compose", "delivery")
+"""The daemon's modules by which kills are counted."""
 
-# In days from the start.
-DOWNTIME = range(50, 60)
+# In days from the start, and again every `SEASON` days.
+SEASON = 120
+DOWNTIME = (*range(50, 60), 17, 23, 73, 108)
+OAI_OUTAGE = range(14, 28)
 ARXIV_OUTAGE = range(80, 83)
 CHANNEL_OUTAGE = range(95, 102)
 
 
-@dataclass
-class Clock:
-    now: datetime
+class SharedClock:
+    """One supplied time for the stand-ins and the forked processes."""
+
+    def __init__(self) -> None:
+        self._seconds = multiprocessing.RawValue("d")
 
     def __call__(self) -> datetime:
-        return self.now
+        return datetime.fromtimestamp(self._seconds.value, UTC)
+
+    def sleep(self, seconds: float) -> None:
+        self._seconds.value += seconds
+
+    def move_to(self, day: date, hour: int) -> None:
+        moment = datetime(day.year, day.month, day.day, hour, tzinfo=UTC)
+        self._seconds.value = max(self._seconds.value, moment.timestamp())
 
 
 class Sink(HTTPServer):
@@ -62,22 +91,42 @@ class Sink(HTTPServer):
     def __init__(self) -> None:
         super().__init__(("127.0.0.1", 0), _Receiver)
         self.flaky_is_down = False
-        self.received: defaultdict[str, list[set[str]]] = defaultdict(list)
+        self.paths: set[str] = set()
+        """Of the channels that should get every message."""
+        self.received: list[tuple[str, frozenset[str]]] = []
+        """Each message's path and papers."""
+        self.before_kills: set[int] = set()
+        """The messages that were the last before a kill, and so may not have been marked."""
         threading.Thread(target=self.serve_forever, daemon=True).start()
 
     def url(self, path: str) -> str:
+        if "/dead" not in path:
+            self.paths.add(path)
         return f"json://127.0.0.1:{self.server_port}{path}"
+
+    def count(self) -> int:
+        """Requests are served in turn, so ours follows all that a killed process had sent."""
+        opener = urllib.request.build_opener(urllib.request.ProxyHandler({}))
+        opener.open(f"http://127.0.0.1:{self.server_port}").close()
+        return len(self.received)
+
+    def handle_error(self, request: object, client_address: object) -> None:
+        """Its clients are killed on purpose."""
 
 
 class _Receiver(BaseHTTPRequestHandler):
     server: Sink
 
+    def do_GET(self) -> None:
+        self.send_response(204)
+        self.end_headers()
+
     def do_POST(self) -> None:
         text = json.loads(self.rfile.read(int(self.headers["Content-Length"])))["message"]
         is_down = "/dead" in self.path or ("/flaky" in self.path and self.server.flaky_is_down)
         if not is_down:
-            ids = re.findall(r"recommend like (arxiv:\S+)", text)
-            self.server.received[self.path].append(set(ids))
+            ids = re.findall(r"arxiv\.org/abs/(\d{4}\.\d{5})", text)
+            self.server.received.append((self.path, frozenset(f"arxiv:{one}" for one in ids)))
         self.send_response(503 if is_down else 200)
         self.end_headers()
 
@@ -85,44 +134,145 @@ class _Receiver(BaseHTTPRequestHandler):
         pass
 
 
+class Processes:
+    """Runs each cycle in a new process, which it may kill at a random point of its CPU time."""
+
+    def __init__(self, workspace: Workspace, folder: Path, sink: Sink) -> None:
+        self._workspace, self._profiles, self._sink = workspace, ProfileSet(folder), sink
+        self._chance, self._usual_seconds = random.Random(2), 0.2
+        self._step = multiprocessing.RawValue("i")
+        self.kills: Counter[str] = Counter()
+
+    def warm_up(self) -> None:
+        """One cycle in this process, so that kills fall into work and not into imports."""
+        Runner(self._workspace, self._profiles).run(send_now=True)
+        self._workspace.http.close()
+        del self._workspace.http
+        # The threads of Apprise's pools would not exist after a fork.
+        vars(sys.modules["apprise.apprise"]).update(
+            _shared_executor=None, _coordinator_executor=None
+        )
+        gc.freeze()
+
+    def finish_cycle(self, may_kill: bool) -> bool:
+        """False if the process was killed first."""
+        limit = self._chance.uniform(0, self._usual_seconds) if may_kill else None
+        before = len(self._sink.received)
+        self._workspace.store.engine.dispose()  # no connection may cross the fork
+        if not (child := os.fork()):
+            self._run(limit)
+        _, status, usage = os.wait4(child, 0)
+        if not status:
+            if not may_kill:
+                self._usual_seconds += (usage.ru_utime + usage.ru_stime - self._usual_seconds) / 8
+            return True
+        if os.waitstatus_to_exitcode(status) != -signal.SIGKILL:
+            raise RuntimeError("A cycle failed by itself.")
+        self.kills[(*STEPS, "other")[self._step.value]] += 1
+        if (after := self._sink.count()) > before:
+            self._sink.before_kills.add(after - 1)
+        return False
+
+    def _run(self, limit: float | None) -> NoReturn:
+        try:
+            if limit is not None:
+                threading.Thread(target=self._kill_after, args=[limit], daemon=True).start()
+            Runner(self._workspace, self._profiles).run()
+        except BaseException:
+            traceback.print_exc()
+            os._exit(1)
+        os._exit(0)
+
+    def _kill_after(self, seconds: float) -> None:
+        while time.process_time() < seconds:
+            time.sleep(0.003)
+        frame = sys._current_frames()[threading.main_thread().ident or 0]
+        modules = {one.f_globals["__name__"] for one, _ in traceback.walk_stack(frame)}
+        self._step.value = next((n for n, s in enumerate(STEPS) if f"daemon.{s}" in modules), -1)
+        os.kill(os.getpid(), signal.SIGKILL)
+
+
 def main() -> int:
     parser = replay_data.parser(__doc__)
-    parser.add_argument("--quick", action="store_true", help="play one day in three")
+    parser.add_argument("--days", type=int, default=365)
+    parser.add_argument("--kills", type=int, default=1000)
+    parser.add_argument("--papers", type=int, default=12, help="on each weekday")
+    parser.add_argument("--readers", type=int, default=2, help="from 2 to 20")
     arguments = parser.parse_args()
-    logging.getLogger("daemon").setLevel(logging.ERROR)  # not the reports of planned faults
+    bugs = _Bugs()
+    logging.getLogger("daemon").addHandler(bugs)
     everything = replay_data.read_papers(arguments.data)
-    days = replay_data.days_of(everything)[:: 3 if arguments.quick else 1]
-    papers = [paper for paper in everything if paper.date in days]
-    lab = replay_data.readers_of(everything)
-    clock, began = Clock(_at(days[0], 0)), time.perf_counter()
+    days = [FIRST_DAY + timedelta(days=number) for number in range(arguments.days)]
+    papers = _spread(everything, days, arguments.papers)
+    lab = replay_data.readers_of(everything)[:: 20 // arguments.readers][: arguments.readers]
+    clock, began = SharedClock(), time.perf_counter()
     with ExitStack() as stack:
         folder = Path(stack.enter_context(tempfile.TemporaryDirectory()))
-        arxiv, sink = stack.enter_context(ArxivStandIn(papers, clock)), stack.enter_context(Sink())
+        arxiv, sink = stack.enter_context(_arxiv(papers, clock)), stack.enter_context(Sink())
         stack.callback(sink.shutdown)
-        encoder = KeptVectors(stack.enter_context(Workspace(load_settings())), everything)
+        stack.enter_context(latency(clock.sleep))
+        stack.enter_context(mock.patch.dict(SPACING, {"127.0.0.1": SPACING["arxiv.org"]}))
         places = {"data_dir": folder, "config_dir": folder, "database_url": "", "public_url": ""}
-        settings = load_settings(**places, **arxiv.settings)
-        workspace = Workspace(settings, clock=clock, sleep=lambda _: None, encoder=encoder)
+        settings = load_settings(**places, **arxiv.settings, model="none")
+        workspace = Workspace(settings, clock=clock, sleep=clock.sleep, patient=True)
         stack.enter_context(workspace)
         _write_profiles(folder, lab, sink)
-        cycle = Runner(workspace, ProfileSet(folder))
-        for _ in _cycles(days, clock, arxiv, sink):
-            cycle.run()
-        print(f"{len(papers)} papers on {len(days)} days, {len(lab)} profiles, {settings.model}")
-        statuses = Counter(request.status for request in arxiv.requests)
-        print(f"arXiv's replies by status: {dict(sorted(statuses.items()))}")
+        processes = Processes(workspace, folder, sink)
+        clock.move_to(days[0], HOURS[0])
+        processes.warm_up()
+        for played in _cycles(days, clock, arxiv, sink):
+            due = min(played * 1.05, 1) * arguments.kills
+            while not processes.finish_cycle(may_kill=processes.kills.total() < due):
+                clock.sleep(60)
+        print(f"{len(papers)} papers in {len(days)} days, {len(lab)} profiles")
+        replies = Counter(f"{request.endpoint} {request.status}" for request in arxiv.requests)
+        print(f"arXiv's replies: {dict(sorted(replies.items()))}")
+        print(f"Kills: {processes.kills.total()}, by step {dict(processes.kills)}")
+        print(f"Unexpected errors: {bugs.count.value}")
         checks = [
+            processes.kills.total() == arguments.kills and not bugs.count.value,
             _nothing_is_missing(workspace, papers),
-            _all_arrived_once(workspace, sink),
+            _all_arrived(workspace, sink),
             _alerts_keep_their_budget(workspace, lab, days[0] + FIRST_MONTH, days[-1]),
             _the_dead_channel_shows(workspace, ProfileSet(folder)),
         ]
-    print(f"{'Passed' if all(checks) else 'FAILED'} in {time.perf_counter() - began:.0f} s")
+    seconds, cpu = time.perf_counter() - began, sum(os.times()[:4])
+    print(f"{'Passed' if all(checks) else 'FAILED'} in {seconds:.0f} s, {cpu:.0f} s of CPU")
     return not all(checks)
 
 
-def _at(day: date, hour: int) -> datetime:
-    return datetime(day.year, day.month, day.day, hour, tzinfo=UTC)
+class _Bugs(logging.StreamHandler):  # type: ignore[type-arg]
+    """Counts what the processes log as errors. Planned faults are only warnings."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.setLevel(logging.ERROR)
+        self.count = multiprocessing.RawValue("i")
+
+    def emit(self, record: logging.LogRecord) -> None:
+        self.count.value += 1
+        super().emit(record)
+
+
+def _spread(everything: Sequence[Paper], days: list[date], daily: int) -> list[Paper]:
+    """A sample of the papers, with new ids and dates, so that each weekday has some."""
+    weekdays = [day for day in days if day.weekday() < 5]
+    sample = random.Random(0).sample(everything, min(daily * len(weekdays), len(everything)))
+    dated = ((paper, weekdays[n * len(weekdays) // len(sample)]) for n, paper in enumerate(sample))
+    return [
+        replace(paper, identifiers=(f"arxiv:{day:%y%m}.{number:05}",), given_id="", date=day)
+        for number, (paper, day) in enumerate(dated)
+    ]
+
+
+def _arxiv(papers: Sequence[Paper], clock: SharedClock) -> ArxivStandIn:
+    """Some papers were held in moderation, and some reach OAI-PMH late and the feed never."""
+    arxiv, chance = ArxivStandIn(clock=clock, page_size=50), random.Random(3)
+    arxiv.api_lag_days, arxiv.least_gap = 1, SPACING["arxiv.org"]
+    for paper in papers:
+        held = chance.choices((0, 3, 40), (80, 15, 5))[0]
+        arxiv.add([paper], held, late_days=chance.random() < 0.02)
+    return arxiv
 
 
 def _write_profiles(folder: Path, lab: Sequence[MadeReader], sink: Sink) -> None:
@@ -136,44 +286,64 @@ def _write_profiles(folder: Path, lab: Sequence[MadeReader], sink: Sink) -> None
         (folder / f"{reader.name}.yaml").write_text(json.dumps(keys, ensure_ascii=False), "utf-8")
 
 
-def _cycles(days: list[date], clock: Clock, arxiv: ArxivStandIn, sink: Sink) -> Iterator[None]:
-    """Sets the scene for each cycle. The last two days are left in peace."""
-    chance, length = random.Random(1), (days[-1] - days[0]).days + 1
-    for number in range(length + 2):
-        print(f"Day {number + 1} of {length + 2}", end="\r", file=sys.stderr)
-        for hour in () if number in DOWNTIME else HOURS:
-            clock.now = _at(days[0] + timedelta(days=number), hour)
-            sink.flaky_is_down = number in CHANNEL_OUTAGE and number < length
+def _cycles(
+    days: list[date], clock: SharedClock, arxiv: ArxivStandIn, sink: Sink
+) -> Iterator[float]:
+    """Sets the scene for each cycle, and gives the share played. Two days of peace come last."""
+    chance = random.Random(1)
+    for number in range(len(days) + 2):
+        print(f"Day {number + 1} of {len(days) + 2}", end="\r", file=sys.stderr)
+        is_troubled, in_season = number < len(days), number % SEASON
+        for hour in () if is_troubled and in_season in DOWNTIME else HOURS:
+            clock.move_to(days[0] + timedelta(days=number), hour)
+            sink.flaky_is_down = is_troubled and in_season in CHANNEL_OUTAGE
             arxiv.heal()
-            if number in ARXIV_OUTAGE and number < length:
+            arxiv.seconds["oai"] = chance.choice(OAI_SECONDS)
+            if is_troubled and in_season in ARXIV_OUTAGE:
                 arxiv.fail("outage")
-            elif chance.random() < FAULTY_CYCLES and number < length:
-                arxiv.fail(chance.choice(FAULTS), times=chance.choice((1, 3, 10, None)))
-            yield
+            if is_troubled and in_season in OAI_OUTAGE:
+                arxiv.fail("stall", "oai")
+            if is_troubled and chance.random() < FAULTY_CYCLES:
+                endpoints = chance.sample(ENDPOINTS, chance.randint(1, 3))
+                arxiv.fail(chance.choice(FAULTS), *endpoints, times=chance.choice((1, 3, 10, None)))
+            yield number / len(days)
 
 
 def _nothing_is_missing(workspace: Workspace, papers: Sequence[Paper]) -> bool:
+    """Each category must have listed each of its papers."""
+    expected, missing = 0, []
     with workspace.store.read() as db:
-        windows = [Window(source.id) for source in listings.sources_of(db, PUBLIC)]
-    listed = {name for found in listed_in(workspace, windows) for name in found.paper.identifiers}
-    missing = [paper.id for paper in papers if paper.identifiers[0] not in listed]
-    print(f"Missing from the store: {len(missing)}", *missing[:5])
-    return not missing
+        sources = listings.sources_of(db, PUBLIC)
+    for source in sources:
+        category = source.key.removeprefix("arxiv:")
+        listed = {found.paper.id for found in listed_in(workspace, [Window(source.id)])}
+        own = {paper.id for paper in papers if category in replay_data.subjects(paper)}
+        expected, missing = expected + len(own), [*missing, *sorted(own - listed)]
+    print(f"Missing: {len(missing)} of {expected} listings in {len(sources)} sources", *missing[:5])
+    return expected > 0 and not missing
 
 
-def _all_arrived_once(workspace: Workspace, sink: Sink) -> bool:
-    repeated = lost = arrived = 0
-    for path, received in sink.received.items():
-        times = Counter(paper for message in received for paper in message)
-        written = [paper for _, _, ids in _written(workspace, Path(path).name) for paper in ids]
-        arrived += times.total()
-        repeated += times.total() - len(times)
-        lost += len(set(written) - set(times))
-    print(
-        f"Arrived: {arrived} papers in {sum(map(len, sink.received.values()))} messages on "
-        f"{len(sink.received)} channels; twice: {repeated}; written and never arrived: {lost}"
+def _all_arrived(workspace: Workspace, sink: Sink) -> bool:
+    """A paper may come again only if its message was the last before a kill."""
+    arrived: defaultdict[str, set[str]] = defaultdict(set)
+    certain: defaultdict[str, set[str]] = defaultdict(set)
+    repeats = faults = 0
+    for number, (path, ids) in enumerate(sink.received):
+        repeats += bool(ids & arrived[path])
+        faults += bool(ids & certain[path])
+        arrived[path] |= ids
+        certain[path] |= set() if number in sink.before_kills else ids
+    lost = sum(
+        not arrived[path].issuperset(ids)
+        for path in sink.paths
+        for _, _, ids in _written(workspace, Path(path).name)
     )
-    return arrived > 0 and not repeated and not lost
+    print(
+        f"Arrived: {sum(map(len, arrived.values()))} papers in {len(sink.received)} messages on "
+        f"{len(arrived)} channels; lost: {lost}; repeated after a kill between sending and "
+        f"marking: {repeats - faults}; repeated otherwise: {faults}"
+    )
+    return all(arrived[path] for path in sink.paths) and not faults and not lost
 
 
 def _alerts_keep_their_budget(

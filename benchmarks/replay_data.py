@@ -43,7 +43,7 @@ class MadeReader:
     per_week: int
 
     def reads(self, paper: Paper) -> bool:
-        return not _subjects(paper).isdisjoint(self.categories)
+        return not subjects(paper).isdisjoint(self.categories)
 
     def keys(self) -> dict[str, Any]:
         return {
@@ -94,7 +94,7 @@ def readers_of(papers: Sequence[Paper]) -> list[MadeReader]:
     ]
 
 
-def _subjects(paper: Paper) -> set[str]:
+def subjects(paper: Paper) -> set[str]:
     return {*paper.categories, *(name.partition(".")[0] for name in paper.categories)}
 
 

@@ -57,7 +57,7 @@ class RateLimit(StrEnum):
 _ARXIV = (RateLimit.ARXIV_FEED, RateLimit.ARXIV_OAI, RateLimit.ARXIV_API)
 
 # Seconds between requests. All hosts of a domain count as one, as arXiv asks of its three.
-SPACING: Mapping[str, float] = {
+SPACING: dict[str, float] = {
     "arxiv.org": 3.0,
     "biorxiv.org": 0.5,
     "crossref.org": 1.0,
