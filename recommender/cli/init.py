@@ -96,17 +96,22 @@ def init(
 
 
 def _with_sources(workspace: "Workspace", draft: "ProfileDraft", asking: bool) -> "ProfileDraft":
-    from recommender.usecases.library import sync_library
     from recommender.usecases.readers import open_reader
-    from recommender.usecases.start import propose_sources, typed_source
+    from recommender.usecases.start import propose_sources, resolve_likes, typed_source
 
     reader = open_reader(workspace, draft.profile())
     if draft.sources:
-        sync_library(workspace, reader)  # a broken library is told before anything is written
+        # A broken library is told before anything is written.
+        resolve_likes(workspace, reader, placed=False)
         return draft
-    proposals, warnings = propose_sources(workspace, reader)
-    warn(warnings)
-    draft = draft.with_proposals(proposals)
+    proposals = propose_sources(workspace, reader)
+    warn(proposals.warnings)
+    draft = draft.with_proposals(proposals.sources)
+    if proposals.failed and not (draft.sources or asking):
+        raise RecommenderError(
+            "No source can be proposed without those answers, so no profile was written. "
+            "Try again later, or name one with --source, such as --source cs.LG."
+        )
     for found in draft.sources:
         tell("note", f"Proposed source: {found.kind} {found.value} ({found.reason})")
     while asking and (typed := ask_sources(bool(draft.sources))):

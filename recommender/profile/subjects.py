@@ -30,6 +30,60 @@ ARXIV = (
     *(f"{archive}.{part}" for archive, parts in _ARXIV.items() for part in parts.split()),
 )
 
+# The openings of arXiv's names for its larger categories, which libraries keep as keywords.
+_ARXIV_NAMES = {
+    "cs.AI": "artificial intelligence",
+    "cs.CL": "computation and language|natural language processing",
+    "cs.CR": "cryptography and security",
+    "cs.CV": "computer vision",
+    "cs.DB": "databases",
+    "cs.DC": "distributed, parallel",
+    "cs.DS": "data structures and algorithms",
+    "cs.GR": "graphics",
+    "cs.HC": "human-computer interaction",
+    "cs.IR": "information retrieval",
+    "cs.IT": "information theory",
+    "cs.LG": "machine learning",
+    "cs.NE": "neural and evolutionary computing",
+    "cs.NI": "networking and internet",
+    "cs.PL": "programming languages",
+    "cs.RO": "robotics",
+    "cs.SE": "software engineering",
+    "econ.EM": "econometrics",
+    "eess.AS": "audio and speech processing",
+    "eess.IV": "image and video processing",
+    "eess.SP": "signal processing",
+    "eess.SY": "systems and control",
+    "math.CO": "combinatorics",
+    "math.NA": "numerical analysis",
+    "math.OC": "optimization and control",
+    "math.PR": "probability",
+    "math.ST": "statistics theory",
+    "q-bio.NC": "neurons and cognition",
+    "stat.ME": "statistics - methodology",
+    "stat.ML": "statistics - machine learning",
+    "astro-ph": "astrophysics",
+    "cond-mat": "condensed matter",
+    "gr-qc": "general relativity",
+    "hep-ex": "high energy physics - experiment",
+    "hep-ph": "high energy physics - phenomenology",
+    "hep-th": "high energy physics - theory",
+    "quant-ph": "quantum physics",
+}
+
+
+def arxiv_category_named(keyword: str) -> str | None:
+    """From `cs.CV`, `Robotics (cs.RO)`, or Zotero's `Computer Science - Computer Vision and…`."""
+    code = keyword.rpartition("(")[2].strip(" )")
+    if code in ARXIV and not code.isalpha():  # "physics" is a word as well
+        return code
+    for text in (keyword.lower(), keyword.lower().partition(" - ")[2]):
+        for category, names in _ARXIV_NAMES.items():
+            if text.startswith(tuple(names.split("|"))):
+                return category
+    return None
+
+
 _BIORXIV = (
     "animal behavior and cognition, biochemistry, bioengineering, bioinformatics, biophysics, "
     "cancer biology, cell biology, clinical trials, developmental biology, ecology, epidemiology, "

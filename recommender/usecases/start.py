@@ -4,7 +4,7 @@ import itertools
 import json
 import re
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -16,11 +16,14 @@ from recommender.errors import ProfileError, SourceError, UsageError
 from recommender.files import expanded
 from recommender.paper import Paper
 from recommender.profile import Profile, load_profile, parse_profile
+from recommender.profile.subjects import arxiv_category_named
 from recommender.recommendation import Results
 from recommender.settings import Settings
+from recommender.store import listings
 from recommender.store.deduplication import is_preprint
-from recommender.usecases.feedback import current_feedback, stored_feedback
-from recommender.usecases.ingest import look_up_once
+from recommender.usecases.feedback import stored_feedback
+from recommender.usecases.ingest import Completion, look_up_once
+from recommender.usecases.library import sync_library
 from recommender.usecases.readers import Reader, open_reader
 from recommender.usecases.recommend import recommend
 from recommender.usecases.workspace import ProgressBar, Workspace
@@ -38,6 +41,7 @@ def rank_sample(settings: Settings, top: int | None, progress: ProgressBar) -> R
 
 MOST_PROPOSALS = 5
 MOST_LOOKUPS = 50
+LOOKUP_SECONDS = 120  # arXiv can take 31 s to refuse, and OAI-PMH then gives a paper every 3 s
 SMALLEST_SHARE = 0.2  # of the commonest source's likes
 
 
@@ -48,27 +52,77 @@ class Proposal:
     reason: str = ""
 
 
-def propose_sources(workspace: Workspace, reader: Reader) -> tuple[list[Proposal], list[str]]:
-    """The proposals, and warnings."""
-    likes = [s.stored.paper for s in current_feedback(workspace, reader).rated(Rating.LIKE)]
+@dataclass(frozen=True, slots=True)
+class Proposals:
+    sources: list[Proposal]
+    warnings: list[str]
+    failed: bool = False
+    """A service did not answer, so another try may find more."""
+
+
+def resolve_likes(workspace: Workspace, reader: Reader, *, placed: bool) -> Completion:
+    """Wait for the likes that are bare identifiers, and if `placed`, for those without a source."""
+    sync_library(workspace, reader)
     # An export often has the abstract, but not the category or the ISSN.
-    unplaced = [p.identifiers[0] for p in likes if p.identifiers and not _home(p)]
-    look_up_once(workspace, unplaced[-MOST_LOOKUPS:])
-    likes = [s.stored.paper for s in stored_feedback(workspace, reader).rated(Rating.LIKE)]
-    if (found := _commonest(likes, "of your likes")) or workspace.settings.offline:
-        return found, []
+    wanted = [p for p in _likes(workspace, reader) if not p.text or (placed and not _home(p))]
+    names = [_arxiv_id(paper) or paper.identifiers[0] for paper in wanted if paper.identifiers]
+    return look_up_once(workspace, names[-MOST_LOOKUPS:], LOOKUP_SECONDS)
+
+
+def propose_sources(workspace: Workspace, reader: Reader) -> Proposals:
+    lookup = resolve_likes(workspace, reader, placed=True)
+    likes, online = _likes(workspace, reader), not workspace.settings.offline
+    warnings, failed = list(lookup.warnings), lookup.pending and online
+    homes = list(filter(None, map(_home, likes)))
+    on_arxiv = [home for home in homes if home.kind == "arxiv"]
+    unplaced = sum(bool(_arxiv_id(paper)) and not _home(paper) for paper in likes)
+    if unplaced and not on_arxiv:
+        named = map(arxiv_category_named, _keywords(workspace, reader))
+        on_arxiv = [Proposal("arxiv", name, "by your keywords") for name in named if name]
+    if online and not on_arxiv and (unplaced or not homes):
+        try:
+            on_topic = _by_topic(
+                workspace, [reader.profile.about, *(p.title or p.abstract for p in likes)]
+            )
+        except SourceError as error:
+            on_topic, warnings, failed = [], [*warnings, str(error)], True
+        if not unplaced:
+            return Proposals(_commonest(on_topic, "papers on your topic"), warnings, failed)
+        on_arxiv = [replace(home, reason="by your topic") for home in on_topic]
+    if unplaced and not on_arxiv:
+        warnings.append(
+            f"{unplaced} of your likes are on arXiv, but their categories are not known. "
+            "Add yours under `sources:`, such as `- arxiv: [cs.LG]`."
+        )
+    # Likes on arXiv whose category is unknown are shared out as the evidence is.
+    guessed = [on_arxiv[n * len(on_arxiv) // unplaced] for n in range(unplaced) if on_arxiv]
+    return Proposals(_commonest([*homes, *guessed], "of your likes"), warnings, failed)
+
+
+def _likes(workspace: Workspace, reader: Reader) -> list[Paper]:
+    return [vote.stored.paper for vote in stored_feedback(workspace, reader).rated(Rating.LIKE)]
+
+
+def _keywords(workspace: Workspace, reader: Reader) -> list[str]:
+    """They belong to a library's entries, and not to its papers."""
+    with workspace.store.read() as db:
+        windows = [listings.Window(source.id) for source in listings.sources_of(db, reader.id)]
+        return [tag for w in windows for one in listings.listed(db, w) for tag in one.paper.tags]
+
+
+def _arxiv_id(paper: Paper) -> str:
+    return next((name for name in paper.identifiers if name.startswith("arxiv:")), "")
+
+
+def _by_topic(workspace: Workspace, texts: Sequence[str]) -> list[Proposal]:
     from recommender.sources.arxiv.api import papers_about
 
-    words = _telling_words([reader.profile.about, *(paper.heading for paper in likes)])
-    try:
-        papers = papers_about(workspace.http, words) if words else []
-    except SourceError as error:
-        return [], [str(error)]
-    return _commonest(papers, "papers on your topic"), []
+    words = _telling_words(texts)
+    papers = papers_about(workspace.http.within(LOOKUP_SECONDS / 2), words) if words else []
+    return list(filter(None, map(_home, papers)))
 
 
-def _commonest(papers: Iterable[Paper], what: str) -> list[Proposal]:
-    homes = [home for paper in papers if (home := _home(paper))]
+def _commonest(homes: Sequence[Proposal], what: str) -> list[Proposal]:
     names = {(home.kind, home.value): home.reason for home in homes}
     counts = Counter((home.kind, home.value) for home in homes).most_common(MOST_PROPOSALS)
     return [
@@ -82,7 +136,7 @@ def _home(paper: Paper) -> Proposal | None:
     server = paper.venue.lower()[:7]
     if paper.categories and server in ("biorxiv", "medrxiv"):
         return Proposal(server, paper.categories[0])
-    if paper.categories and any(name.startswith("arxiv:") for name in paper.identifiers):
+    if paper.categories and _arxiv_id(paper):
         return Proposal("arxiv", paper.categories[0])
     if paper.issn and not is_preprint(paper):
         return Proposal("journal", paper.issn, paper.venue)

@@ -5,6 +5,7 @@ import pytest
 
 from recommender.profile import load_profile
 from tests.stand_ins.arxiv import ArxivStandIn
+from tests.stand_ins.latency import latency
 from tests.support.chat import ChatServer
 from tests.support.http import Server
 from tests.support.mail import MailServer
@@ -104,3 +105,40 @@ def test_a_sentence_in_another_language_gets_the_multilingual_model(cli, monkeyp
     assert "multilingual" in load_profile(written).model
     assert cli("init", "--about", "robot grasping", "--offline", "-p", "other.yaml").status == 0
     assert "model" not in written.parents[2].joinpath("other.yaml").read_text()
+
+
+@pytest.mark.parametrize("fault", ["429", "throttle as 200", "stall"])
+def test_ids_are_resolved_by_oai_while_the_query_api_is_throttled(cli, arxiv, written, fault):
+    allowed = []
+    arxiv.fail(fault, "api")
+    with latency(allowed.append):
+        outcome = cli("init", *(like.id for like in LIKES), "--format", "json")
+    assert (len(outcome.ids), load_profile(written).sources[0].arxiv) == (4, ("cs.RO",))
+    assert allowed[0] == pytest.approx({"429": 31, "stall": 60}.get(fault, 2), rel=0.3)
+
+
+def test_a_throttle_everywhere_is_told_and_nothing_is_written(cli, arxiv, written):
+    arxiv.fail("429")
+    outcome = cli("init", LIKES[0].id)
+    said = " ".join(outcome.err.split())
+    assert (outcome.status, written.exists()) == (1, False)
+    assert "is limiting requests" in said
+    assert "--source" in said
+    assert not [one for one in arxiv.requests if "search_query" in one.query]
+
+
+@pytest.mark.parametrize(
+    "keyword",
+    ["Computer Science - Computer Vision and Pattern Recognition", "computer vision", "cs.CV"],
+)
+def test_a_librarys_links_and_keywords_propose_arxiv_by_themselves(cli, tmp_path, written, keyword):
+    entries = [
+        f"@misc{{a{n}, title={{Seeing thing {n}}}, url={{https://arxiv.org/abs/2401.{n:05}}},"
+        f" keywords={{{keyword if n % 2 else 'to read'}}}}}"
+        for n in range(1, 9)
+    ]
+    entries += [f"@article{{j{n}, title={{On enzyme {n}}}, issn={{1476-4687}}}}" for n in range(3)]
+    (tmp_path / "mine.bib").write_text("\n".join(entries))
+    assert cli("init", "mine.bib", "--offline").status == 0
+    first, second = load_profile(written).sources
+    assert (first.arxiv, second.journal) == (("cs.CV",), ("1476-4687",))
