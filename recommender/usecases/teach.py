@@ -7,7 +7,7 @@ from recommender import identifiers
 from recommender.errors import ModelError, UsageError
 from recommender.paper import StoredPaper
 from recommender.ranking.teach import questions
-from recommender.store import papers
+from recommender.store import papers, readers
 from recommender.usecases import votes
 from recommender.usecases.feedback import Feedback
 from recommender.usecases.pool import Pool
@@ -31,9 +31,18 @@ def begin(workspace: Workspace, reader: Reader, sentence: str, pasted: str) -> l
         raise UsageError(
             f"That is more than {MOST_PASTED} papers. Upload them as a file under Settings."
         )
+    _note_beginning(workspace, reader)
     found = votes.act_on(workspace, reader, votes.Action.LIKE, named)
+    _note_beginning(workspace, reader)  # again, since pasted likes are no ratings of the round
     change_settings(workspace, reader, {"about": sentence})
     return found.warnings
+
+
+def _note_beginning(workspace: Workspace, reader: Reader) -> None:
+    """A first digest waits for the round that begins now."""
+    with workspace.store.write() as db:
+        row = readers.get(db, reader.id)
+        row.web = row.web.model_copy(update={"teach_began_at": workspace.clock()})
 
 
 def next_question(

@@ -4,7 +4,7 @@ import pytest
 
 from daemon.first_digest import next_digest_at
 from recommender.store import papers
-from recommender.usecases import votes
+from recommender.usecases import teach, votes
 from recommender.usecases.readers import change_settings
 from tests.support.lab import LIKES, ids_in, ids_of
 
@@ -24,6 +24,29 @@ def rate(lab, action, announced):
         found = [papers.by_identifier(db, reader.id, one.identifiers[0])[0] for one in announced]
     lab.clock.advance(minutes=1)
     votes.act(lab.workspace, reader, action, found)
+
+
+def test_a_new_member_is_mailed_when_the_round_of_teach_ends(lab, member):
+    member(liked=None, alerts=5)
+    announced = lab.announce(14)
+    assert lab.run() == []
+    teach.begin(lab.workspace, lab.reader(), SENTENCE, "")
+    assert lab.run(minutes=1) == []
+    assert f"{next_digest_at(lab.workspace, lab.reader()):%a %H:%M}" == "Wed 09:20"
+    rate(lab, votes.Action.LIKE, announced[:7])
+    assert lab.run(minutes=19) == []
+    rate(lab, votes.Action.DISLIKE, announced[7:10])
+    (mail,) = lab.run(minutes=1)
+    assert ids_in(mail.text) and ids_in(mail.text) <= ids_of(announced[10:])
+    assert f"{next_digest_at(lab.workspace, lab.reader()):%a %H:%M}" == "Thu 08:00"
+
+
+def test_a_round_that_is_left_unfinished_ends_by_itself(lab, member):
+    member(liked=None)
+    lab.announce(3)
+    teach.begin(lab.workspace, lab.reader(), SENTENCE, "")
+    assert lab.run(minutes=19) == []
+    assert len(lab.run(minutes=1)) == 1
 
 
 def test_a_change_of_days_sends_nothing_on_a_day_that_is_not_ticked(lab):
