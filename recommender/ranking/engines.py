@@ -1,6 +1,7 @@
 """The two ways to run a model: ONNX Runtime for the default one, sentence-transformers for any."""
 
 import gc
+import hashlib
 import logging
 import os
 import shutil
@@ -10,7 +11,7 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, suppress
 from importlib.util import find_spec
 from pathlib import Path
-from typing import Protocol
+from typing import ClassVar, Protocol, Self
 
 import numpy as np
 
@@ -35,6 +36,9 @@ class Engine(Protocol):
 def load(model: str, offline: bool) -> Engine:
     """The quickest engine for a model, which is downloaded if need be."""
     if folder := hub.local_folder(model):
+        for weights in _weights_by_speed():
+            if _checksum(folder / weights) == Onnx.CHECKSUMS[weights]:
+                return Onnx(folder, weights)
         _require_pytorch(model)
         return Transformer(str(folder), download=False)
     name = hub.hub_name(model)
@@ -44,36 +48,50 @@ def load(model: str, offline: bool) -> Engine:
         with suppress(ModelError):
             if (engine := _transformer(name, offline)).on_gpu:
                 return engine
+    quicker, slower = _weights_by_speed()
     try:
-        return Onnx(hub.snapshot(Onnx.REPOSITORY, Onnx.REVISION, Onnx.FILES, offline))
+        return Onnx.from_hub(quicker, offline)
     except ModelError:
+        with suppress(ModelError):  # The cache may have come from another machine.
+            return Onnx.from_hub(slower, offline=True)
         if _has_pytorch() and hub.is_downloaded(name):
             return _transformer(name, offline=True)
         raise
 
 
 class Onnx:
-    """The default model, exported to ONNX. Its vectors are those of sentence-transformers."""
+    """The default model, exported to ONNX. Its vectors mix with those of sentence-transformers."""
 
     REPOSITORY = "Xenova/all-MiniLM-L6-v2"
     REVISION = "751bff37182d3f1213fa05d7196b954e230abad9"
-    FILES = ("tokenizer.json", "onnx/model.onnx")
+    TOKENIZER, FLOAT32, INT8 = "tokenizer.json", "onnx/model.onnx", "onnx/model_quantized.onnx"
+    CHECKSUMS: ClassVar = {
+        FLOAT32: "759c3cd2b7fe7e93933ad23c4c9181b7396442a2ed746ec7c1d46192c469c46e",
+        INT8: "afdb6f1a0e45b715d0bb9b11772f032c399babd23bfc31fed1c170afc848bdb1",
+    }
+    """They tell its files from other models' exports, which may need another pooling."""
     TOKENS = 256
     step = 64
 
-    def __init__(self, folder: Path) -> None:
+    @classmethod
+    def from_hub(cls, weights: str, offline: bool) -> Self:
+        files = (cls.TOKENIZER, weights)
+        return cls(hub.snapshot(cls.REPOSITORY, cls.REVISION, files, offline), weights)
+
+    def __init__(self, folder: Path, weights: str) -> None:
         # Unless told so before its import, it reports to Microsoft.
         os.environ["ORT_DISABLE_TELEMETRY"] = "1"
-        vocabulary, weights = (str(folder / file) for file in self.FILES)
-        with _loading(DEFAULT_MODEL, f"Delete {folder.parents[1]} to have it downloaded again."):
+        with _loading(DEFAULT_MODEL, f"Delete the download in {folder}, and fetch it again."):
             import onnxruntime
             from tokenizers import Tokenizer
 
-            self._tokenizer = Tokenizer.from_file(vocabulary)
+            self._tokenizer = Tokenizer.from_file(str(folder / self.TOKENIZER))
             options = onnxruntime.SessionOptions()
             options.intra_op_num_threads = 1
             options.log_severity_level = 4
-            self._session = onnxruntime.InferenceSession(weights, options, ["CPUExecutionProvider"])
+            self._session = onnxruntime.InferenceSession(
+                folder / weights, options, ["CPUExecutionProvider"]
+            )
         self._tokenizer.no_padding()
         self._tokenizer.enable_truncation(self.TOKENS)
 
@@ -124,6 +142,18 @@ def _transformer(name: str, offline: bool) -> Transformer:
             return Transformer(name, download=False)
     hub.require_download(name, offline)
     return Transformer(name, download=True)
+
+
+def _weights_by_speed() -> tuple[str, str]:
+    """int8 is quicker only with VNNI instructions, which numpy counts under AVX512_ICL."""
+    has_vnni = "AVX512_ICL" in np.show_config("dicts")["SIMD Extensions"].get("found", ())
+    return (Onnx.INT8, Onnx.FLOAT32) if has_vnni else (Onnx.FLOAT32, Onnx.INT8)
+
+
+def _checksum(file: Path) -> str:
+    with suppress(OSError), file.open("rb") as opened:
+        return hashlib.file_digest(opened, "sha256").hexdigest()
+    return ""
 
 
 def _has_pytorch() -> bool:

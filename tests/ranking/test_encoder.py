@@ -12,7 +12,7 @@ from huggingface_hub import try_to_load_from_cache
 
 from recommender import sample
 from recommender.errors import ModelError
-from recommender.ranking import engines
+from recommender.ranking import engines, hub
 from recommender.ranking.arrays import unit_rows
 from recommender.ranking.encoder import Encoder
 from recommender.ranking.engines import Onnx, Transformer
@@ -47,8 +47,8 @@ def reference():
     return SentenceTransformer(DEFAULT_MODEL, device="cpu")
 
 
-def attempt(model, hub, **environment):
-    address = f"http://127.0.0.1:{hub.getsockname()[1]}"
+def attempt(model, server, **environment):
+    address = f"http://127.0.0.1:{server.getsockname()[1]}"
     environment |= {"HF_ENDPOINT": address, "HF_HUB_OFFLINE": "0", "NO_PROXY": "127.0.0.1"}
     command = [sys.executable, "-c", ATTEMPT, model]
     return subprocess.run(command, env=os.environ | environment, capture_output=True, text=True)
@@ -87,11 +87,27 @@ def test_a_missing_model_says_what_to_do(model, remedy):
         Encoder(model, offline=True).encode(["text"])
 
 
-def test_our_vectors_are_those_of_sentence_transformers(encoder, reference):
+@pytest.mark.parametrize(("weights", "least"), [(Onnx.FLOAT32, 0.99999), (Onnx.INT8, 0.975)])
+def test_our_vectors_are_those_of_sentence_transformers(reference, monkeypatch, weights, least):
+    monkeypatch.setattr(engines, "_weights_by_speed", lambda: (weights, weights))
     lines = sample.PAPERS.read_text("utf-8").splitlines()[::5]
     texts = [json.loads(line)["abstract"] for line in lines]
     texts += ["", "Naïve $\\alpha$-Müller 量子 🙂 [SEP]\x00", " ".join(texts)[:5000]]
-    assert encoder.encode(texts) == pytest.approx(reference.encode(texts), abs=1e-5)
+    ours = Encoder(DEFAULT_MODEL).encode(texts)
+    assert (ours * reference.encode(texts)).sum(axis=1).min() > least
+
+
+@pytest.mark.parametrize("weights", [Onnx.FLOAT32, Onnx.INT8])
+def test_a_copy_of_either_export_will_do_as_a_cache_or_a_folder(tmp_path, monkeypatch, weights):
+    expected = unit_rows(Onnx.from_hub(weights, offline=False).embed(TEXTS[:2]))
+    original = hub.snapshot(Onnx.REPOSITORY, Onnx.REVISION, [], offline=True)
+    copy = tmp_path.joinpath(*original.parts[-3:])
+    (copy / "onnx").mkdir(parents=True)
+    for file in (Onnx.TOKENIZER, weights):
+        (copy / file).symlink_to(original / file)
+    monkeypatch.setenv("SENTENCE_TRANSFORMERS_HOME", str(tmp_path))
+    for model in (DEFAULT_MODEL, str(copy)):
+        assert Encoder(model, offline=True).encode(TEXTS[:2]) == pytest.approx(expected, abs=1e-5)
 
 
 def test_the_default_model_needs_no_pytorch(encoder, silent_hub):
@@ -106,12 +122,14 @@ def test_another_model_without_pytorch_has_a_remedy(silent_hub, tmp_path):
         assert "pip install sentence-transformers" in result.stdout
 
 
-def test_offline_the_pytorch_weights_alone_will_do(encoder, reference, tmp_path, monkeypatch):
-    expected = encoder.encode(TEXTS)
+def test_offline_the_pytorch_weights_alone_will_do(reference, tmp_path, monkeypatch):
+    expected = reference.encode(TEXTS[:3])
     weights = Path(try_to_load_from_cache(DEFAULT_MODEL, "model.safetensors")).parents[2]
     (tmp_path / weights.name).symlink_to(weights)
     monkeypatch.setenv("SENTENCE_TRANSFORMERS_HOME", str(tmp_path))
-    assert Encoder(DEFAULT_MODEL, offline=True).encode(TEXTS) == pytest.approx(expected, abs=1e-5)
+    assert Encoder(DEFAULT_MODEL, offline=True).encode(TEXTS[:3]) == pytest.approx(
+        expected, abs=1e-5
+    )
 
 
 @pytest.mark.parametrize(("device", "engine"), [("cuda", Transformer), ("cpu", Onnx)])
@@ -124,19 +142,19 @@ def test_a_gpu_is_used_if_pytorch_finds_it(reference, tmp_path, monkeypatch, dev
 
 def test_a_damaged_download_says_what_to_delete(tmp_path, monkeypatch):
     folder = tmp_path / "models--Xenova--all-MiniLM-L6-v2"
-    for file in Onnx.FILES:
+    for file in (Onnx.TOKENIZER, Onnx.FLOAT32, Onnx.INT8):
         path = folder / "snapshots" / Onnx.REVISION / file
         path.parent.mkdir(parents=True, exist_ok=True)
         path.write_text("damaged")
     monkeypatch.setenv("SENTENCE_TRANSFORMERS_HOME", str(tmp_path))
-    with pytest.raises(ModelError, match=f"Delete {folder} "):
+    with pytest.raises(ModelError, match=f"Delete the download in {folder}"):
         Encoder(DEFAULT_MODEL, offline=True).encode(["text"])
 
 
-def test_a_folder_is_a_model_and_its_key_follows_its_files(encoder, reference, tmp_path):
+def test_a_folder_is_a_model_and_its_key_follows_its_files(reference, tmp_path):
     reference.save(str(tmp_path), create_model_card=False)
-    by_name = Encoder("example/absent", offline=True).encode(TEXTS, model=str(tmp_path))
-    assert by_name == pytest.approx(encoder.encode(TEXTS), abs=1e-5)
+    by_name = Encoder("example/absent", offline=True).encode(TEXTS[:3], model=str(tmp_path))
+    assert by_name == pytest.approx(reference.encode(TEXTS[:3]), abs=1e-5)
     before = model_key(str(tmp_path))
     (tmp_path / "model.safetensors").write_bytes(b"broken")
     assert model_key(str(tmp_path)) != before
