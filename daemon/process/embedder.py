@@ -1,11 +1,11 @@
-"""Embedding in a child process, so that a model's memory is given back between bursts of work."""
+"""Embedding and fitting in a child process, whose memory is given back between bursts of work."""
 
 import base64
 import errno
-import json
 import logging
 import math
 import os
+import pickle
 import signal
 import subprocess
 import sys
@@ -20,6 +20,7 @@ from cachetools import TTLCache
 
 from recommender.errors import ModelError
 from recommender.settings import Settings
+from recommender.usecases.workspace import Advance
 
 if TYPE_CHECKING:
     from recommender.ranking.arrays import Floats
@@ -30,6 +31,8 @@ IDLE = 60.0
 """Seconds without work after which the child is ended."""
 LONGEST_SILENCE = 600.0
 """Seconds that the child may take to load the model, or to embed a few dozen texts."""
+PATIENCE = 10.0
+"""Seconds that a call waits for the child, which may be downloading a model."""
 REST = 300.0
 """Seconds for which a failure is remembered, so that a thousand profiles do not each meet it."""
 
@@ -48,7 +51,7 @@ class ChildEncoder:
     def encode(
         self,
         texts: Sequence[str],
-        progress: Callable[[int], None] | None = None,
+        progress: Advance | None = None,
         model: str | None = None,
     ) -> "Floats":
         import numpy as np
@@ -60,47 +63,53 @@ class ChildEncoder:
             if failure := self._failures.get(model):
                 raise ModelError(failure)
             try:
-                data = self._with_second_try(model, texts, progress)
+                return np.asarray(self._with_second_try(model, list(texts), progress))
             except ModelError as error:
                 self._failures[model] = str(error)
                 raise
-            self._end_when_idle()
-        return np.frombuffer(bytearray(data), np.float32).reshape(len(texts), -1)
+
+    def call(self, function: Callable[..., Any], *arguments: object) -> Any:
+        """Call a pure function in the child, or here if the child is held up or fails."""
+        if self._turn.acquire(timeout=PATIENCE):
+            try:
+                with suppress(ModelError, _Died):
+                    return self._ask((function, arguments))
+            finally:
+                self._turn.release()
+        return function(*arguments)
 
     def close(self) -> None:
         """End the child at once, even in the middle of its work."""
         self._closed = True
         self._end_child()
 
-    def _with_second_try(
-        self, model: str, texts: Sequence[str], progress: Callable[[int], None] | None
-    ) -> bytes:
+    def _with_second_try(self, model: str, texts: list[str], progress: Advance | None) -> Any:
         try:
-            return self._ask(model, texts, progress)
+            return self._ask((model, texts), progress)
         except _Died as death:
             if not self._closed:
                 log.warning("The embedding process %s. Another takes its place.", death)
         try:
-            return self._ask(model, texts, progress)
+            return self._ask((model, texts), progress)
         except _Died as death:
             raise ModelError(
                 f"The process that runs the model {model} died twice; the second time it {death}. "
                 f"{death.remedy}"
             ) from None
 
-    def _ask(
-        self, model: str, texts: Sequence[str], progress: Callable[[int], None] | None
-    ) -> bytes:
+    def _ask(self, question: object, progress: Advance | None = None) -> Any:
         if self._closed:
             raise ModelError("The model is not available while the service stops.")
         if self._idle:
             self._idle.cancel()
         child = self._child = self._child or _Child(self._settings)
         try:
-            return child.embed(model, texts, progress)
+            result = child.ask(question, progress)
         except BaseException:
             self._end_child()  # what it still has to say would answer the wrong question
             raise
+        self._end_when_idle()
+        return result
 
     def _end_when_idle(self) -> None:
         def end() -> None:
@@ -142,7 +151,7 @@ def _kills_for_memory() -> int:
 
 
 class _Child:
-    """One run of `embedder_child`, which is asked and answers in lines of JSON."""
+    """One run of `embedder_child`, which is asked and answers in lines of pickles in base64."""
 
     def __init__(self, settings: Settings) -> None:
         # -P: a folder called "daemon" where we happen to stand must not be taken for the package.
@@ -166,19 +175,17 @@ class _Child:
         _follow(self._process.stdout, self._answers.put)
         _follow(self._process.stderr, _log_remark)
 
-    def embed(
-        self, model: str, texts: Sequence[str], progress: Callable[[int], None] | None
-    ) -> bytes:
+    def ask(self, question: object, progress: Advance | None) -> Any:
         assert self._process.stdin
         with suppress(OSError, ValueError):  # a dead child is noticed by its answer
-            self._process.stdin.write(json.dumps([model, list(texts)]).encode() + b"\n")
+            self._process.stdin.write(base64.b64encode(pickle.dumps(question)) + b"\n")
             self._process.stdin.flush()
         while "done" in (answer := self._next_answer()):
             if progress:
                 progress(answer["done"])
         if "error" in answer:
             raise ModelError(answer["error"])
-        return base64.b64decode(answer["vectors"])
+        return answer["result"]
 
     def end(self) -> None:
         assert self._process.stdin
@@ -199,7 +206,7 @@ class _Child:
             status = self._process.wait()
             killed = status == -9 and _kills_for_memory() > self._kills
             raise _Died(status, out_of_memory=killed or status == errno.ENOMEM)
-        return json.loads(line)
+        return pickle.loads(base64.b64decode(line))
 
 
 def _follow(pipe: IO[bytes] | None, take: Callable[[bytes], None]) -> None:

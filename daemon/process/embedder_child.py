@@ -2,8 +2,8 @@
 
 import base64
 import errno
-import json
 import os
+import pickle
 import sys
 import threading
 from queue import SimpleQueue
@@ -15,20 +15,23 @@ def main(model: str, offline: bool) -> None:
     questions: SimpleQueue[bytes] = SimpleQueue()
     threading.Thread(target=_listen, args=[questions], daemon=True).start()
     # What a library prints must not get among the answers.
-    answers = os.fdopen(os.dup(sys.stdout.fileno()), "w")
+    answers = os.fdopen(os.dup(sys.stdout.fileno()), "wb")
     os.dup2(sys.stderr.fileno(), sys.stdout.fileno())
 
     def answer(**fields: object) -> None:
-        print(json.dumps(fields), file=answers, flush=True)
+        answers.write(base64.b64encode(pickle.dumps(fields)) + b"\n")
+        answers.flush()
 
     from recommender.ranking.encoder import Encoder
 
     encoder = Encoder(model, offline=offline)
     while True:
         try:
-            name, texts = json.loads(questions.get())
-            vectors = encoder.encode(texts, lambda done: answer(done=done), name)
-            answer(vectors=base64.b64encode(vectors.tobytes()).decode())
+            match pickle.loads(base64.b64decode(questions.get())):
+                case str(name), texts:
+                    answer(result=encoder.encode(texts, lambda done: answer(done=done), name))
+                case function, arguments:
+                    answer(result=function(*arguments))
         except ModelError as error:
             answer(error=str(error))
         except MemoryError:

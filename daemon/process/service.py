@@ -17,6 +17,7 @@ from daemon.runner import Runner
 from recommender.background import in_background
 from recommender.errors import RecommenderError, StoreError
 from recommender.messages.message import Message
+from recommender.ranking import offload
 from recommender.settings import Settings
 from recommender.store.database import Store, store_url
 from recommender.store.locks import LockKind, lock_on
@@ -41,7 +42,7 @@ class Service:
 
     def run(self) -> None:
         """Serve until a signal. On PostgreSQL, stand by whenever the lock is another's."""
-        with closing(self), ExitStack() as web:
+        with closing(self), offload.through(self._encoder.call), ExitStack() as web:
             if not self._lock.acquire() and not self._has_standby:
                 raise self._refusal()
             if self._settings.web:

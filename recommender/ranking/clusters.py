@@ -5,7 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from recommender.ranking.arrays import Floats, best_first
+from recommender.ranking import offload
+from recommender.ranking.arrays import Floats, Integers, best_first
 
 MOST = 8
 PIECES = 16
@@ -69,12 +70,16 @@ def _without_strays(similarity: Floats, group: Group) -> Group:
 def _pieces(similarity: Floats, rows: list[int]) -> list[Group]:
     if len(rows) <= PIECES:
         return [Group([row]) for row in rows]
-    from sklearn.cluster import AgglomerativeClustering
-
     # Ward's method cuts evenly, where average linkage gives one lump and many strays.
     values, axes = np.linalg.eigh(similarity[np.ix_(rows, rows)])
-    labels = AgglomerativeClustering(PIECES).fit_predict(axes * np.sqrt(np.maximum(values, 0)))
+    labels = offload.call(_ward, axes * np.sqrt(np.maximum(values, 0)))
     return [Group(np.array(rows)[labels == label].tolist()) for label in range(PIECES)]
+
+
+def _ward(points: Floats) -> Integers:
+    from sklearn.cluster import AgglomerativeClustering
+
+    return np.asarray(AgglomerativeClustering(PIECES).fit_predict(points))
 
 
 def _merge_closest(similarity: Floats, groups: list[Group], *, only_if_same: bool) -> bool:

@@ -10,7 +10,7 @@ from weakref import WeakKeyDictionary
 import numpy as np
 
 from recommender.paper import Paper, short_hash
-from recommender.ranking import terms
+from recommender.ranking import offload, terms
 from recommender.ranking.arrays import Floats
 from recommender.ranking.documents import Background, Documents
 from recommender.store import caches
@@ -149,7 +149,7 @@ def _fit(workspace: Workspace, sample: Sequence[Paper]) -> Background:
     memory, key = workspace.memory, short_hash(*map(text_hash, sample))
     if memory and (known := memory.get("background", [key])):
         return Background.from_bytes(known[key])
-    background = Background.fit(term_counts(workspace, sample))
+    background = offload.call(Background.fit, term_counts(workspace, sample))
     if memory:
         memory.put("background", {key: background.to_bytes()})
     return background

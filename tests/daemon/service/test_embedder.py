@@ -11,6 +11,7 @@ import pytest
 from daemon.process import embedder
 from daemon.process.embedder import ChildEncoder
 from recommender.errors import ModelError
+from recommender.ranking import offload
 from recommender.settings import load_settings
 from tests.support.daemon import is_gone, wait_until
 
@@ -116,6 +117,16 @@ def test_models_are_served_by_name_and_fail_alone(encoder):
         encoder.encode(["abc"], model="broken")
     assert encoder.encode(["abc"], model="negative")[0, 0] == -1
     assert encoder.encode(["abc"])[0, 0] == 3
+
+
+def test_offloaded_calls_run_in_the_child_or_else_here(encoder):
+    with offload.through(encoder.call):
+        assert offload.call(os.getpid) == child_of(encoder).pid
+        with pytest.raises(ZeroDivisionError):
+            offload.call(divmod, 1, 0)
+        assert offload.call(divmod, 7, 2) == (3, 1)
+        encoder.close()
+        assert offload.call(os.getpid) == os.getpid()
 
 
 def test_a_silent_child_is_given_up(encoder, monkeypatch):
