@@ -6,22 +6,11 @@ import re
 from playwright.sync_api import expect
 
 from daemon.runner import Runner
+from tests.support.browser import button, expect_pressed, expect_stored, titles
 from tests.support.mail import MailServer
 from tests.support.web import ABOUT
 
 LINK = r'href="([^"]+)"[^>]*>(\w+)</a>'
-
-
-def button(within, name):
-    return within.get_by_role("button", name=name, exact=True)
-
-
-def titles(page):
-    return page.locator(".paper h3").all_inner_texts()
-
-
-def expect_pressed(card, name, pressed=True):
-    expect(button(card, name)).to_have_attribute("aria-pressed", str(pressed).lower())
 
 
 def test_voting_by_mouse_needs_no_reload_and_moves_the_next_ranking(web, open_page):
@@ -50,12 +39,12 @@ def test_the_keyboard_does_it_all(web, open_page):
     page = open_page(web.link())
     cards, shown = page.locator(".paper"), titles(page)
     page.keyboard.type("jljdjjks")
-    expect(page.locator("#pending")).to_be_empty()
+    expect_stored(page)
     expect_pressed(cards.nth(2), "Save")
     expect(cards.nth(2)).to_be_focused()
     assert [web.shelf(name) for name in ("liked", "disliked", "saved")] == [[t] for t in shown[:3]]
     page.keyboard.type("uu")
-    expect(page.locator("#pending")).to_be_empty()
+    expect_stored(page)
     expect_pressed(cards.nth(1), "Dislike", False)
     assert web.shelf("disliked") == web.shelf("saved") == [] and titles(page) == shown
     page.keyboard.press("a")
@@ -108,7 +97,7 @@ def test_teaching_goes_on_by_keys_and_can_be_undone(web, open_page):
     assert web.shelf("liked") == first and page.locator(".preview").inner_text() != preview
     page.keyboard.type("uu")
     expect(page.locator(".progress")).to_contain_text("1 of 10")
-    expect(page.locator("#pending")).to_be_empty()
+    expect_stored(page)
     assert titles(page) == first and web.shelf("liked") == web.shelf("disliked") == []
 
 

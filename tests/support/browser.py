@@ -1,0 +1,25 @@
+"""Reading the inbox's pages in Playwright."""
+
+from playwright.sync_api import expect
+
+
+def button(within, name):
+    return within.get_by_role("button", name=name, exact=True)
+
+
+def titles(page):
+    return page.locator(".paper h3").all_inner_texts()
+
+
+def expect_pressed(card, name, pressed=True):
+    expect(button(card, name)).to_have_attribute("aria-pressed", str(pressed).lower())
+
+
+def expect_stored(page):
+    expect(page.locator("#pending")).to_be_empty()
+
+
+def second_tab(page):
+    other = page.context.new_page()
+    other.goto(page.url)
+    return other
