@@ -12,6 +12,7 @@ from jinja2 import Environment
 from markupsafe import Markup
 from werkzeug.local import LocalProxy
 
+from daemon.first_digest import next_digest_at
 from daemon.profiles import ProfileSet
 from daemon.web.links import Grant, Purpose, Tokens
 from recommender.messages import wording
@@ -103,7 +104,10 @@ def add_template_helpers(templates: Environment) -> None:
         sections=sections,
         message_name=message_name,
     )
-    templates.globals.update(now=lambda: site.viewing.clock())
+    templates.globals.update(
+        now=lambda: site.viewing.clock(),
+        next_digest_at=lambda: next_digest_at(site.viewing, signed_in()),
+    )
     templates.globals.update(nearest_like=wording.nearest_like, flags=wording.marks, here=here)
 
 

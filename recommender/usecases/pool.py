@@ -77,6 +77,10 @@ ACCENTS = re.compile("[\u0300-\u036f]")
 GAPS = re.compile(r"[\s\-‐‑–—]+")
 # Chinese and Japanese put no spaces between words, so their characters bound a word.
 LETTER = r"[^\W\u3040-\u9fff]"
+QUOTES = "\"'“”„‘’«» "
+TITLES = re.compile(
+    r"^(?:(?:Prof|Professor|Dr|Mr|Mrs|Ms|Sir)(?:\.\s*|\s+))+(?=\w)|,? Ph\.?D\.?$|^(?i:prof|dr)\. "
+)
 
 
 class Rule(NamedTuple):
@@ -110,16 +114,19 @@ class Matcher:
         return matched
 
     def _by_author(self, name: str) -> list[int]:
+        name = TITLES.sub("", name.strip(QUOTES))
         return [row for row, author in self._authors[surname(name)] if same_person(name, author)]
 
     def _by_keyword(self, keyword: str) -> list[int]:
-        words = _plain(keyword).strip()
+        words = [_forms(word) for word in GAPS.split(keyword.strip(QUOTES)) if word]
         if not words:
             return []
-        before = f"(?<!{LETTER})" if re.match(LETTER, words[0]) else ""
-        after = f"(?!{LETTER})" if re.match(LETTER, words[-1]) else ""
-        whole = re.compile(before + re.escape(words) + after)
-        return [row for row, text in enumerate(self._texts) if words in text and whole.search(text)]
+        stem = max((stem for stem, _ in words), key=len)
+        phrase = " ".join(re.escape(stem) + ending for stem, ending in words)
+        before = f"(?<!{LETTER})" if re.match(LETTER, words[0][0]) else ""
+        after = f"(?!{LETTER})" if re.match(LETTER, words[-1][0][-1:]) else ""
+        whole = re.compile(before + phrase + after)
+        return [row for row, text in enumerate(self._texts) if stem in text and whole.search(text)]
 
     @cached_property
     def _texts(self) -> list[str]:
@@ -132,6 +139,25 @@ class Matcher:
             for author in paper.authors:
                 by_surname[surname(author)].append((row, author))
         return by_surname
+
+
+def _forms(typed: str) -> tuple[str, str]:
+    """A word's stem, and a pattern for its endings: singular and plural, or any after a `*`."""
+    word = _plain(typed)
+    if word.endswith("*") and len(word.rstrip("*")) > 2:  # but "A*" is a name
+        return word.rstrip("*"), f"{LETTER}*"
+    if len(word) < 3 or not re.search("[a-z]$", word):
+        return word, ""
+    # "LLMs" and "models" are plurals. "AIDS", "news" and "loss" are not.
+    if not re.search(r"[A-Z]s$", typed) and (len(word) < 5 or not re.search("[^s]s$", word)):
+        if re.search("[^aeiou]y$", word):
+            return word[:-1], "(?:y|ies)"
+        return word, "(?:e?s)?" if re.search("([sxzo]|[cs]h)$", word) else "s?"
+    if word.endswith("ies"):
+        return word[:-3], "(?:y|ies?)"
+    if re.search("([sxzo]|[cs]h)es$", word):
+        return word[:-2], "(?:es?)?"
+    return word[:-1], "(?:s|ses)?"
 
 
 def _plain(text: str) -> str:

@@ -332,6 +332,20 @@ def test_a_member_sees_nothing_that_only_the_operator_can_mend(web, open_page):
     assert web.shelf("liked") == titles(page)[:1]
 
 
+def test_each_rule_shows_how_many_recent_papers_it_matches(web, open_page):
+    texts = ("Large Language Models", "Models that hallucinate", "Hallucinations", "Owls")
+    web.add("one", papers=[{"title": text, "authors": ["Ann Roe"]} for text in texts])
+    page = open_page(web.link())
+    page.goto(f"{web.url}/settings")
+    page.locator("[name='follow.authors']").fill("Prof. Ann Roe")
+    page.locator("[name='mute.keywords']").fill('"large language model"\nhallucinat*\nbats')
+    button(page, "Save settings").click()
+    counts = [f"matches {number} of 4" for number in (4, 1, 2, "none")]
+    expect(page.locator(".matches li")).to_contain_text(counts)
+    page.goto(web.url)
+    assert titles(page) == ["Owls"]
+
+
 def test_a_paused_and_renamed_member_is_listed_so_and_stays_signed_in(lab, open_page, tmp_path):
     web = lab(profiles=tmp_path / "profiles")
     page, operator = open_page(web.link()), members.Lab(web.workspace)
