@@ -14,6 +14,7 @@ from recommender import identifiers
 from recommender.errors import ModelError, UsageError
 from recommender.names import first_last, same_person, surname
 from recommender.paper import Paper, StoredPaper
+from recommender.ranking.vocabulary import STOP_WORDS
 from recommender.recommendation import Reasons, Recommendation
 from recommender.store import fulltext, papers
 from recommender.store.database import Session, chunks
@@ -242,9 +243,7 @@ def _is_close(match: Match, telling: set[str], close: float) -> bool:
 
 def _telling(text: str) -> list[str]:
     """The words less "the" and its like, unless those are all."""
-    from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS
-
-    common = set(words(" ".join(ENGLISH_STOP_WORDS)))
+    common = set(words(" ".join(STOP_WORDS)))
     return [word for word in words(text) if word not in common] or words(text)
 
 
