@@ -126,7 +126,8 @@ def test_a_vote_link_shows_no_error_of_the_profile(web):
     link = web.vote_link(PAPER["id"])
     web.add("one", "liked: [{file: private-name.bib}]\n")
     reply = web.visitor(None).post(link)
-    assert reply.status_code == 503 and "private-name" not in reply.text
+    assert reply.status_code == 200 and "private-name" not in reply.text
+    assert web.shelf("liked") == [PAPER["title"]]
 
 
 def test_another_readers_papers_digests_and_uploads_open_nothing(web):
