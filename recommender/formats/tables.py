@@ -106,10 +106,12 @@ def _warn_of_unread(
         if not COLUMNS.field(column)
     }
     for field, may_hold in (("title", _may_hold_titles), ("authors", _may_hold_authors)):
+        if field in known:
+            continue
         likely = [
             f"“{tidy(name)[:40]}”" for name, cells in unknown.items() if may_hold(name, cells)
         ]
-        if likely and field not in known:
+        if likely:
             builder.warn(
                 line,
                 f"no column is known to hold the {field}, so papers are read without. "

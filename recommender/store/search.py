@@ -8,6 +8,7 @@ from sqlmodel import col, select
 
 from recommender.paper import StoredPaper
 from recommender.store.database import Session, chunks
+from recommender.store.listings import with_entries
 from recommender.store.papers import load
 from recommender.store.tables import (
     PUBLIC,
@@ -48,7 +49,7 @@ def vectors(db: Session, model: str) -> Iterator[tuple[Sequence[str], bytes]]:
 
 
 def load_as_listed(db: Session, reader: int, keys: Sequence[int]) -> list[StoredPaper]:
-    """The papers, each under the id that the reader's file gave it, if one did."""
+    """The papers with their type and date, each under the id that the reader's file gave it."""
     query = (
         select(ListingRow.paper, ListingRow.given_id)
         .join(SourceRow)
@@ -59,9 +60,10 @@ def load_as_listed(db: Session, reader: int, keys: Sequence[int]) -> list[Stored
         for chunk in chunks(keys)
         for key, given_id in db.exec(query.where(col(ListingRow.paper).in_(chunk)))
     }
+    stored = [found for _, found in sorted(load(db, keys).items())]
     return [
-        replace(found, paper=replace(found.paper, given_id=given.get(key, "")))
-        for key, found in sorted(load(db, keys).items())
+        replace(found, paper=replace(paper, given_id=given.get(found.key, "")))
+        for found, paper in zip(stored, with_entries(db, reader, stored), strict=True)
     ]
 
 
