@@ -268,7 +268,8 @@ def test_the_manuals_nginx_configuration_works(lab, nginx, open_page, way):
     expect(page.locator(".feature h3")).to_have_text(shown[1])
     assert page.url.startswith(f"{public}/papers/")
     page.get_by_role("link", name="Settings").click()
-    upload(page, "% padding\n" * 120_000 + bibtex("owls"))  # more than nginx passes by default
+    padding = f"% {'padding ' * 125}\n" * 1200  # more than nginx passes by default
+    upload(page, padding + bibtex("owls"))
     expect(page.get_by_text("1 paper added")).to_be_visible()
     assert page.url == f"{public}/settings"
 
