@@ -240,6 +240,7 @@ _PAUSES = (3.0, 10.0)  # before the second and the third try
 _LONGEST_SLEEP = timedelta(seconds=30)
 _AFTER_THROTTLE = timedelta(minutes=1)  # where the service names no time
 _AFTER_ARXIV_THROTTLE = timedelta(minutes=12)  # it names none, and only silence ends it
+_DAEMON_WAITS, _PERSON_WAITS = 120, 20  # seconds for one request
 _SHARED_PAGES = 8
 
 
@@ -278,7 +279,7 @@ class Http:
         """How long the next request may take."""
         if self._ends:
             return (self._ends - self._clock()).total_seconds()
-        return 120 if self.patient else 20
+        return _DAEMON_WAITS if self.patient else _PERSON_WAITS
 
     def sharing(self) -> Self:
         """The same client, for several sources that one thread fetches in a row. See `shared`."""
@@ -356,7 +357,7 @@ class Http:
             self._wait(name, absence.total_seconds())
         with self._pacer.connection(url, name, self.seconds_left()):
             self._wait(name, self._pacer.take_turn(url))
-            reply = _as_meant(self._session.exchange(request, self.seconds_left()))
+            reply = _as_meant(self._exchange(request))
             if reply.spacing and isinstance(name, RateLimit):
                 self._pacer.follow(url, reply.spacing)
         absence_asked = reply.requested_absence(self._clock())
@@ -367,6 +368,16 @@ class Http:
         if reply.cut_short or not (reply.status < 300 or reply.unchanged):
             raise BadReply(reply, absence_asked)
         return reply
+
+    def _exchange(self, request: Request) -> Reply:
+        seconds = self.seconds_left()
+        try:
+            return self._session.exchange(request, seconds)
+        except TooSlow:
+            # arXiv's 429 can take longer than a person waits, who need not wait for each category.
+            if request.name in _ARXIV and not self.patient and seconds >= _PERSON_WAITS:
+                self._pacer.stay_away(request.url, request.name, _AFTER_THROTTLE)
+            raise
 
     def _wait(self, name: str, seconds: float) -> None:
         if self._ends and seconds >= self.seconds_left():

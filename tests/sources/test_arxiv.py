@@ -367,3 +367,12 @@ def test_a_position_of_the_first_release_is_resumed(arxiv, follow, clock):
     follower.position = {"start": "2026-09-01", "covered": "2026-09-02", "validators": {}}
     follower.position |= dict.fromkeys(("harvested", "begun", "token", "newest"), "")
     assert follower.fetch().ids == {"arxiv:2609.00001"}
+
+
+def test_a_person_waits_for_a_slow_throttle_once_and_not_for_each_category(arxiv, hasty, follow):
+    arxiv.fail("429", "api")
+    for name in ("cs.LG", "cs.CV"):
+        follower = follow(ArxivSource(arxiv=(name,)))
+        follower.http = hasty
+        assert "may be missing" in str(follower.fetch().error)
+    assert endpoints(arxiv) == ["feed", "api", "feed"]
