@@ -1,6 +1,9 @@
 """One of a reader's interests, as it is kept from day to day."""
 
 from dataclasses import dataclass
+from typing import Annotated
+
+from pydantic import Field
 
 from recommender.paper import short_hash
 from recommender.vote import Vote
@@ -22,7 +25,7 @@ class NamedInterest:
     likes: tuple[str, ...] = ()
     """The `like_key` of each, the most typical first."""
     renamed: str = ""
-    weight: float = 1
+    weight: Annotated[float, Field(ge=0, le=10)] = 1
     """0 silences it."""
     file_weight: float = 1
     """What the profile said when `weight` was set. If it says something else, that counts."""

@@ -1,21 +1,70 @@
-"""The picture of a reader's interests, and the health of their sources and channels."""
+"""A reader's interests: their map, steering one, and the health of sources and channels."""
 
-from flask import Blueprint, render_template
+from flask import Blueprint, abort, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
 from daemon.health import reader_health
-from daemon.web.site import signed_in, site
+from daemon.web.site import notify, number_arg, paper_states, signed_in, site
+from recommender.errors import ProfileError, UsageError
+from recommender.usecases.candidates import stored_pool
 from recommender.usecases.feedback import stored_feedback
-from recommender.usecases.interests import picture
+from recommender.usecases.inbox import has_taste
+from recommender.usecases.interests import interests_of, picture
+from recommender.usecases.recommend import rank
+from recommender.usecases.steering import find_interest, steer
 
 pages = Blueprint("interests", __name__)
+
+MOST_PAPERS = 200
 
 
 @pages.get("/interests")
 def show() -> ResponseReturnValue:
     reader = signed_in()
+    feedback = stored_feedback(site.viewing, reader)
+    likes_something = has_taste(reader, feedback)
     return render_template(
         "interests.html",
-        regions=picture(site.viewing, reader, stored_feedback(site.viewing, reader)),
+        regions=picture(site.viewing, reader, feedback) if likes_something else [],
         health=reader_health(site.viewing, reader),
     )
+
+
+@pages.get("/interest")
+def one(error: UsageError | None = None) -> str:
+    reader, count = signed_in(), number_arg("top", 10, MOST_PAPERS)
+    feedback = stored_feedback(site.viewing, reader)
+    try:
+        interests = interests_of(site.viewing, reader, feedback)
+        interest = find_interest(interests.named, request.args.get("name", ""))
+    except (ProfileError, UsageError):
+        abort(404)
+    pool = stored_pool(site.viewing, reader)
+    ranked = rank(site.viewing, reader, feedback, pool, count=count, interest=interest.label)
+    picks = ranked.best(count) if ranked else []
+    return render_template(
+        "interest.html",
+        interest=interest,
+        likes=interests.likes(interest),
+        picks=picks,
+        marks=paper_states(feedback, (key for key, _ in picks)),
+        more=count + 20 if count <= len(picks) < MOST_PAPERS else 0,
+        error=error,
+    )
+
+
+@pages.post("/interest")
+def change() -> ResponseReturnValue:
+    reader, form = signed_in(), request.form
+    try:
+        interests = interests_of(site.writing, reader, stored_feedback(site.writing, reader))
+        named, weight = request.args.get("name", ""), form.get("set_weight", form.get("weight"))
+        changed = steer(
+            site.writing, reader, interests.named, named, rename=form.get("label"), weight=weight
+        )
+    except ProfileError:
+        abort(404)
+    except UsageError as error:
+        return one(error), 400
+    notify(f"“{changed.label}” is {'saved' if changed.weight else 'silenced'}.")
+    return redirect(url_for(".one", name=changed.label), 303)

@@ -1,11 +1,25 @@
 """The commands that explain a ranking: `why`, `interests` and `evaluate`."""
 
 from dataclasses import asdict
+from typing import Annotated
+
+import typer
 
 from recommender.cli import options
 from recommender.cli.context import opened
 from recommender.cli.options import OnePaper, ReportFormat
 from recommender.cli.output import show_json, show_lines, warn
+from recommender.errors import UsageError
+
+FIRST_LIKES = 5
+
+
+def show_wrapped(lines: list[str]) -> None:
+    from rich.console import Console
+
+    from recommender.messages.terminal import print_lines
+
+    print_lines(lines, Console())
 
 
 def why(
@@ -35,35 +49,69 @@ def why(
         show_json(verdict | {"papers": [record], "warnings": answer.warnings})
         return
     heading = [answer.paper.heading] if answer.paper.text else []
-    show_lines([*heading, f"{answer.paper.id}  {answer.paper.url}", "", answer.explanation])
-    show_lines(f"  {reason}" for reason in record.get("reasons", []))
+    show_wrapped(heading)
+    show_lines([f"{answer.paper.id}  {answer.paper.url}", ""])
+    show_wrapped([answer.explanation, *(f"  {reason}" for reason in record.get("reasons", []))])
 
 
 def interests(
+    named: Annotated[
+        str | None, typer.Argument(metavar="NAME", help="One interest, or a part of its name.")
+    ] = None,
+    rename: Annotated[str | None, typer.Option(metavar="NAME", help="Call it this.")] = None,
+    weight: Annotated[
+        str | None, typer.Option(metavar="NUMBER", help="How much it counts: 0 to 10, at first 1.")
+    ] = None,
+    silence: Annotated[bool, typer.Option("--silence", help="The same as --weight 0.")] = False,
     profile: options.ProfileOption = None,
     format: options.ReportOption = ReportFormat.TABLE,
     offline: options.Offline = False,
 ) -> None:
-    """Show the interests that were found among your likes.
+    """Show your interests and the likes behind them, or steer one.
 
     \b
-    Example:
+    Examples:
       recommend interests --profile me.yaml
+      recommend interests "world models" --rename Simulators --weight 2
     """
+    from recommender.messages.message import line
+    from recommender.messages.wording import count
+    from recommender.usecases.feedback import current_feedback
     from recommender.usecases.interests import interests_of
+    from recommender.usecases.scoring import like_of
+    from recommender.usecases.steering import find_interest, steer
 
+    if silence and weight is not None:
+        raise UsageError("--silence is --weight 0. Give one of the two.")
+    weight = "0" if silence else weight
+    is_change = (rename, weight) != (None, None)
+    if is_change and named is None:
+        raise UsageError('Name the interest to change, as in `recommend interests "NAME" ...`.')
     with opened(profile, offline) as (workspace, reader):
-        found, warnings = interests_of(workspace, reader)
-    warn(warnings)
+        found = interests_of(workspace, reader, current_feedback(workspace, reader))
+        shown = found.named if named is None else [find_interest(found.named, named)]
+        if is_change:
+            shown = [steer(workspace, reader, found.named, shown[0].label, rename, weight)]
+    warn(found.warnings)
     if format is ReportFormat.JSON:
-        show_json({"interests": [asdict(interest) for interest in found], "warnings": warnings})
+        records = [
+            {"label": one.label, "words": one.words, "weight": one.weight, "written": one.written}
+            | {"likes": [asdict(like_of(vote)) for vote in found.likes(one)]}
+            for one in shown
+        ]
+        show_json({"interests": records, "warnings": found.warnings})
         return
-    for interest in found:
-        count = len(interest.likes)
-        show_lines([f"{interest.label} ({count} like{'s' * (count != 1)})"])
-        show_lines([f"  Words: {', '.join(interest.words)}"])
-        show_lines(f"  - {like.title}" for like in interest.likes[:5])
-        show_lines([f"  - and {count - 5} more", ""] if count > 5 else [""])
+    for one in shown:
+        likes = found.likes(one)
+        listed = likes if named and not is_change else likes[:FIRST_LIKES]
+        steering = {0.0: ", silenced", 1.0: ""}.get(one.weight, f", weight {one.weight:g}")
+        lines = [f"{one.label} ({count(len(likes), 'like')}{steering})"]
+        lines += [f"  Phrases: {', '.join(one.words)}"] if one.words else []
+        lines += [f"  - {line(vote.stored.paper.heading, 400)}" for vote in listed]
+        lines += [f"  - and {len(likes) - len(listed)} more"] if likes != listed else []
+        show_wrapped([*lines, ""])
+    if named is None:
+        show_wrapped(["`recommend interests NAME` shows one; add --rename, --weight or --silence."])
 
 
 def evaluate(

@@ -16,6 +16,9 @@ from recommender.errors import UsageError
 Exhaustive = Annotated[
     bool, typer.Option("--exhaustive", help="Embed every candidate, and not only a shortlist.")
 ]
+OneInterest = Annotated[
+    str | None, typer.Option("--interest", metavar="NAME", help="List this interest alone.")
+]
 
 
 def recommend(
@@ -28,6 +31,7 @@ def recommend(
     output: options.Output = None,
     offline: options.Offline = False,
     exhaustive: Exhaustive = False,
+    interest: OneInterest = None,
     version: options.Version = False,
 ) -> None:
     """Rank new papers by the ones you liked.
@@ -47,7 +51,13 @@ def recommend(
     with opened(profile, offline, output, sources or ()) as (workspace, reader):
         depth = Depth.EXHAUSTIVE if exhaustive else Depth.STORED
         results = rank_sources(
-            workspace, reader, given=sources or (), top=top, since=since, depth=depth
+            workspace,
+            reader,
+            given=sources or (),
+            top=top,
+            since=since,
+            depth=depth,
+            interest=interest,
         )
     show_results(results, format, output)
     if results.failed:

@@ -12,7 +12,6 @@ import numpy as np
 from recommender.paper import Paper
 from recommender.ranking import terms
 from recommender.ranking.arrays import Floats, Indices, Integers, unit_rows
-from recommender.ranking.outline import Outline
 from recommender.ranking.terms import TermTable, look_up
 from recommender.ranking.vocabulary import COMMON_WORDS
 from recommender.text import fold
@@ -148,15 +147,6 @@ class Documents:
         """One row of `terms`: its keys and their values."""
         keys, values = self.tfidf.row(row)
         return keys[keys % 2 == 0], values[keys % 2 == 0] / (1 - TITLE) ** 0.5
-
-    def outline(self, row: int) -> Outline:
-        if row not in self._outlines:
-            self._outlines[row] = Outline.of(self.papers[row])
-        return self._outlines[row]
-
-    @cached_property
-    def _outlines(self) -> dict[int, Outline]:
-        return {}
 
     @cached_property
     def terms(self) -> TermTable:

@@ -1,10 +1,12 @@
 """Places a reader's examples and some new papers in a picture, with related ones together."""
 
-import numpy as np
+from collections.abc import Sequence
 
-from recommender.ranking.arrays import Floats, Integers
+import numpy as np
+from numpy.typing import NDArray
+
+from recommender.ranking.arrays import Floats
 from recommender.ranking.documents import Documents
-from recommender.ranking.groups import find_groups
 from recommender.ranking.training import TrainingSet
 
 LANDMARKS = 200
@@ -15,37 +17,33 @@ MARGIN = 0.05
 GOLDEN_ANGLE = np.pi * (3 - np.sqrt(5))
 
 
-def layout(training: TrainingSet, candidates: Documents) -> tuple[Floats, Floats]:
-    """The x and y of each example and of each candidate, from 0 to 1, the same on every run."""
+def layout(
+    training: TrainingSet, interests: Sequence[str], candidates: Documents
+) -> tuple[Floats, Floats]:
+    """The x and y of each example and of each candidate, from 0 to 1, the same on every run.
+
+    `interests` names each example's, if it has one.
+    """
     count = len(training.votes)
     if not count:
         return np.zeros((0, 2)), _framed(_spiral(np.sqrt(np.arange(len(candidates)))))
     rows = training.essential(LANDMARKS)
     landmarks = training.take(rows)
     # A slight nudge parts duplicates.
-    places = _scaled(_distances(landmarks)) + _spiral(np.full(len(rows), 0.01))
+    places = _scaled(_distances(landmarks.documents, np.array(interests)[rows])) + _spiral(
+        np.full(len(rows), 0.01)
+    )
     of_examples = _beside(landmarks.documents, places, training.documents)
     of_examples[rows] = places
     points = _framed(np.vstack([of_examples, _beside(landmarks.documents, places, candidates)]))
     return points[:count], points[count:]
 
 
-def _distances(landmarks: TrainingSet) -> Floats:
-    papers = landmarks.documents
+def _distances(papers: Documents, interests: NDArray[np.str_]) -> Floats:
     distances = 1 - np.clip(papers.similarity(papers), 0, 0.9)
-    for members in _interests(landmarks):
-        distances[np.ix_(members, members)] *= WITHIN_AN_INTEREST
+    distances[(interests[:, None] == interests) & (interests != "")] *= WITHIN_AN_INTEREST
     np.fill_diagonal(distances, 0)
     return np.maximum(distances, distances.T, dtype=np.float64)
-
-
-def _interests(landmarks: TrainingSet) -> list[Integers]:
-    rows = np.flatnonzero(landmarks.liked)
-    if not len(rows):
-        return []
-    likes = landmarks.take(rows)
-    groups = find_groups(likes, likes.documents.similarity(likes.documents))
-    return [rows[members] for members in groups.members]
 
 
 def _scaled(distances: Floats) -> Floats:

@@ -62,14 +62,15 @@ class Vocabulary:
             rare = max(map(rarity, telling(words)), default=0)
             length = BY_LENGTH[min(len(words), len(BY_LENGTH)) - 1]
             repeated = (times / len(uses)) ** 0.3
-            merits[words] = usage * whole**0.5 * distinct * rare * length * repeated
+            merits[words] = usage**1.2 * whole**0.5 * distinct * rare * length * repeated
         return dict(sorted(merits.items(), key=lambda item: -item[1]))
 
     def written(self, words: Words) -> str:
-        """As most of the papers spell it, in the plural if several do."""
-        uses = self.uses[words].items()
-        forms = Counter(spelling(use.written, self.papers[row]) for row, use in uses)
-        return max(forms, key=lambda form: forms[form] * (2 if form.endswith("s") else 1))
+        """As most abstracts spell it, but in lower case or the plural if some do."""
+        uses = [(use.written, self.papers[row]) for row, use in self.uses[words].items()]
+        in_prose = [(written, paper) for written, paper in uses if written in paper.abstract]
+        forms = Counter(spelling(*use) for use in in_prose or uses)
+        return max(forms, key=lambda f: forms[f] * (1 + f.endswith("s")) * (1 + 3 * f.islower()))
 
 
 def has_subject(papers: Sequence[Paper]) -> bool:
@@ -98,7 +99,7 @@ def name(own: Vocabulary, merits: Merits, taken: Sequence[str]) -> str:
         return merits[words] * len(own.uses[words].keys() - covered) / len(own.uses[words])
 
     second = max(rest, key=gain, default=None)
-    if second and gain(second) >= SECOND * merits[first]:
+    if second and (len(first) == 1 or gain(second) >= SECOND * merits[first]):
         return own.written(first) + SEPARATOR + own.written(second)
     return own.written(first)
 

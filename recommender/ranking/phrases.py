@@ -27,11 +27,11 @@ _FUNCTION_WORDS = """
     would yet you your
     aber auch auf aus bei das dass dem den der des die diese dieser durch ein eine einem einen
     einer eines für im ist mit nach nicht oder sich sie sind und von werden wie wir wird wurde zu
-    zum zur über au aux avec cette con dans de del du el en est la las le les los nous para por
+    zum zur über darüber hinaus au aux avec cette con dans de del du el en est la las le les los nous para por
     pour que sur un una une
 """
 _VERBS = """
-    achieve address adopt aim allow analyze apply become bring build call capture combine compare
+    achieve address adopt aim allow analyze apply argue depend become bring build call capture combine compare
     conduct consider consist construct contain create demonstrate derive describe develop discuss
     employ enable enhance ensure establish evaluate examine exhibit exist exploit explore extend
     facilitate fail find focus generate give identify improve include incorporate indicate integrate
@@ -41,7 +41,7 @@ _VERBS = """
     tackle take treat unlock use utilize validate yield
 """
 _PRAISE = """
-    based great better best challenging comprehensive crucial current different effective existing
+    based driven great better best challenging comprehensive crucial current different effective existing
     extensive given important interested key known new novel previous promising recent shown
     significant simple state-of-the-art strong substantial superior various
 """
@@ -54,7 +54,7 @@ _VAGUE = """
     overview paper paradigm part performance perspective pipeline potential problem process quality
     range real-world report research result review role scale scenario set setting solution state
     strategy study success survey system task technique technical term time tool training type
-    unified way wide work year
+    comment empirical page project unified use version way wide work year
 """
 
 
@@ -143,7 +143,7 @@ def spelling(written: str, paper: Paper) -> str:
 
     def lowered(word: re.Match[str]) -> str:
         lower = word[0].lower()
-        is_name = lower not in paper.text and re.search(rf" [a-z]+ {word[0]} [a-z]", paper.abstract)
+        is_name = lower not in paper.text and re.search(rf"[\w,][ -]{word[0]}\b", paper.abstract)
         return word[0] if is_name or not word[0].istitle() or len(lower) < 2 else lower
 
     return re.sub(r"\b[^\W\d_]+\b", lowered, written)
@@ -152,7 +152,7 @@ def spelling(written: str, paper: Paper) -> str:
 def _runs(text: str) -> Iterator[list[str]]:
     run: list[str] = []
     for token in _TOKEN.findall(_NOT_PROSE.sub(".", text)):
-        if not _is_break(token):
+        if not _is_break(token) or (run and token.lower() == "use"):  # as in "tool use"
             # Chinese and Japanese are cut into pairs of characters.
             run += [token] if token.isascii() or "-" in token else terms.words(token)
         elif run:

@@ -1,50 +1,93 @@
-"""Names the largest terms of a raw score."""
+"""Names the likes and phrases that add most to a score, and the sentence that is worth quoting."""
 
-from dataclasses import dataclass
+import re
+from collections.abc import Sequence
+from functools import lru_cache
 
-from recommender.ranking.arrays import Floats, best_first
+from recommender.paper import Paper
+from recommender.ranking import terms
+from recommender.ranking.arrays import best_first
 from recommender.ranking.model import Scores
-from recommender.ranking.outline import Outline
+from recommender.ranking.phrases import Words, overlap, phrases_of, spelling, telling
+from recommender.text import sentences
 
 MOST_LIKES = 3
-MOST_WORDS = 5
+MOST_PHRASES = 4
 WORTH_NAMING = 0.3
-"""The least share of the largest like's term that another must reach. For words, its square."""
+"""The least share of the largest like's part that another must reach. For phrases, half of it."""
+LIKES_READ = 8
+"""A phrase is named only if it stands in one of so many likes that add most."""
+ONE_WORD = 0.5
+"""What a word counts alone, beside a phrase."""
 
 
-@dataclass(frozen=True, slots=True)
-class Explanation:
-    examples: list[int]
-    words: list[str]
-    sentence: str
-
-
-def explain(scores: Scores, index: int) -> Explanation:
-    shares, outline = scores.by_term(index), scores.candidates.outline(index)
-    return Explanation(
-        leading_likes(scores.by_example[:, index]),
-        leading_words(shares, outline),
-        leading_sentence(shares, outline),
-    )
-
-
-def leading_likes(shares: Floats) -> list[int]:
+def leading_likes(scores: Scores, index: int) -> list[int]:
+    shares = scores.by_example[:, index]
     worthy = (shares > 0) & (shares >= WORTH_NAMING * shares.max())
     return [int(like) for like in best_first(shares, worthy)[:MOST_LIKES]]
 
 
-def leading_words(shares: dict[int, float], outline: Outline) -> list[str]:
-    least = max(WORTH_NAMING**2 * max(shares.values(), default=0), 1e-12)
-    best = sorted(shares, key=shares.__getitem__, reverse=True)[:MOST_WORDS]
-    spelt = outline.spellings
-    return [spelt[key] for key in best if shares[key] >= least and key in spelt]
+def shared_phrases(scores: Scores, index: int) -> list[str]:
+    """The paper's phrases that its nearest likes use too, by what their words add to its score."""
+    paper, shares = scores.candidates.papers[index], scores.by_example[:, index]
+    likes = [
+        scores.training.documents.papers[i] for i in best_first(shares, shares > 0)[:LIKES_READ]
+    ]
+    liked = _plain(" | ".join(like.text for like in likes))
+    by_term, phrases = scores.by_term(index), phrases_of(paper)
+    merits: dict[Words, float] = {}
+    for words, phrase in phrases.items():
+        part = sum(by_term.get(terms.key(word), 0) for word in telling(words))
+        is_noun = phrase.ends > 0 or not phrase.written.isascii()
+        stands_out = len(words) > 1 or phrase.in_title or phrase.times > 1
+        if part > 0 and is_noun and stands_out and _stands_in(phrase.written, liked):
+            merits[words] = part * (1 + (phrase.in_title + len(words)) / 10)
+            merits[words] *= ONE_WORD if len(words) == 1 else 1
+    chosen: list[Words] = []
+    least = WORTH_NAMING / 2 * max(merits.values(), default=0)
+    for words in sorted(merits, key=lambda words: -merits[words]):
+        # Single words only make up for a lack of phrases.
+        is_wanted = len(words) > 1 or len(chosen) < 2 or phrases[words].written.isupper()
+        if merits[words] >= least and is_wanted and not any(overlap(words, o) for o in chosen):
+            chosen.append(words)
+    return [spelling(phrases[words].written, paper) for words in chosen[:MOST_PHRASES]]
 
 
-def leading_sentence(shares: dict[int, float], outline: Outline) -> str:
-    """The one whose words add most for its length; the first if none adds anything."""
+def _plain(text: str) -> str:
+    return f" {text.lower().replace('-', ' ')}"
 
-    def relevance(sentence: str) -> float:
-        keys = outline.sentences[sentence]
-        return float(sum(shares[key] for key in shares.keys() & keys) / (len(keys) + 20))
 
-    return max(outline.sentences, key=relevance, default="")
+def _stands_in(phrase: str, plain_text: str) -> bool:
+    start = _plain(phrase).removesuffix("s")
+    return (start if phrase.isascii() else start.lstrip()) in plain_text
+
+
+_CUES: Sequence[tuple[float, re.Pattern[str]]] = [
+    (weight, re.compile(pattern, re.IGNORECASE))
+    for weight, pattern in (
+        (3, r"\bwe (?:\w+ )?(?:propos|introduc|present|develop|design|describ|build|built|deriv)"),
+        (3, r"\b(?:this|our) (?:\w+ )?(?:paper|work|study|article|survey|review|report) \w+s\b"),
+        (3, r"\b(?:in this (?:paper|work|study|article)|here),? we\b"),
+        (2, r"\bwe (?:\w+ )?(?:study|investigat|evaluat|examin|formali[sz])"),
+        (2, r"\bwe (?:\w+ )?(?:show|prove|find|found|report|identif|reveal|argue|establish|give)"),
+        (2, r"\b(?:is|are) (?:proposed|presented|introduced)\b|^conclusions?\b|本文|提出"),
+        (1, r"\bwe\b|\bour\b|\bthis (?:paper|work|study|article)\b|^here\b|\b(?:wir|nous)\b"),
+        (-1.5, r"\b(?:also|further(?:more)?|additionally|moreover|finally|in addition|then)\b"),
+        (-9, r"https?://|\bcode\b.*\bavailable\b|©"),
+    )
+]
+_GLUED = re.compile(r"(?<=[a-z]{3}\.)(?=[A-Z][a-z]+ )")  # a lost line break
+_SHORT = 70  # characters: "We propose FOO." names a method, and does not say what it is
+
+
+@lru_cache(maxsize=1024)
+def contribution(paper: Paper) -> str:
+    """The sentence in which the authors first say what they did, or else their conclusion."""
+    found = [part for whole in sentences(paper.abstract) for part in _GLUED.split(whole)]
+
+    def merit(place: int) -> float:
+        cues = [weight for weight, cue in _CUES if cue.search(found[place])]
+        best = max([0, *cues]) + min([0, *cues]) - 1.5 * (len(found[place]) < _SHORT)
+        return best - 0.4 * place if best > 0 else best - 9 + place / len(found)
+
+    return found[max(range(len(found)), key=merit)] if found else ""

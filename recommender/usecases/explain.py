@@ -105,6 +105,9 @@ def _placed(
     if not ranked or owned(pool, feedback)[row] or ranked.scored.copies[place]:
         cause = "Not shown: it is a near-copy of a paper that is already in your library."
         return Why(target.paper, "in_library", cause)
+    if ranked.scored.silenced[place] and not ranked.eligible[place]:
+        cause = f"Not shown: you silenced its interest, “{ranked.scored.labels[place]}”."
+        return Why(target.paper, "muted", cause)
     pick, position = ranked.pick(place)[1], _position(ranked, place)
     state = "shown" if position <= count else "ranked"
     verb = "would rank" if absence else "ranks"

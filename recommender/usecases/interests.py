@@ -1,52 +1,45 @@
 """A reader's interests: in words, and as a map with the best new papers among them."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from recommender.errors import ModelError
+from recommender.interest import NamedInterest, like_key
 from recommender.paper import Paper
-from recommender.ranking.interests import interests
 from recommender.ranking.layout import layout
-from recommender.recommendation import Like
 from recommender.usecases import features
 from recommender.usecases.candidates import stored_pool
-from recommender.usecases.feedback import Feedback, current_feedback
+from recommender.usecases.feedback import Feedback
 from recommender.usecases.inbox import ranking
 from recommender.usecases.readers import Reader
-from recommender.usecases.scoring import (
-    embed_training,
-    examples_of,
-    like_of,
-    require_a_like,
-    training_set,
-)
+from recommender.usecases.scoring import embed_training, examples_of, require_a_like, training_set
+from recommender.usecases.steering import current_interests
 from recommender.usecases.workspace import Workspace
+from recommender.vote import Vote
 
 
 @dataclass(frozen=True, slots=True)
-class InterestSummary:
-    label: str
-    words: list[str]
-    likes: list[Like]
+class Interests:
+    named: list[NamedInterest]
+    votes: dict[str, Vote]
+    """By `like_key`."""
+    warnings: list[str]
+
+    def likes(self, interest: NamedInterest) -> list[Vote]:
+        return [self.votes[key] for key in interest.likes]
 
 
-def interests_of(workspace: Workspace, reader: Reader) -> tuple[list[InterestSummary], list[str]]:
-    """The interests, and warnings."""
-    feedback = current_feedback(workspace, reader)
+def interests_of(workspace: Workspace, reader: Reader, feedback: Feedback) -> Interests:
     examples = examples_of(reader, feedback)
     require_a_like(reader, feedback, examples)
     background = features.background_for(workspace, reader.id)
-    training, warnings = training_set(workspace, examples, background), list(feedback.warnings)
+    embedded = training = training_set(workspace, examples, background)
+    failures = []
     try:
-        training = embed_training(workspace, training) if workspace.model else training
+        embedded = embed_training(workspace, training) if workspace.model else training
     except ModelError as error:
-        warnings.append(f"Grouped by TF-IDF alone. {error}")
-    found = [
-        InterestSummary(
-            one.label, one.words, [like_of(training, example) for example in one.examples]
-        )
-        for one in interests(training)
-    ]
-    return found, warnings
+        failures.append(f"Grouped by TF-IDF alone. {error}")
+    named = current_interests(workspace, reader, training, embedded, keep=not failures)
+    return Interests(named, {like_key(v): v for v in examples}, [*feedback.warnings, *failures])
 
 
 NEW_PAPERS = 60
@@ -60,8 +53,8 @@ class Point:
     x: float
     y: float
     paper: Paper
-    key: int | None
-    """A sentence of the profile has none."""
+    key: int
+    """0 for a sentence of the profile."""
     score: int | None = None
 
 
@@ -69,42 +62,34 @@ class Point:
 class Region:
     """An interest, with what lies in it."""
 
-    label: str
-    words: list[str]
-    size: int
+    interest: NamedInterest
     likes: list[Point]
     new: list[Point]
 
 
 def picture(workspace: Workspace, reader: Reader, feedback: Feedback) -> list[Region]:
-    """Empty until there is both a like and a new paper."""
+    """For a reader who likes something. Without new papers, the regions have no points."""
     pool = stored_pool(workspace, reader)
-    ranked = ranking(workspace, reader, feedback, pool, NEW_PAPERS)
-    if ranked is None:
-        return []
+    if (ranked := ranking(workspace, reader, feedback, pool, NEW_PAPERS)) is None:
+        return [Region(one, [], []) for one in interests_of(workspace, reader, feedback).named]
     scored, training = ranked.scored, ranked.scored.training
     strong = ranked.eligible & ~scored.scores.weak
     places = scored.scores.order(NEW_PAPERS, strong if strong.any() else ranked.eligible)
-    at_examples, at_new = layout(training, scored.candidates.take(places))
-    key_of = {said.stored.paper: said.stored.key for said in feedback.votes.values()}
-    likes = [
-        Point(x, y, paper, key_of.get(paper))
-        for (x, y), paper in zip(at_examples.tolist(), training.documents.papers, strict=True)
-    ]
-    new: dict[str, list[Point]] = {}
+    label_of = {key: one.label for one in scored.interests for key in one.likes}
+    labels = [label_of.get(like_key(vote), "") for vote in training.votes]
+    at_examples, at_new = layout(training, labels, scored.candidates.take(places))
+    likes = {
+        like_key(vote): Point(x, y, vote.stored.paper, vote.stored.key)
+        for (x, y), vote in zip(at_examples.tolist(), training.votes, strict=True)
+    }
+    regions = {
+        one.label: Region(one, [likes[key] for key in one.likes if key in likes][:LIKES_EACH], [])
+        for one in scored.interests
+    }
     for (x, y), place in zip(at_new.tolist(), places, strict=True):
         stored, score = pool.stored[scored.rows[place]], int(scored.scores.percent[place])
-        point = Point(x, y, stored.paper, stored.key, score)
-        new.setdefault(scored.interest(place), []).append(point)
-    regions = [
-        Region(
-            label=found.label,
-            words=found.words,
-            size=len(found.examples),
-            likes=[likes[example] for example in found.examples[:LIKES_EACH]],
-            new=new.pop(found.label, []),
-        )
-        for found in interests(training)
+        regions[scored.labels[place]].new.append(Point(x, y, stored.paper, stored.key, score))
+    return [
+        replace(region, new=sorted(region.new, key=lambda point: -(point.score or 0)))
+        for region in regions.values()
     ]
-    rest = [point for points in new.values() for point in points]
-    return [*regions, Region("Other papers", [], 0, [], rest)] if rest else regions

@@ -20,6 +20,7 @@ from recommender.usecases.pool import Pool, Rule
 from recommender.usecases.readers import Reader
 from recommender.usecases.references import shown
 from recommender.usecases.scoring import Depth, Scored, examples_of, require_a_like, score_pool
+from recommender.usecases.steering import find_interest
 from recommender.usecases.workspace import Workspace
 from recommender.vote import Vote
 
@@ -75,11 +76,13 @@ def rank(
     depth: Depth = Depth.STORED,
     unsent: bool = False,
     including: Collection[int] = (),
+    interest: str | None = None,
 ) -> Ranked | None:
     """Score a pool for a reader; `None` if nothing in it could be shown to them.
 
     `count` is how many papers will be wanted, `unsent` leaves out those that were sent, and the
-    rows of `including` are scored even if a shortlist would pass them over.
+    rows of `including` are scored even if a shortlist would pass them over. With an
+    `interest`, only its papers may be shown.
     """
     examples = examples_of(reader, feedback)
     require_a_like(reader, feedback, examples)
@@ -95,9 +98,20 @@ def rank(
     if depth is Depth.STORED and not workspace.memory and needs_every_vector(workspace, reader):
         depth = Depth.EXHAUSTIVE
     scored = score_pool(
-        workspace, pool, examples, allowed, depth=depth, count=count, favoured=favoured
+        workspace,
+        pool,
+        examples,
+        allowed,
+        depth=depth,
+        count=count,
+        favoured=favoured,
+        reader=reader,
+        interest=interest,
     )
     eligible = allowed[scored.rows] & ~scored.copies
+    eligible &= ~scored.silenced | pool.mask(followed)[scored.rows]
+    if interest is not None:
+        eligible &= np.array(scored.labels) == find_interest(scored.interests, interest).label
     return Ranked(scored, feedback, eligible, followed, int(allowed.sum()))
 
 
@@ -122,6 +136,7 @@ def recommend(
     top: int | None = None,
     since: timedelta | None = None,
     depth: Depth = Depth.STORED,
+    interest: str | None = None,
 ) -> Results:
     """Refresh stale sources and rank their papers. Nothing is recorded as sent."""
     count = top or reader.profile.digest.papers
@@ -130,16 +145,22 @@ def recommend(
     candidates = gather(workspace, reader, given, since)
     feedback = completed_feedback(workspace, reader, library_warnings)
     warnings = [*feedback.warnings, *candidates.warnings]
-    ranked = rank(workspace, reader, feedback, candidates.pool, count=count, depth=depth)
+    ranked = rank(
+        workspace, reader, feedback, candidates.pool, count=count, depth=depth, interest=interest
+    )
     picks = ranked.best(count) if ranked else []
     warnings += ranked.scored.warnings if ranked else []
     if not picks:
-        warnings.append(_why_empty(len(candidates.pool)))
+        warnings.append(_why_empty(len(candidates.pool), ranked, interest))
     results = shown(workspace, reader, picks, warnings)
     return replace(results, considered=ranked.considered if ranked else 0, failed=candidates.failed)
 
 
-def _why_empty(listed: int) -> str:
+def _why_empty(listed: int, ranked: Ranked | None, interest: str | None) -> str:
+    if ranked and interest is not None:
+        return "No new paper is nearest to this interest. --since looks further back."
+    if ranked and ranked.scored.silenced.any():
+        return "Every new paper belongs to an interest that is silenced. See `recommend interests`."
     if listed:
         return f"All {listed} papers are in your library, voted on, saved or muted."
     return "The sources listed no papers in this period. --since looks further back."

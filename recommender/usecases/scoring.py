@@ -1,6 +1,6 @@
 """From a reader's votes to scores: shortlist, embed, score. Every ranking takes this path."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from enum import Enum, auto
@@ -9,14 +9,13 @@ from functools import cached_property
 import numpy as np
 
 from recommender.errors import ModelError, ProfileError
+from recommender.interest import NamedInterest, like_key
 from recommender.paper import Paper, StoredPaper
-from recommender.ranking import model
+from recommender.ranking import model, reasons
 from recommender.ranking.arrays import Integers, Mask
 from recommender.ranking.copies import near_copies
 from recommender.ranking.documents import Background, Documents
-from recommender.ranking.interests import FoundInterest, interests
 from recommender.ranking.model import Scores
-from recommender.ranking.reasons import explain
 from recommender.ranking.training import TrainingSet
 from recommender.recommendation import Like, Reasons, Recommendation
 from recommender.text import clean
@@ -24,6 +23,7 @@ from recommender.usecases import features
 from recommender.usecases.feedback import Feedback
 from recommender.usecases.pool import Pool
 from recommender.usecases.readers import Reader
+from recommender.usecases.steering import current_interests, find_interest
 from recommender.usecases.workspace import Workspace
 from recommender.vote import Origin, Rating, Vote
 
@@ -96,31 +96,49 @@ class Scored:
     """The places of near-copies of what the reader voted on."""
     model_error: str
     """Why the papers were ranked without their embeddings, if they were."""
+    interests: Sequence[NamedInterest]
 
     @property
     def warnings(self) -> list[str]:
         return [f"Ranked by TF-IDF alone. {self.model_error}"] if self.model_error else []
 
-    def interest(self, place: int) -> str:
-        """The label of the interest whose likes add most to this paper."""
-        parts = self.scores.by_example[:, place]
-        return max(self._interests, key=lambda found: parts[found.examples].sum()).label
+    @cached_property
+    def silenced(self) -> Mask:
+        """The places of papers that are nearer to a silenced like than to any other."""
+        silenced: Mask = (self.scores.raw == 0) & (self.scores.training.weights == 0).any()
+        return silenced
 
     @cached_property
-    def _interests(self) -> list[FoundInterest]:
-        return interests(self.scores.training)
+    def labels(self) -> list[str]:
+        """By place: the interest whose likes add most to the paper, or silenced it."""
+        training = self.scores.training
+        if not self.interests:
+            return [""] * len(self.rows)
+        keys = list(map(like_key, training.votes))
+        members = np.array([np.isin(keys, one.likes) for one in self.interests]) & training.liked
+        # Squared, or many distant likes of a large interest would outweigh a few near ones.
+        parts = members @ np.maximum(self.scores.by_example, 0) ** 2
+        parts[~(members @ (training.weights > 0))] = -np.inf
+        best = parts.argmax(axis=0)
+        if self.silenced.any():
+            likes = np.flatnonzero(training.weights == 0)
+            papers = self.candidates.take(np.flatnonzero(self.silenced))
+            nearest = likes[training.documents.take(likes).similarity(papers).argmax(axis=0)]
+            best[self.silenced] = members[:, nearest].argmax(axis=0)
+        labels = [one.label for one in self.interests]
+        return [labels[place] for place in best.tolist()]
 
     def recommendation(self, place: int) -> Recommendation:
-        explanation = explain(self.scores, place)
+        paper, votes = self.pool.papers[self.rows[place]], self.scores.training.votes
         return Recommendation(
-            paper=self.pool.papers[self.rows[place]],
+            paper=paper,
             score=int(self.scores.percent[place]),
             reasons=Reasons(
-                likes=tuple(like_of(self.scores.training, row) for row in explanation.examples),
-                words=tuple(explanation.words),
-                sentence=explanation.sentence,
+                likes=tuple(like_of(votes[i]) for i in reasons.leading_likes(self.scores, place)),
+                words=tuple(reasons.shared_phrases(self.scores, place)),
+                sentence=reasons.contribution(paper),
             ),
-            interest=self.interest(place),
+            interest=self.labels[place],
             weak=bool(self.scores.weak[place]),
         )
 
@@ -134,31 +152,54 @@ def score_pool(
     depth: Depth = Depth.STORED,
     count: int = 0,
     favoured: Sequence[Mask] = (),
+    reader: Reader | None = None,
+    interest: str | None = None,
 ) -> Scored:
-    """A shortlist has room for `count` allowed papers, and the best of each `favoured` group."""
-    training = training_set(workspace, examples, pool.documents().background)
+    """A shortlist has room for `count` allowed papers, and the best of each `favoured` group.
+
+    Examples that are a `reader`'s count by the weights of their interests. One `interest` can be
+    given the whole shortlist, even if it is silenced.
+    """
+    used = training = training_set(workspace, examples, pool.documents().background)
     rows: Integers = np.arange(len(pool))
-    model_error = ""
-    used, candidates = training, pool.documents()
-    if workspace.model:
+    candidates, model_error = pool.documents(), ""
+    try:
+        used = embed_training(workspace, training, depth) if workspace.model else training
+    except ModelError as error:
+        model_error = str(error)
+    interests = []
+    if reader:
+        interests = current_interests(workspace, reader, training, used, keep=not model_error)
+    weights = shortlisted = {one: one.weight for one in interests}
+    if interest is not None:
+        alone = find_interest(interests, interest)
+        weights = weights | {alone: alone.weight or 1}
+        shortlisted = {one: float(one is alone) for one in interests}
+    if workspace.model and not model_error:
         try:
             if depth is not Depth.SHORTLIST and (embedded := pool.embedded()) is not None:
-                used, candidates = embed_training(workspace, training, depth), embedded
+                candidates = embedded
             else:
-                some = (
-                    rows
-                    if depth is Depth.EXHAUSTIVE
-                    else _shortlist(training, pool, allowed, count, favoured)
-                )
-                used = embed_training(workspace, training, depth)
-                candidates, rows = embed(workspace, pool.documents().take(some)), some
+                some = rows
+                if depth is not Depth.EXHAUSTIVE:
+                    likes = _weighted(training, shortlisted)
+                    some = _shortlist(likes, pool, allowed, count, favoured)
+                candidates, rows = embed(workspace, candidates.take(some)), some
         except ModelError as error:
             used, model_error = training, str(error)
-    scores = model.score(used, candidates)
+    scores = model.score(_weighted(used, weights), candidates)
     copies = scores.copies
     if len(used) < len(training):
         copies = copies | near_copies(training, candidates)
-    return Scored(pool, used, candidates, rows, scores, copies, model_error)
+    return Scored(pool, used, candidates, rows, scores, copies, model_error, interests)
+
+
+def _weighted(training: TrainingSet, weights: Mapping[NamedInterest, float]) -> TrainingSet:
+    by_key = {key: weight for one, weight in weights.items() if weight != 1 for key in one.likes}
+    if not by_key:
+        return training
+    found = np.array([by_key.get(like_key(vote), 1) for vote in training.votes])
+    return training.weighted(np.where(training.liked, found, 1))
 
 
 def training_set(
@@ -188,9 +229,9 @@ def embed(workspace: Workspace, documents: Documents) -> Documents:
     return documents.with_vectors(vectors, workspace.settings.model)
 
 
-def like_of(training: TrainingSet, example: int) -> Like:
-    paper = training.documents.papers[example]
-    return Like("" if training.sentences[example] else paper.id, paper.heading)
+def like_of(vote: Vote) -> Like:
+    paper = vote.stored.paper
+    return Like("" if vote.origin is Origin.SENTENCE else paper.id, paper.heading)
 
 
 def _shortlist(

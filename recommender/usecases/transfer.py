@@ -11,8 +11,9 @@ from pydantic import BaseModel, Field, ValidationError
 from recommender import identifiers
 from recommender.errors import FormatError
 from recommender.files import decode
+from recommender.interest import NamedInterest
 from recommender.paper import Paper, StoredPaper
-from recommender.store import outbox, reading_list, votes
+from recommender.store import outbox, readers, reading_list, votes
 from recommender.store.database import Session
 from recommender.store.deduplication import Deduplicator
 from recommender.store.listings import with_entries
@@ -75,6 +76,8 @@ class History(BaseModel):
     reader: str
     papers: list[PaperEntry]
     sent: list[MessageEntry]
+    interests: list[NamedInterest] = []
+    """Empty unless the reader steered one."""
     warnings: list[str] = []
 
 
@@ -101,6 +104,7 @@ def export_json(workspace: Workspace, reader: Reader) -> str:
     with workspace.store.read() as db:
         sent = [(m, outbox.picks_of(db, m.id)) for m in outbox.messages_of(db, reader.id)]
         stored = load(db, {key for _, picks in sent for key, _ in picks})
+        interests = readers.interests(db, reader.id).interests
     papers = (
         {stored[key].work: pick.paper for _, picks in sent for key, pick in picks}
         | {work: entry.stored.paper for work, entry in feedback.saved.items()}
@@ -111,6 +115,7 @@ def export_json(workspace: Workspace, reader: Reader) -> str:
         format="paper-recommender history",
         version=VERSION,
         reader=reader.name,
+        interests=interests if any(one.is_steered for one in interests) else [],
         papers=[_entry(work, paper, feedback) for work, paper in papers.items()],
         sent=[
             MessageEntry(
@@ -154,6 +159,7 @@ def import_json(workspace: Workspace, reader: Reader, data: bytes, name: str) ->
         work_of = works(db, keys)
         stored = [StoredPaper(k, work_of[k], paper) for k, paper in zip(keys, papers, strict=True)]
         entries = list(zip(history.papers, stored, strict=True))
+        _merge_interests(db, reader, history.interests)
         return Counter(
             votes=_merge_votes(db, reader, entries),
             saved=_merge_saved(db, reader, entries),
@@ -199,6 +205,14 @@ def _merge_votes(
         votes.put(db, reader.id, Vote(paper, entry.vote, origin, when, entry.added))
         merged += 1
     return merged
+
+
+def _merge_interests(db: Session, reader: Reader, interests: list[NamedInterest]) -> None:
+    """Two machines may group the same likes differently, so one's steering counts as a whole."""
+    row = readers.interests(db, reader.id)
+    if interests and not any(one.is_steered for one in row.interests):
+        row.interests, row.made_from = interests, ""
+        db.add(row)
 
 
 def _merge_saved(

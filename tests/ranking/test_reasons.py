@@ -1,59 +1,61 @@
 import pytest
 
+from recommender.paper import Paper
 from recommender.ranking import terms
-from recommender.ranking.interests import interests
 from recommender.ranking.model import score
-from recommender.ranking.reasons import explain
+from recommender.ranking.reasons import contribution, leading_likes, shared_phrases
+from recommender.text import fold
 
 
 def test_what_a_reason_names_is_a_positive_term_of_the_raw_score(shelf):
     training = shelf.training([11, 12, 30, 31, 40])
-    scores = score(training, shelf.all)
+    scores, named = score(training, shelf.all), []
+    liked = fold(" ".join(paper.text for paper in training.documents.papers))
     assert scores.by_example.sum(axis=0) == pytest.approx(scores.raw)
     for row in scores.order(10, ~scores.copies):
-        reason, by_like = explain(scores, row), scores.by_example[:, row]
-        by_word = scores.by_term(row)
-        assert reason.examples[0] == by_like.argmax()
-        assert (by_like[reason.examples] > 0).all()
-        assert reason.words
-        assert all(by_word[terms.key(word)] > 0 for word in reason.words)
-        assert all(word in shelf.papers[row].text for word in reason.words)
-        assert reason.sentence and reason.sentence in shelf.papers[row].abstract
+        likes, by_like = leading_likes(scores, row), scores.by_example[:, row]
+        assert likes[0] == by_like.argmax()
+        assert (by_like[likes] > 0).all()
+        phrases, by_word = shared_phrases(scores, row), scores.by_term(row)
+        assert phrases
+        for phrase in phrases:
+            assert sum(by_word.get(terms.key(word), 0) for word in terms.words(phrase)) > 0
+            assert phrase.lower() in shelf.papers[row].text.lower()
+            assert fold(phrase).removesuffix("s") in liked
+        named += phrases
+    assert {"conformal prediction", "reinforcement learning"} < set(named)
 
 
-def test_striking_a_named_word_lowers_the_score(shelf):
+def test_striking_a_named_phrase_lowers_the_score(shelf):
     training, paper = shelf.training([11, 12]), shelf.papers[13]
     scores = score(training, shelf.documents([paper]))
-    for named in explain(scores, 0).words[:3]:
-        left = [word for word in terms.words(paper.text) if terms.key(word) != terms.key(named)]
+    phrases = shared_phrases(scores, 0)
+    assert phrases
+    for phrase in phrases:
+        named = set(map(terms.key, terms.words(phrase)))
+        left = [word for word in terms.words(paper.text) if terms.key(word) not in named]
         struck = shelf.documents([" ".join(left)])
-        if shelf.encoder:  # The embedding is held still, so that only the word is at stake.
+        if shelf.encoder:  # The embedding is held still, so that only the phrase is at stake.
             struck = struck.with_vectors(scores.candidates.vectors, struck.model)
         assert score(training, struck).raw[0] < scores.raw[0]
 
 
 def test_a_dislike_is_never_given_as_a_reason(shelf):
     training = shelf.training([40], [41]).take([1, 0])
-    assert explain(score(training, shelf.all), 42).examples == [1]
+    assert leading_likes(score(training, shelf.all), 42) == [1]
 
 
-def test_the_sentence_is_the_one_about_the_readers_interest(shelf):
-    wanted = "We calibrate conformal prediction intervals."
-    pool = shelf.documents([f"Floods damage crops. {wanted} Farmers welcome it."])
-    assert explain(score(shelf.training([11]), pool), 0).sentence == wanted
-
-
-def test_interests_are_found_among_the_likes_and_labelled_in_their_words(shelf):
-    training = shelf.training([11, 12, 13, 16, 40, 41, 48])
-    found = interests(training)
-    assert [sorted(interest.examples) for interest in found] == [[0, 1, 2, 3], [4, 5, 6]]
-    assert "conformal" in found[0].label.lower()
-    assert "graph" in found[1].label.lower()
-    assert score(training, shelf.all).by_example[:, 42].argmax() in found[1].examples
-
-
-def test_named_interests_stay_as_named_however_alike_or_unlike_their_papers(shelf):
-    names = ["sets", "odds and ends", "odds and ends", ""]
-    training = shelf.training([11, 12, 51, 30], each=[{"interest": name} for name in names])
-    found = {interest.label: sorted(interest.examples) for interest in interests(training)}
-    assert (found["sets"], found["odds and ends"], len(found)) == ([0], [1, 2], 3)
+@pytest.mark.parametrize(
+    "wanted",
+    [
+        "To address this, we propose a gauge that warns of a flood two days before it arrives.",
+        "This paper derives a bound on the damage that any flood of a given height can do.",
+        "Here we show that hedges halve the damage that floods do to the fields behind them.",
+        "CONCLUSIONS: Hedges halve the damage that floods do to the fields that lie behind them.",
+        "Hedges halve the damage that floods do to the fields that lie behind them, and cheaply.",
+    ],
+)
+def test_the_quoted_sentence_says_what_the_paper_contributes(wanted):
+    background = "Floods damage crops all over the world, and floods grow more frequent every year."
+    abstract = f"{background} Little is known. {wanted} Our code is available at https://a.example."
+    assert contribution(Paper(abstract=abstract)) == wanted

@@ -20,15 +20,18 @@ def test_questions_begin_near_a_like_and_never_repeat_what_is_known(shelf):
 
 def test_a_new_paper_is_drawn_nearest_to_its_interest(shelf):
     training, new = shelf.training([11, 12, 13, 40, 41, 48]), shelf.documents([16, 42])
-    examples, papers = layout(training, new)
+    names = [""] * len(training)
+    examples, papers = layout(training, names, new)
     apart = np.linalg.norm(papers[:, None] - examples, axis=2)
     assert (apart.argmin(axis=1) // 3).tolist() == [0, 1]
-    assert np.array_equal(papers, layout(training, new)[1])
+    assert np.array_equal(papers, layout(training, names, new)[1])
 
 
 @pytest.mark.parametrize(("likes", "count"), [([], 0), ([], 3), ([1], 0), ([1], 5), ([1] * 250, 2)])
 def test_every_point_has_a_place_of_its_own_in_the_unit_square(shelf, likes, count):
-    points = np.vstack(layout(shelf.training(likes), shelf.all.take(range(count))))
+    points = np.vstack(
+        layout(shelf.training(likes), [""] * len(likes), shelf.all.take(range(count)))
+    )
     assert len(np.unique(points, axis=0)) == len(likes) + count
     assert ((points >= 0) & (points <= 1)).all()
 
