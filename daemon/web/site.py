@@ -118,13 +118,13 @@ def marked(abstract: str, sentence: str) -> Markup:
 
 
 def sections(picks: Sequence[Pick]) -> list[tuple[str, list[Pick]]]:
-    """By interest, in the order of each one's best paper, with the followed section last."""
+    """By interest, and then by score, with the followed section last."""
     several = wording.has_several_interests([pick for _, pick in picks])
     found: dict[str, list[Pick]] = {}
     for key, pick in sorted(picks, key=lambda entry: entry[1].extra):
         interest = (pick.interest or "Other papers") if several else ""
         found.setdefault(wording.FOLLOWED if pick.extra else interest, []).append((key, pick))
-    return list(found.items())
+    return [(name, sorted(some, key=lambda one: -one[1].score)) for name, some in found.items()]
 
 
 def message_name(message: MessageRow) -> str:

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
+from recommender.ranking import offload
 from recommender.ranking.arrays import Floats
 from recommender.ranking.documents import Documents
 from recommender.ranking.training import TrainingSet
@@ -29,10 +30,9 @@ def layout(
         return np.zeros((0, 2)), _framed(_spiral(np.sqrt(np.arange(len(candidates)))))
     rows = training.essential(LANDMARKS)
     landmarks = training.take(rows)
+    distances = _distances(landmarks.documents, np.array(interests)[rows])
     # A slight nudge parts duplicates.
-    places = _scaled(_distances(landmarks.documents, np.array(interests)[rows])) + _spiral(
-        np.full(len(rows), 0.01)
-    )
+    places = offload.call(_scaled, distances) + _spiral(np.full(len(rows), 0.01))
     of_examples = _beside(landmarks.documents, places, training.documents)
     of_examples[rows] = places
     points = _framed(np.vstack([of_examples, _beside(landmarks.documents, places, candidates)]))

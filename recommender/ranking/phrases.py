@@ -10,51 +10,37 @@ from functools import lru_cache
 
 from recommender.paper import Paper
 from recommender.ranking import terms
+from recommender.ranking.vocabulary import FOREIGN_STOP_WORDS, STOP_WORDS
 
 LONGEST = 4  # words
 
-_FUNCTION_WORDS = """
-    a about above across after again against all almost along already also although always among
-    an and another any are around as at be because been before being below between beyond both but
-    by can cannot could despite did do does due during each either especially et etc even ever
-    every few for from further furthermore had has have having hence here how however if in
-    instead into is it its itself just least less like many may might more moreover most much must
-    my namely need neither no nor not now of off often on once one only onto or other others our
-    out over own per rather same several should since so some still such than that the their them
-    themselves then there thereby therefore these they this those though three through throughout
-    thus to together too toward towards two under unlike until up upon us versus very via vs was
-    we well were what when where whereas whether which while who whose why will with within without
-    would yet you your
-    aber auch auf aus bei das dass dem den der des die diese dieser durch ein eine einem einen
-    einer eines für im ist mit nach nicht oder sich sie sind und von werden wie wir wird wurde zu
-    zum zur über darüber hinaus au aux avec cette con dans de del du el en est la las le les los nous para por
-    pour que sur un una une
+_MORE_STOP_WORDS = """
+    a aber au aux darüber hinaus need three two unlike versus vs
 """
 _VERBS = """
-    achieve address adopt aim allow analyze apply argue depend become bring build call capture combine compare
-    conduct consider consist construct contain create demonstrate derive describe develop discuss
-    employ enable enhance ensure establish evaluate examine exhibit exist exploit explore extend
-    facilitate fail find focus generate give identify improve include incorporate indicate integrate
-    introduce investigate involve lack lead learn leverage maintain make mitigate obtain offer
-    outperform overcome perform predict present preserve produce propose prove provide reduce rely
-    remain require rethink reveal revisit seek serve show solve struggle suffer suggest surpass
-    tackle take treat unlock use utilize validate yield
+    achieve address adopt aim allow analyze apply argue become bring build call capture combine
+    compare conduct consider consist construct contain create demonstrate depend derive describe
+    develop discuss employ enable enhance ensure establish evaluate examine exhibit exist exploit
+    explore extend facilitate fail find focus generate give identify improve include incorporate
+    indicate integrate introduce investigate involve lack lead learn leverage maintain make mitigate
+    obtain offer outperform overcome perform predict present preserve produce propose prove provide
+    reduce rely remain require rethink reveal revisit seek serve show solve struggle suffer suggest
+    surpass tackle take treat unlock use utilize validate yield
 """
 _PRAISE = """
-    based driven great better best challenging comprehensive crucial current different effective existing
-    extensive given important interested key known new novel previous promising recent shown
-    significant simple state-of-the-art strong substantial superior various
+    best better challenging comprehensive crucial current different driven effective great important
+    key known new novel previous promising simple state-of-the-art strong substantial superior
 """
 _VAGUE = """
     ability accuracy advance algorithm analysis application approach architecture art baseline
-    benchmark capability case challenge code component conclusion data dataset design effect
-    effectiveness efficiency efficient evaluation evidence experiment experimental feature field
-    finding framework gain gap general high impact improvement information insight introduction
-    issue large large-scale level limitation low mechanism method model module multiple number
-    overview paper paradigm part performance perspective pipeline potential problem process quality
-    range real-world report research result review role scale scenario set setting solution state
-    strategy study success survey system task technique technical term time tool training type
-    comment empirical page project unified use version way wide work year
+    benchmark capability case challenge code comment component conclusion data dataset design effect
+    effectiveness efficiency efficient empirical evaluation evidence experiment experimental feature
+    field finding framework gain gap general high impact improvement information insight
+    introduction issue large large-scale level limitation low mechanism method model module multiple
+    number overview page paper paradigm part performance perspective pipeline potential problem
+    process project quality range real-world report research result review role scale scenario set
+    setting solution state strategy study success survey system task technical technique term time
+    tool training type unified use version way wide work year
 """
 
 
@@ -65,8 +51,8 @@ def _forms(verb: str) -> tuple[str, ...]:
     return verb, f"{verb}s", f"{verb}es", f"{stem}ed", f"{stem}ing"
 
 
-_BREAKS = frozenset(
-    [*f"{_FUNCTION_WORDS} {_PRAISE}".split(), *(f for verb in _VERBS.split() for f in _forms(verb))]
+_BREAKS = STOP_WORDS.union(
+    FOREIGN_STOP_WORDS, _MORE_STOP_WORDS.split(), _PRAISE.split(), *map(_forms, _VERBS.split())
 ) - {"learning"}
 _VAGUE_TERMS = frozenset(map(terms.term, _VAGUE.split()))
 _NOT_PROSE = re.compile(r"https?://\S+|\$[^$]*\$|\\[A-Za-z]+")
