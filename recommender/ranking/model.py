@@ -61,15 +61,15 @@ def score(training: TrainingSet, candidates: Documents) -> "Scores":
     meaning = MEANING + MEANING_OF_ONE / np.where(used.sentences, 1, max(likes.sum(), 1))
     among, kernel = _Kernel.of(used, used.documents, meaning), _Kernel.of(used, candidates, meaning)
 
-    coefficients = np.zeros_like(kernel.values)
-    coefficients[likes] = _regression(among.values[likes][:, likes], targets[likes])[:, None]
+    coefficients = SENTENCE * targets * sentences
+    coefficients[likes] = _regression(among.values[likes][:, likes], targets[likes])
+    applied = np.ones_like(kernel.values)
     if sentences.any():  # Only the best counts, or many sentences would lift every paper.
-        by_sentence = SENTENCE * (targets * sentences)[:, None]
-        best = (by_sentence * kernel.values).argmax(axis=0), np.arange(len(candidates))
-        coefficients[best] += by_sentence[best[0], 0]
-    coefficients *= _kept_share(used, kernel)
-    related = np.maximum(among.values, 0) * np.outer(targets > 0, targets > 0)
-    return Scores(training, used, candidates, coefficients, kernel, related)
+        parts = coefficients[sentences, None] * kernel.values[sentences]
+        applied[sentences] = np.arange(len(parts))[:, None] == parts.argmax(axis=0)
+    applied *= coefficients[:, None] * _kept_share(used, kernel)
+    related = np.sqrt(np.maximum(coefficients, 0))[:, None] * np.maximum(among.values, 0)
+    return Scores(training, used, candidates, applied, kernel, related)
 
 
 def shortlist(scores: "Scores", size: int, allowed: Mask) -> list[int]:
@@ -181,8 +181,8 @@ class Scores:
         return np.where(weights > 0, weights, 1)
 
     def affinities(self, rows: Integers) -> Floats:
-        """Examples by these candidates: the kernel, spread from each like to the related ones."""
-        return self._related @ np.maximum(self._kernel.values[:, rows], 0)
+        """Examples by these candidates: what each like adds, spread to the related likes."""
+        return self._related @ np.maximum(self.by_example[:, rows], 0)
 
     def order(self, count: int, allowed: Mask | None = None) -> list[int]:
         """Candidates as the reader sees them. Weak ones come last."""
