@@ -14,7 +14,7 @@ from functools import cached_property
 import numpy as np
 
 from recommender.ranking import ordering, terms
-from recommender.ranking.arrays import Floats, Integers, Mask
+from recommender.ranking.arrays import Floats, Integers, Mask, best_first
 from recommender.ranking.copies import near_copies
 from recommender.ranking.documents import Documents
 from recommender.ranking.training import TrainingSet
@@ -29,15 +29,15 @@ CROWDING = 0.4
 """A like in a crowd of n aims at n ** -CROWDING, so a large interest scores like a small one."""
 
 SENTENCE = 0.8
-"""The coefficient of an `about` sentence, however many likes stand beside it."""
+"""The coefficient of an `about` sentence alone. It grows with the likes beside it, as theirs do."""
 LOOK_ALIKE = 0.1
 """A paper that is this much nearer to a dislike than to any like loses half its raw score."""
 HALFWAY = 0.14
 """The raw score that is shown as 50."""
 FLOOR = 30
 """A paper below this score is a weak match."""
-WITHOUT_MODEL = 0.75
-"""Stands in for the cosine plus WORDS_ALONE, so that the same scale applies."""
+WITHOUT_MODEL = 2.0
+"""Puts one like's raw score by words alone on the same scale. Many likes need less."""
 
 MOST_EXAMPLES = 500
 """The model learns from no more, which bounds its time and memory."""
@@ -58,11 +58,15 @@ def score(training: TrainingSet, candidates: Documents) -> "Scores":
 
     targets = used.liked * used.weights * used.recency
     likes, sentences = (targets > 0) & ~used.sentences, (targets > 0) & used.sentences
-    meaning = MEANING + MEANING_OF_ONE / np.where(used.sentences, 1, max(likes.sum(), 1))
+    count = max(likes.sum(), 1)
+    together = np.where(used.sentences, 1, count)
+    meaning = MEANING + MEANING_OF_ONE / together
     among, kernel = _Kernel.of(used, used.documents, meaning), _Kernel.of(used, candidates, meaning)
 
-    coefficients = SENTENCE * targets * sentences
+    coefficients = SENTENCE * count**0.15 * targets * sentences
     coefficients[likes] = _regression(among.values[likes][:, likes], targets[likes])
+    if used.documents.vectors is None:
+        coefficients *= WITHOUT_MODEL / np.cbrt(together)
     applied = np.ones_like(kernel.values)
     if sentences.any():  # Only the best counts, or many sentences would lift every paper.
         parts = coefficients[sentences, None] * kernel.values[sentences]
@@ -75,9 +79,7 @@ def score(training: TrainingSet, candidates: Documents) -> "Scores":
 def shortlist(scores: "Scores", size: int, allowed: Mask) -> list[int]:
     """The candidates worth embedding, shared among the interests as a list of 15 would be."""
     # Copies would be hidden afterwards, so they take only places that nothing else wants.
-    tiers = [allowed & ~scores.copies, allowed & scores.copies]
-    raw, weights = scores.raw, scores.weights
-    return ordering.arrange(raw, scores.affinities, None, tiers, size, weights, size / 15)
+    return scores.arranged(size, allowed, ~scores.copies, stretch=size / 15)
 
 
 @dataclass(frozen=True)
@@ -94,7 +96,7 @@ class _Kernel:
         tfidf = examples.documents.tfidf_similarity(papers)
         cosines = examples.documents.embedding_similarity(papers)
         if cosines is None:
-            factors = np.full_like(tfidf, WITHOUT_MODEL)
+            factors = np.ones_like(tfidf)
             for row in np.flatnonzero(examples.sentences).tolist():
                 factors[row] *= _words_met(examples.documents.words(row)[0], papers) ** 4
             return cls(tfidf * factors, tfidf, factors)
@@ -174,22 +176,27 @@ class Scores:
         tfidf = self._kernel.tfidf if self.training is self._everything else None
         return near_copies(self._everything, self.candidates, tfidf)
 
-    @cached_property
-    def weights(self) -> Floats:
-        """By candidate: the reader's weight for the like that adds most to it."""
-        weights = self.training.weights[self.by_example.argmax(axis=0)]
-        return np.where(weights > 0, weights, 1)
-
-    def affinities(self, rows: Integers) -> Floats:
-        """Examples by these candidates: what each like adds, spread to the related likes."""
-        return self._related @ np.maximum(self.by_example[:, rows], 0)
-
     def order(self, count: int, allowed: Mask | None = None) -> list[int]:
         """Candidates as the reader sees them. Weak ones come last."""
         allowed = np.ones(len(self.raw), bool) if allowed is None else allowed
-        tiers = [allowed & ~self.weak, allowed & self.weak]
-        texts = self.candidates.tfidf
-        return ordering.arrange(self.raw, self.affinities, texts, tiers, count, self.weights)
+        return self.arranged(count, allowed, ~self.weak)
+
+    def arranged(self, count: int, allowed: Mask, wanted: Mask, stretch: float = 1) -> list[int]:
+        """The wanted candidates with room for each interest, and then the rest by score."""
+        rows = best_first(self.raw, allowed & wanted)[: ordering.CONTENDERS]
+        weights = self.training.weights[self.by_example[:, rows].argmax(axis=0)]
+        # What each like adds to a paper, spread to the related likes.
+        affinities = self._related @ np.maximum(self.by_example[:, rows], 0)
+        room = stretch * np.where(weights > 0, weights, 1)
+        texts = self.candidates.tfidf if stretch == 1 else None
+        most = min(count, int(ordering.ARRANGED * stretch))
+        picks = ordering.arrange(rows, self.raw[rows], affinities.T, room, texts, most)
+        if len(picks) < count:
+            rest = np.r_[
+                best_first(self.raw, allowed & wanted), best_first(self.raw, allowed & ~wanted)
+            ]
+            picks += rest[~np.isin(rest, picks)][: count - len(picks)].tolist()
+        return picks
 
     def by_term(self, index: int) -> dict[int, float]:
         """What each word that a candidate shares with a like adds to its raw score, by key."""

@@ -30,43 +30,36 @@ ARRANGED = 100
 
 
 def arrange(
+    rows: Integers,
     raw: Floats,
-    affinities: Callable[[Integers], Floats],
+    affinities: Floats,
+    room: Floats,
     terms: TermTable | None,
-    tiers: list[Mask],
     count: int,
-    weights: Floats,
-    stretch: float = 1,
 ) -> list[int]:
-    """The first `count` papers. A shorter list is the beginning of a longer one.
+    """The first `count` of these rows. A shorter list is the beginning of a longer one.
 
-    A tier is used up before the next. The weight of a paper's interest multiplies its room, and
-    `stretch` everyone's. Without `terms`, no repeats are looked for.
+    Each row has a raw score, its affinities with the likes, and a factor for its interest's room.
+    Repeats are looked for in `terms`, if it is given.
     """
+    directions, merits = unit_rows(affinities), np.maximum(raw, 1e-9, dtype=float)
+    shown, unserved = np.zeros(len(rows)), np.ones(len(rows), bool)
     picks: list[int] = []
-    for tier in tiers:
-        if len(picks) == count or not tier.any():
+    repeats = set()
+    while len(picks) < min(count, len(rows)):
+        worth = merits / (1 + (shown / (ROOM * room)) ** STEEPNESS)
+        if len(picks) % 10 in KEPT_PLACES and unserved.any():
+            worth[~unserved] = -1
+        pick = int(worth.argmax())
+        unserved[pick] = False
+        if terms and pick not in repeats and _repeats(terms, int(rows[pick]), picks):
+            repeats.add(pick)
+            merits[pick] /= 10
             continue
-        by_score = best_first(raw, tier)
-        rows = by_score[:CONTENDERS]
-        directions, merits = unit_rows(affinities(rows).T), np.maximum(raw[rows], 1e-9, dtype=float)
-        shown, room = np.zeros(len(rows)), ROOM * stretch * weights[rows]
-        unserved = np.ones(len(rows), bool)
-        wanted = min(count, int(ARRANGED * stretch), len(picks) + len(rows))
-        repeats = set()
-        while len(picks) < wanted:
-            worth = merits / (1 + (shown / room) ** STEEPNESS)
-            owed = unserved & (merits > 0) & (len(picks) % 10 in KEPT_PLACES)
-            pick = int(np.where(owed if owed.any() else True, worth, -1).argmax())
-            if terms and pick not in repeats and _repeats(terms, int(rows[pick]), picks):
-                repeats.add(pick)
-                merits[pick], unserved[pick] = merits[pick] / 10, False
-                continue
-            picks.append(int(rows[pick]))
-            merits[pick] = -1
-            shared = np.clip(directions @ directions[pick] / SAME_INTEREST, 0, 1)
-            shown, unserved = shown + shared, unserved & (shared < 1)
-        picks += by_score[~np.isin(by_score, picks)][: count - len(picks)].tolist()
+        picks.append(int(rows[pick]))
+        merits[pick] = -1
+        shared = np.clip(directions @ directions[pick] / SAME_INTEREST, 0, 1)
+        shown, unserved = shown + shared, unserved & (shared < 1)
     return picks
 
 

@@ -37,6 +37,10 @@ class TextCache:
             for row in db.connection().execute(self._query, {"maker": maker, "hashes": chunk})
         }
 
+    def hashes(self, db: Session, maker: str) -> set[str]:
+        made_by = table_of(self._table).c[self._maker_column] == maker
+        return set(db.exec(select(self._table.text_hash).where(made_by)))
+
     def put(self, db: Session, maker: str, items: Mapping[str, bytes]) -> None:
         rows = (
             {self._maker_column: maker, "text_hash": text_hash, "data": data}

@@ -25,8 +25,7 @@ def by_id(http: Http, identifiers: Sequence[str]) -> dict[str, Paper | None]:
 
 def submitted(http: Http, category: str, first: date, last: date) -> Iterator[list[Paper]]:
     """Pages of the papers submitted in those days, each dated by its earliest possible listing."""
-    subject = f"cat:{category}" if "." in category else f"(cat:{category} OR cat:{category}.*)"
-    query = f"{subject} AND submittedDate:[{first:%Y%m%d}0000 TO {last:%Y%m%d}2359]"
+    query = f"{_subject(category)} AND submittedDate:[{first:%Y%m%d}0000 TO {last:%Y%m%d}2359]"
     start = empty_pages = 0
     while empty_pages < _MOST_EMPTY_PAGES:
         page = _ask(
@@ -46,6 +45,21 @@ def submitted(http: Http, category: str, first: date, last: date) -> Iterator[li
             return
         empty_pages += not page.size
     raise SourceError(f"{RateLimit.ARXIV_API} keeps sending empty pages. Try again later.")
+
+
+def sample(http: Http, categories: Sequence[str], year: int) -> list[Paper]:
+    """The last papers of a year, which are on whatever subjects were usual then."""
+    subjects = " OR ".join(map(_subject, categories))
+    query = f"({subjects}) AND submittedDate:[{year}01010000 TO {year}12312359]"
+    order = {"sortBy": "submittedDate", "sortOrder": "descending"}
+    page = _ask(http, search_query=query, **order, max_results=400)
+    if page.total and not page.size:
+        raise SourceError(f"{RateLimit.ARXIV_API} sent an empty page. Try again later.")
+    return page.reading.papers
+
+
+def _subject(category: str) -> str:
+    return f"cat:{category}" if "." in category else f"(cat:{category} OR cat:{category}.*)"
 
 
 def _ask(http: Http, **params: object) -> feed.Feed:
