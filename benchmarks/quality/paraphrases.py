@@ -16,37 +16,7 @@ from recommender.usecases.pool import Pool
 from recommender.usecases.scoring import score_pool, sentence
 from recommender.usecases.workspace import Workspace
 
-SENTENCES = """
-merging snapshots from one run makes fitting faster | taking the mean of saved parameters
-agents that never stop learning should not be tuned on their whole life | unfair hyperparameter \
-search in lifelong control research
-undoing rotations and lighting changes at inference so vision is robust | turning a picture to its \
-most typical view before recognising it
-training a classifier so that its guaranteed label sets are small | tighter uncertainty sets by \
-nested optimisation
-protecting a network from poisoned examples without trusted data | removing hidden triggers planted \
-in a training set
-why equivariant networks can approximate any function | a proof of expressive power from group theory
-quickly recovering the noise behind a photo in order to alter it | few-step picture editing with a \
-generative model
-correcting a bias from isomorphic actions when sampling molecules | drawing graphs in proportion to \
-a reward
-keeping a vision-language model general after prompt tuning | avoiding overfitting when adapting CLIP
-routing tokens to specialists in an image generator | sparse scaling of denoising transformers
-making synthetic examples so that graph classifiers transfer better | more training data for message \
-passing networks
-how adversarial online guarantees relate to coverage of intervals | swap regret and calibrated sets
-a slow planner over a fast evolved controller for robots | replacing hand-tuned PD gains by \
-neuroevolution
-choosing which measurement to take next for each patient | deciding which costly inputs to collect
-compressing messages differently for each layer in distributed training | cheaper communication for \
-solving games on many GPUs
-helping chatbots plan over long horizons with value estimates | language agents that judge their own \
-actions
-do big pretrained EEG networks beat small ones | adapting large models for brain-computer interfaces
-companies should disclose whether benchmarks leaked into their data | transparency about contamination
-reasoning aloud hurts models where it also hurts people | when deliberation makes answers worse
-"""
+SENTENCES = Path(__file__).with_suffix(".txt")
 
 
 def main() -> None:
@@ -55,7 +25,7 @@ def main() -> None:
     )
     parser.add_argument("abstracts", type=Path)
     papers = read_file(parser.parse_args().abstracts).papers
-    lines = SENTENCES.strip().splitlines()
+    lines = SENTENCES.read_text(encoding="utf-8").splitlines()
     asked = [(row, sentence(text)) for row, line in enumerate(lines) for text in line.split(" | ")]
     with Workspace(load_settings()) as home:
         pool = Pool(home, PUBLIC, (StoredPaper(key, key, p) for key, p in enumerate(papers)))

@@ -3,11 +3,9 @@
 Two papers serve the same interest as far as they are near the same likes, so this needs no groups.
 """
 
-from collections.abc import Callable
-
 import numpy as np
 
-from recommender.ranking.arrays import Floats, Integers, Mask, best_first, unit_rows
+from recommender.ranking.arrays import Floats, Integers, unit_rows
 from recommender.ranking.terms import TermTable, look_up
 
 # `python -m benchmarks.quality.search` chose these.

@@ -15,9 +15,10 @@ from recommender.ranking.arrays import Floats
 from recommender.ranking.documents import Background, Documents
 from recommender.store import caches
 from recommender.store.caches import TERMS, VECTORS, Snapshot, TextCache
-from recommender.store.database import chunks
+from recommender.store.database import Session, chunks
 from recommender.store.papers import text_hash
 from recommender.store.tables import PUBLIC
+from recommender.usecases import periods
 from recommender.usecases.workspace import Workspace
 
 STORED_TYPE = np.dtype("<f2")  # half the size, and far finer than the model's own noise
@@ -103,8 +104,12 @@ def background_for(workspace: Workspace, reader: int, pool: Sequence[Paper] = ()
     if shared := _shared(workspace):
         return shared
     sample = _sample(pool) if len(pool) >= Background.ENOUGH else []
-    version = f"{Background.VERSION} {short_hash(*map(text_hash, sample)) if sample else ''}"
     with workspace.store.read() as db:
+        version = (
+            f"{_version(db)} {short_hash(*map(text_hash, sample))}"
+            if sample
+            else Background.VERSION
+        )
         if (made := caches.snapshot(db, reader)) and made.version.startswith(version):
             return Background.from_bytes(caches.background(db, reader))
     return _kept(workspace, reader, version, sample) if sample else Background.built_in()
@@ -117,18 +122,24 @@ def _shared(workspace: Workspace) -> Background | None:
         size = made.size if made and full else caches.count_public(db, Background.MOST)
         if size < Background.ENOUGH:
             return None
-        if made and _is_current(workspace, made, size):
+        version = _version(db)
+        if made and made.version == version and _is_current(workspace, made, size):
             if workspace not in _loaded or _loaded[workspace][0] != made:
                 _loaded[workspace] = made, Background.from_bytes(caches.background(db, PUBLIC))
             return _loaded[workspace][1]
         sample = [found.paper for found in caches.sample_public(db, Background.MOST)]
-    return _kept(workspace, PUBLIC, Background.VERSION, sample)
+    return _kept(workspace, PUBLIC, version, sample)
+
+
+def _version(db: Session) -> str:
+    """A background is fitted anew when a sample of an earlier period has come."""
+    return f"{Background.VERSION} {len(TERMS.hashes(db, periods.SAMPLES))}"
 
 
 def _is_current(workspace: Workspace, made: Snapshot, size: int) -> bool:
     outgrown = size > made.size and size >= min(1.5 * made.size, Background.MOST)
     young = workspace.clock() - made.made_at < OLDEST
-    return made.version == Background.VERSION and young and not outgrown
+    return young and not outgrown
 
 
 def _sample(papers: Sequence[Paper]) -> list[Paper]:
@@ -149,7 +160,9 @@ def _fit(workspace: Workspace, sample: Sequence[Paper]) -> Background:
     memory, key = workspace.memory, short_hash(*map(text_hash, sample))
     if memory and (known := memory.get("background", [key])):
         return Background.from_bytes(known[key])
-    background = offload.call(Background.fit, term_counts(workspace, sample))
+    with workspace.store.read() as db:
+        past = periods.stored_counts(db, len(sample) // 2)
+    background = offload.call(Background.fit, term_counts(workspace, sample) + past)
     if memory:
         memory.put("background", {key: background.to_bytes()})
     return background

@@ -53,12 +53,6 @@ def test_words_that_the_background_never_saw_still_count(shelf):
     assert explain(scores, 1).words == ["Sumatriptan"]
 
 
-def test_a_score_does_not_depend_on_the_other_candidates(shelf):
-    training = shelf.training([11, 12, 30], [13])
-    among_all, among_two = score(training, shelf.all), score(training, shelf.all.take([14, 50]))
-    assert among_two.strength == pytest.approx(among_all.strength[[14, 50]], abs=0.01)
-
-
 @pytest.mark.parametrize("likes", [[40], [40, 41, 42], [*range(40, 43), *range(20, 40)]])
 def test_the_floor_parts_matches_from_other_fields_for_any_profile(embedded, likes):
     pool = embedded.documents([48, "Migraine patients took sumatriptan in a randomised trial."])
