@@ -311,7 +311,7 @@ def _cycles(
 
 def _nothing_is_missing(workspace: Workspace, papers: Sequence[Paper]) -> bool:
     """Each category must have listed each of its papers."""
-    expected, missing = 0, []
+    expected, missing = 0, list[str]()
     with workspace.store.read() as db:
         sources = listings.sources_of(db, PUBLIC)
     for source in sources:
