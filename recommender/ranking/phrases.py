@@ -79,7 +79,6 @@ class Phrase:
     in_title: bool = False
 
 
-@lru_cache(maxsize=1024)
 def phrases_of(paper: Paper) -> dict[Words, Phrase]:
     """By their terms, so that "World Models" and "world-model" are one phrase."""
     found: dict[Words, Phrase] = {}
@@ -102,7 +101,7 @@ def phrases_of(paper: Paper) -> dict[Words, Phrase]:
     return {key: phrase for key, phrase in found.items() if not _VAGUE_TERMS.issuperset(key)}
 
 
-@lru_cache(maxsize=1 << 15)
+@lru_cache(maxsize=1 << 14)
 def terms_of(text: str) -> Words:
     words = re.split("[- ]", text) if text.isascii() else terms.words(text)
     return tuple(map(terms.term, words))
@@ -148,7 +147,7 @@ def _runs(text: str) -> Iterator[list[str]]:
         yield run
 
 
-@lru_cache(maxsize=1 << 15)
+@lru_cache(maxsize=1 << 14)
 def _is_break(token: str) -> bool:
     if len(token) < 2 or not any(map(str.isalpha, token)):
         return True
@@ -157,7 +156,7 @@ def _is_break(token: str) -> bool:
     return token.lower() in _BREAKS or bool(_ADVERB.fullmatch(token.lower()))
 
 
-@lru_cache(maxsize=1 << 15)
+@lru_cache(maxsize=1 << 14)
 def _is_noun(word: str) -> bool:
     lower = word.lower()
     return lower in _NOUNS_AFTER_ALL or not _MODIFIER.fullmatch(lower)

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from functools import lru_cache
+from typing import NamedTuple
 
 from recommender.paper import Paper
 from recommender.ranking import terms
@@ -34,23 +35,39 @@ def shared_phrases(scores: Scores, index: int) -> list[str]:
         scores.training.documents.papers[i] for i in best_first(shares, shares > 0)[:LIKES_READ]
     ]
     liked = _plain(" | ".join(like.text for like in likes))
-    by_term, phrases = scores.by_term(index), phrases_of(paper)
-    merits: dict[Words, float] = {}
-    for words, phrase in phrases.items():
-        part = sum(by_term.get(terms.key(word), 0) for word in telling(words))
-        is_noun = phrase.ends > 0 or not phrase.written.isascii()
-        stands_out = len(words) > 1 or phrase.in_title or phrase.times > 1
-        if part > 0 and is_noun and stands_out and _stands_in(phrase.written, liked):
-            merits[words] = part * (1 + (phrase.in_title + len(words)) / 10)
-            merits[words] *= ONE_WORD if len(words) == 1 else 1
-    chosen: list[Words] = []
-    least = WORTH_NAMING / 2 * max(merits.values(), default=0)
-    for words in sorted(merits, key=lambda words: -merits[words]):
+    by_term, phrases = scores.by_term(index), _nameable(paper)
+    merits = [one.factor * sum([by_term.get(key, 0) for key in one.keys]) for one in phrases]
+    chosen: list[_Nameable] = []
+    least = 1e-12
+    for merit, one in sorted(zip(merits, phrases, strict=True), reverse=True):
+        if merit < least or len(chosen) == MOST_PHRASES:
+            break
         # Single words only make up for a lack of phrases.
-        is_wanted = len(words) > 1 or len(chosen) < 2 or phrases[words].written.isupper()
-        if merits[words] >= least and is_wanted and not any(overlap(words, o) for o in chosen):
-            chosen.append(words)
-    return [spelling(phrases[words].written, paper) for words in chosen[:MOST_PHRASES]]
+        is_wanted = len(one.words) > 1 or len(chosen) < 2 or one.written.isupper()
+        is_shared = is_wanted and _stands_in(one.written, liked)
+        if is_shared and not any(overlap(one.words, other.words) for other in chosen):
+            chosen.append(one)
+            least = max(least, WORTH_NAMING / 2 * merit)
+    return [spelling(one.written, paper) for one in chosen]
+
+
+class _Nameable(NamedTuple):
+    words: Words
+    written: str
+    keys: tuple[int, ...]
+    factor: float
+
+
+@lru_cache(maxsize=512)  # readers of the same sources are sent many of the same papers
+def _nameable(paper: Paper) -> list[_Nameable]:
+    found = []
+    for words, phrase in phrases_of(paper).items():
+        is_whole = phrase.ends > 0 or not phrase.written.isascii()
+        if is_whole and (len(words) > 1 or phrase.in_title or phrase.times > 1):
+            factor = (1 if len(words) > 1 else ONE_WORD) * (10 + phrase.in_title + len(words))
+            keys = tuple(map(terms.key, sorted(telling(words))))
+            found.append(_Nameable(words, phrase.written, keys, factor))
+    return found
 
 
 def _plain(text: str) -> str:
@@ -77,17 +94,19 @@ _CUES: Sequence[tuple[float, re.Pattern[str]]] = [
     )
 ]
 _GLUED = re.compile(r"(?<=[a-z]{3}\.)(?=[A-Z][a-z]+ )")  # a lost line break
+_SUMMARY = 3  # sentences: so few have no room for background, and begin with the point
 _SHORT = 70  # characters: "We propose FOO." names a method, and does not say what it is
 
 
-@lru_cache(maxsize=1024)
+@lru_cache(maxsize=512)
 def contribution(paper: Paper) -> str:
     """The sentence in which the authors first say what they did, or else their conclusion."""
     found = [part for whole in sentences(paper.abstract) for part in _GLUED.split(whole)]
+    direction = 1 if len(found) > _SUMMARY else -1
 
     def merit(place: int) -> float:
         cues = [weight for weight, cue in _CUES if cue.search(found[place])]
         best = max([0, *cues]) + min([0, *cues]) - 1.5 * (len(found[place]) < _SHORT)
-        return best - 0.4 * place if best > 0 else best - 9 + place / len(found)
+        return best - 0.4 * place if best > 0 else best - 9 + direction * place / len(found)
 
     return found[max(range(len(found)), key=merit)] if found else ""
