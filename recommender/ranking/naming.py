@@ -21,6 +21,8 @@ IN_ABSTRACT = 0.4
 """What a phrase counts in a paper whose title lacks it."""
 BY_LENGTH = (0.2, 1.0, 1.15, 1.1)
 """One word is seldom a subject, and is in more papers than any phrase that holds it."""
+RAREST = 5.0
+"""A rarer term counts no more than this, or a name that two papers coined would win."""
 SECOND = 0.2
 """A second phrase is added if what it adds has this share of the first one's merit."""
 STILL_APT = 0.35
@@ -59,7 +61,7 @@ class Vocabulary:
             usage = sum(1 if use.in_title else IN_ABSTRACT for use in uses)
             own = self.share(words)
             distinct = own / (own + sum(other.share(words) for other in others))
-            rare = max(map(rarity, telling(words)), default=0)
+            rare = min(max(map(rarity, telling(words)), default=0), RAREST)
             length = BY_LENGTH[min(len(words), len(BY_LENGTH)) - 1]
             repeated = (times / len(uses)) ** 0.3
             merits[words] = usage**1.2 * whole**0.5 * distinct * rare * length * repeated

@@ -18,14 +18,14 @@ _MORE_STOP_WORDS = """
     a aber au aux darüber hinaus need three two unlike versus vs
 """
 _VERBS = """
-    achieve address adopt aim allow analyze apply argue become bring build call capture combine
-    compare conduct consider consist construct contain create demonstrate depend derive describe
-    develop discuss employ enable enhance ensure establish evaluate examine exhibit exist exploit
-    explore extend facilitate fail find focus generate give identify improve include incorporate
-    indicate integrate introduce investigate involve lack lead learn leverage maintain make mitigate
-    obtain offer outperform overcome perform predict present preserve produce propose prove provide
-    reduce rely remain require rethink reveal revisit seek serve show solve struggle suffer suggest
-    surpass tackle take treat unlock use utilize validate yield
+    accelerate achieve address adopt aim allow analyze apply argue assess become bring build call
+    capture combine compare conduct consider consist construct contain create demonstrate depend
+    derive describe develop discuss employ enable enhance ensure establish evaluate examine exhibit
+    exist exploit explore extend facilitate fail find focus generate give identify improve include
+    incorporate indicate integrate introduce investigate involve lack lead learn leverage maintain
+    make mitigate obtain offer outperform overcome perform predict present preserve produce propose
+    prove provide reduce rely remain require rethink reveal revisit seek serve show solve struggle
+    suffer suggest surpass tackle take treat unlock use utilize validate yield
 """
 _PRAISE = """
     best better challenging comprehensive crucial current different driven effective great important
@@ -35,12 +35,12 @@ _VAGUE = """
     ability accuracy advance algorithm analysis application approach architecture art baseline
     benchmark capability case challenge code comment component conclusion data dataset design effect
     effectiveness efficiency efficient empirical evaluation evidence experiment experimental feature
-    field finding framework gain gap general high impact improvement information insight
+    field finding framework future gain gap general high impact improvement information insight
     introduction issue large large-scale level limitation low mechanism method model module multiple
     number overview page paper paradigm part performance perspective pipeline potential problem
     process project quality range real-world report research result review role scale scenario set
-    setting solution state strategy study success survey system task technical technique term time
-    tool training type unified use version way wide work year
+    setting solution state strategy study success summary survey system task technical technique
+    term time tool training type unified use version way wide work year
 """
 
 
@@ -57,6 +57,7 @@ _BREAKS = STOP_WORDS.union(
 _VAGUE_TERMS = frozenset(map(terms.term, _VAGUE.split()))
 _NOT_PROSE = re.compile(r"https?://\S+|\$[^$]*\$|\\[A-Za-z]+")
 _TOKEN = re.compile(r"[\w\u0300-\u036f\u0900-\u0dff]+(?:[-‐'’][\w\u0300-\u036f]+)*\+*|\S")
+_LETTERS = re.compile(r"[^\W\d_]+")
 _ADVERB = re.compile(r".{3,}(?<!ma|mi|mb|pp|po|rf)ly")  # but anomaly, family, assembly, supply
 _MODIFIER = re.compile(
     r".{2,}([^e]ed|ous|ful|less|[ai]ble|ical|[^et]ive|ative|[nr]al|ic)|.+-(aware|driven|free|level"
@@ -125,13 +126,16 @@ def overlap(one: Words, other: Words) -> bool:
 
 def spelling(written: str, paper: Paper) -> str:
     """Without the capitals of a title or a sentence's start, but "Gaussian" and "LLMs" stay."""
+    capitalised = [w for w in _LETTERS.findall(written) if w.istitle() and len(w) > 1]
 
-    def lowered(word: re.Match[str]) -> str:
-        lower = word[0].lower()
-        is_name = lower not in paper.text and re.search(rf"[\w,][ -]{word[0]}\b", paper.abstract)
-        return word[0] if is_name or not word[0].istitle() or len(lower) < 2 else lower
+    def is_name(word: str, within: str) -> bool:
+        is_inside = re.search(within.format(word), paper.abstract)
+        return bool(is_inside) and not re.search(rf"(?<![\w/-]){word.lower()}\b", paper.text)
 
-    return re.sub(r"\b[^\W\d_]+\b", lowered, written)
+    if all(is_name(word, r"[\w,][ -]{}\b") for word in capitalised):
+        return written
+    common = {word for word in capitalised if not is_name(word, r" [a-z]+ {} [a-z]")}
+    return _LETTERS.sub(lambda word: word[0].lower() if word[0] in common else word[0], written)
 
 
 def _runs(text: str) -> Iterator[list[str]]:

@@ -1,3 +1,4 @@
+import random
 from dataclasses import replace
 
 import pytest
@@ -90,3 +91,23 @@ def test_likes_without_vectors_join_the_interests_of_the_others(shelf):
         frozenset({0, 1, 2, 6}),
         frozenset({3, 4, 5, 7}),
     }
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_whatever_changes_each_like_has_one_interest_and_each_interest_its_own_name(shelf, seed):
+    chance, found = random.Random(seed), []
+    papers = [*chance.sample(range(60), 24), Paper(title="Editorial"), Paper(title="?")]
+    papers.append(Paper(title="Editorial", abstract="On bees."))
+    for _ in range(8):
+        names = chance.sample(["a", "b", *(one.label for one in found)], chance.randint(0, 2))
+        liked = chance.sample(papers, chance.choice([1, 3, 8, 27]))
+        about = chance.sample(["Graph neural networks", "Editorial"], chance.randint(0, 1))
+        listed = [*names, *[""] * 30][: len(liked) + len(about)]
+        training = shelf.training(liked, about=about, each=[{"interest": n} for n in listed])
+        found, _ = grouped(training, {name: 1 for name in listed if name}, found)
+        keys = [key for one in found for key in one.likes]
+        assert sorted(keys) == sorted(set(map(like_key, training.votes)))
+        assert len({one.label for one in found}) == len(found) <= 8
+        assert all(one.label and one.likes for one in found)
+        assert {one.name for one in found if one.written} == set(listed) - {""}
+        found[0] = replace(found[0], weight=chance.choice([0, 1, 2]))

@@ -1,7 +1,10 @@
 import html
+import json
 import re
 
-from tests.support.web import field, keys_on
+from playwright.sync_api import expect
+
+from tests.support.web import ABOUT, SAMPLE, field, keys_on
 
 
 def first_interest(visitor):
@@ -33,3 +36,20 @@ def test_a_wrong_weight_or_name_is_refused(web):
     assert field(refused.text, "label") == "Typed"
     assert "Typed" not in visitor.get("/interests").text
     assert visitor.get("/interest?name=bees").status_code == 404
+
+
+def test_steering_in_the_browser(web, open_page):
+    likes = [{key: SAMPLE[row][key] for key in ("title", "abstract")} for row in (40, 41, 48)]
+    web.add("one", f"{ABOUT}liked: {json.dumps(likes)}\n")
+    page = open_page(web.link())
+    page.get_by_role("link", name="Interests").click()
+    page.locator(".region summary", has_text="graph").click()
+    page.get_by_role("link", name="List it alone").click()
+    page.get_by_label("Name").fill("Graphs")
+    page.get_by_label("Name").press("Enter")
+    expect(page.get_by_role("heading", level=1)).to_have_text("Graphs")
+    page.get_by_text("The 3 likes behind it").click()
+    expect(page.get_by_role("link", name=likes[0]["title"])).to_be_visible()
+    page.get_by_role("button", name="Silence").click()
+    page.get_by_role("button", name="Bring back").click()
+    expect(page.get_by_label("Weight")).to_have_value("1")
