@@ -1,9 +1,10 @@
 """When the active daemon works: a cycle each minute, and embedding in between."""
 
+import ctypes
 import logging
 import time
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from datetime import UTC, timedelta
 
 from apscheduler.events import EVENT_JOB_EXECUTED, JobExecutionEvent
@@ -113,7 +114,10 @@ class Scheduler:
         if self._embedded and not done:
             log.info("Embedded %d papers; none is waiting.", self._embedded)
         self._embedded = self._embedded + done if done else 0
-        return "embedding" if done else None
+        if done:
+            return "embedding"
+        _release_memory()
+        return None
 
     def _look_at_profiles(self) -> str | None:
         self._profile_set.reload()
@@ -140,6 +144,12 @@ def turn_to_work(watchdog: Watchdog, settings: Settings) -> Iterator[None]:
             yield
         finally:
             work_lock.release()
+
+
+def _release_memory() -> None:
+    """glibc keeps what a cycle has freed until it is asked. Other systems lack the function."""
+    with suppress(OSError, AttributeError):
+        ctypes.CDLL("libc.so.6").malloc_trim(0)
 
 
 def _summary(report: Report, profiles: int) -> str:
