@@ -23,6 +23,7 @@ PARTS = {
     "months": many_cycles,
     "large": large_store,
 }
+USUAL = [name for name in PARTS if name != "search"]  # which embeds every paper
 
 
 def main() -> None:
@@ -35,7 +36,7 @@ def main() -> None:
     print(Figure("Work", "Ours", "Baseline", "Ratio", "Target"), Figure(*["---"] * 5), sep="\n")
     with TemporaryDirectory() as scratch:
         corpus = Corpus(arguments.data.absolute(), Path(scratch))
-        for name in arguments.parts or PARTS:
+        for name in arguments.parts or USUAL:
             start = time.perf_counter()
             with TemporaryDirectory() as folder:
                 for figure in PARTS[name](corpus, Path(folder)):
