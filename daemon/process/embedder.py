@@ -10,7 +10,7 @@ import signal
 import subprocess
 import sys
 import threading
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, MutableMapping, Sequence
 from contextlib import suppress
 from pathlib import Path
 from queue import Empty, SimpleQueue
@@ -45,7 +45,7 @@ class ChildEncoder:
         self._turn = threading.Lock()
         self._child: _Child | None = None
         self._idle: threading.Timer | None = None
-        self._failures = TTLCache[str, str](math.inf, REST)
+        self._failures: MutableMapping[str, str] = TTLCache(math.inf, REST)
         self._closed = False
 
     def encode(
