@@ -29,6 +29,10 @@ DISCOUNT = 0.7
 """How much of each LSA component is taken out of a similarity. The first, which is the language
 of all papers, goes entirely. Any other may be a reader's very subject."""
 
+MULTILINGUAL_LIFT = 0.17
+"""The multilingual model gives unrelated papers of one field higher cosines than the default does.
+This is taken off, so that the same scale and floor apply."""
+
 
 @dataclass(frozen=True)
 class Background:
@@ -136,7 +140,8 @@ class Documents:
         """Cosines between the embeddings, if both sides have them."""
         if self.vectors is None or other.vectors is None:
             return None
-        return self.vectors @ other.vectors.T
+        lift = MULTILINGUAL_LIFT if "paraphrase-multilingual" in self.model else 0
+        return (self.vectors @ other.vectors.T - lift) / (1 - lift)
 
     def similarity(self, other: "Documents") -> Floats:
         """For grouping: about 0.1 between fields and 0.5 within a topic, with vectors or not."""

@@ -13,10 +13,11 @@ from functools import cached_property
 
 import numpy as np
 
-from recommender.ranking import ordering, terms
-from recommender.ranking.arrays import Floats, Integers, Mask, best_first
+from recommender.ranking import terms
+from recommender.ranking.arrays import Floats, Integers, Mask
 from recommender.ranking.copies import near_copies
 from recommender.ranking.documents import Documents
+from recommender.ranking.ordering import Ordering
 from recommender.ranking.training import TrainingSet
 
 # `python -m benchmarks.quality.search` chose these.
@@ -28,8 +29,8 @@ RIDGE = 0.5
 CROWDING = 0.4
 """A like in a crowd of n aims at n ** -CROWDING, so a large interest scores like a small one."""
 
-SENTENCE = 0.8
-"""The coefficient of an `about` sentence alone. It grows with the likes beside it, as theirs do."""
+SENTENCE, SENTENCE_GROWTH = 0.8, 0.15
+"""An `about` sentence's coefficient, and the power of the number of likes that it grows by."""
 LOOK_ALIKE = 0.1
 """A paper that is this much nearer to a dislike than to any like loses half its raw score."""
 HALFWAY = 0.14
@@ -63,7 +64,7 @@ def score(training: TrainingSet, candidates: Documents) -> "Scores":
     meaning = MEANING + MEANING_OF_ONE / together
     among, kernel = _Kernel.of(used, used.documents, meaning), _Kernel.of(used, candidates, meaning)
 
-    coefficients = SENTENCE * count**0.15 * targets * sentences
+    coefficients = SENTENCE * count**SENTENCE_GROWTH * targets * sentences
     coefficients[likes] = _regression(among.values[likes][:, likes], targets[likes])
     if used.documents.vectors is None:
         coefficients *= WITHOUT_MODEL / np.cbrt(together)
@@ -74,12 +75,6 @@ def score(training: TrainingSet, candidates: Documents) -> "Scores":
     applied *= coefficients[:, None] * _kept_share(used, kernel)
     related = np.sqrt(np.maximum(coefficients, 0))[:, None] * np.maximum(among.values, 0)
     return Scores(training, used, candidates, applied, kernel, related)
-
-
-def shortlist(scores: "Scores", size: int, allowed: Mask) -> list[int]:
-    """The candidates worth embedding, shared among the interests as a list of 15 would be."""
-    # Copies would be hidden afterwards, so they take only places that nothing else wants.
-    return scores.arranged(size, allowed, ~scores.copies, stretch=size / 15)
 
 
 @dataclass(frozen=True)
@@ -179,24 +174,16 @@ class Scores:
     def order(self, count: int, allowed: Mask | None = None) -> list[int]:
         """Candidates as the reader sees them. Weak ones come last."""
         allowed = np.ones(len(self.raw), bool) if allowed is None else allowed
-        return self.arranged(count, allowed, ~self.weak)
+        return self._ordering.first(count, allowed, ~self.weak, self.candidates.tfidf)
 
-    def arranged(self, count: int, allowed: Mask, wanted: Mask, stretch: float = 1) -> list[int]:
-        """The wanted candidates with room for each interest, and then the rest by score."""
-        rows = best_first(self.raw, allowed & wanted)[: ordering.CONTENDERS]
-        weights = self.training.weights[self.by_example[:, rows].argmax(axis=0)]
-        # What each like adds to a paper, spread to the related likes.
-        affinities = self._related @ np.maximum(self.by_example[:, rows], 0)
-        room = stretch * np.where(weights > 0, weights, 1)
-        texts = self.candidates.tfidf if stretch == 1 else None
-        most = min(count, int(ordering.ARRANGED * stretch))
-        picks = ordering.arrange(rows, self.raw[rows], affinities.T, room, texts, most)
-        if len(picks) < count:
-            rest = np.r_[
-                best_first(self.raw, allowed & wanted), best_first(self.raw, allowed & ~wanted)
-            ]
-            picks += rest[~np.isin(rest, picks)][: count - len(picks)].tolist()
-        return picks
+    def shortlist(self, size: int, allowed: Mask) -> list[int]:
+        """The candidates worth embedding, shared among the interests as a page would be."""
+        # Copies would be hidden afterwards, so they take only places that nothing else wants.
+        return self._ordering.first(size, allowed, ~self.copies, page=size)
+
+    @cached_property
+    def _ordering(self) -> Ordering:
+        return Ordering(self.by_example, self._related, self.training.weights)
 
     def by_term(self, index: int) -> dict[int, float]:
         """What each word that a candidate shares with a like adds to its raw score, by key."""

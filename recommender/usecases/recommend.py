@@ -12,6 +12,7 @@ from recommender.store.matching import same_by_title
 from recommender.store.outbox import Pick
 from recommender.store.reading_list import Saved
 from recommender.text import fold
+from recommender.usecases import periods
 from recommender.usecases.candidates import Given, gather
 from recommender.usecases.feedback import Feedback, completed_feedback
 from recommender.usecases.language import needs_every_vector
@@ -86,6 +87,7 @@ def rank(
     """
     examples = examples_of(reader, feedback)
     require_a_like(reader, feedback, examples)
+    periods.fetch_missing(workspace, reader.profile, examples)
     allowed = ~(owned(pool, feedback) | pool.mask(pool.matcher.matches(reader.profile.mute)))
     if unsent:
         allowed &= ~pool.mask_of_works(feedback.sent)

@@ -240,5 +240,5 @@ def _shortlist(
     groups = [(allowed, max(model.SHORTLIST, count + count // 4))]
     groups += [(group, MOST_FAVOURED) for group in favoured if group.any()]
     scores = model.score(training, pool.documents())
-    chosen = {row for group, size in groups for row in model.shortlist(scores, size, group)}
+    chosen = {row for group, size in groups for row in scores.shortlist(size, group)}
     return np.array(sorted(chosen), np.intp)

@@ -8,7 +8,7 @@ from recommender.paper import Paper, StoredPaper
 from recommender.ranking import terms
 from recommender.ranking.documents import Background, Documents
 from recommender.ranking.interests import interests
-from recommender.ranking.model import score, shortlist
+from recommender.ranking.model import score
 from recommender.ranking.reasons import explain
 from recommender.ranking.training import TrainingSet
 from recommender.usecases.scoring import like
@@ -164,7 +164,7 @@ def test_vectors_of_two_models_never_mix(embedded):
 def test_the_shortlist_keeps_every_interest_and_only_allowed_papers(shelf):
     training = shelf.training([*range(30, 35), 50, 51], about=["graph neural networks"])
     allowed = ~np.isin(np.arange(60), [*range(30, 35), 50, 51, 41])
-    chosen = set(shortlist(score(training, shelf.all), 12, allowed))
+    chosen = set(score(training, shelf.all).shortlist(12, allowed))
     assert len(chosen) == 12
     assert allowed[list(chosen)].all()
     assert all(chosen & set(topic) for topic in (shelf.control, shelf.quantum, shelf.graphs))

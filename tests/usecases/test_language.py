@@ -6,6 +6,7 @@ import pytest
 
 from recommender import Profile, Recommender, sample
 from recommender.errors import ProfileError
+from recommender.formats import read_file
 from recommender.profile import load_profile
 from recommender.settings import load_settings
 from recommender.usecases.feedback import current_feedback
@@ -47,6 +48,17 @@ def test_the_multilingual_model_reads_chinese_and_german():
     for first in (results.papers[0], found.papers[0]):
         assert re.search("conformal|uncertainty", first.paper.title.lower())
         assert not first.weak
+
+
+def test_the_floor_keeps_other_topics_from_a_reader_of_the_multilingual_model():
+    with Recommender(
+        Profile(name="me", about="Neuronale Netze auf Graphen", model=MULTILINGUAL)
+    ) as papers:
+        picks = papers.recommend(sample.PAPERS, top=60).papers
+    graphs = {paper.title for paper in read_file(sample.PAPERS).papers[40:50]}
+    strong = {pick.paper.title for pick in picks if not pick.weak}
+    assert len(strong & graphs) == 10
+    assert len(strong - graphs) < 15
 
 
 def test_an_argument_wins_over_the_profiles_model():
