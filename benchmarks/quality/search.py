@@ -25,13 +25,12 @@ from recommender.usecases.workspace import Workspace
 Constants = Mapping[tuple[ModuleType, str], float]
 VALUES: dict[tuple[ModuleType, str], Sequence[float]] = {
     (documents, "TITLE"): (0.08, 0.15, 0.25),
-    (documents, "REPETITION"): (0.4, 0.6, 1),
+    (documents, "REPETITION"): (0.6, 0.8, 1),
     (documents, "UNSEEN"): (0.5, 0.75, 1),
     (documents, "PAPERS_PER_COMPONENT"): (60, 125, 250),
-    (documents, "DISCOUNT"): (0.55, 0.7, 0.85),
+    (documents, "DISCOUNT"): (0.4, 0.55, 0.7),
     (model, "WORDS_ALONE"): (0.05, 0.2, 0.5),
-    (model, "MEANING"): (0, 0.02),
-    (model, "MEANING_OF_ONE"): (0.5, 1, 1.5),
+    (model, "MEANING"): (1, 1.5, 2),
     (model, "RIDGE"): (0.2, 0.5, 1),
     (model, "CROWDING"): (0.2, 0.4, 0.6),
     (training, "HALF_LIFE"): (2, 3, 5),
@@ -40,13 +39,21 @@ VALUES: dict[tuple[ModuleType, str], Sequence[float]] = {
     (ordering, "STEEPNESS"): (3, 5, 8),
     (ordering, "SAME_INTEREST"): (0.3, 0.5, 0.7),
 }
-WORTH = 0.001
+WORTH = 0.002
 DAILY = ("stream", "stream-mixed", "career")
-"""The tasks that are the daily job count three times, and a coverage a third."""
+"""The merit is the mean of these, the daily job, less each shortfall from `LEAST`."""
+LEAST = {
+    "citeulike": 0.21,
+    "mixed": 0.3,
+    "icml2025": 0.18,
+    "screening": 0.64,
+    "mixed coverage": 0.53,
+}
+"""On the tuning readers: the best peer's figure less 0.005, and the first release's coverage."""
 ABLATIONS: dict[str, Constants] = {
     "No titles": {(documents, "TITLE"): 1e-9},
     "Only the first LSA component": {(documents, "DISCOUNT"): 0},
-    "No credit for meaning alone": {(model, "MEANING"): 0, (model, "MEANING_OF_ONE"): 0},
+    "No credit for meaning alone": {(model, "MEANING"): 0},
     "A mean in place of the regression": {(model, "RIDGE"): 1e3, (model, "FLOOR"): 0},
     "No time": {(training, "HALF_LIFE"): 1e9},
     "No room for interests": {(ordering, "ROOM"): 1e9},
@@ -81,8 +88,8 @@ class Trials:
             for task, rankings in zip(self.tasks, self.rankings(constants), strict=True)
             for name, values in measured(task, rankings).items()
         }
-        weights = [3 if name in DAILY else 1 / 3 if "coverage" in name else 1 for name in means]
-        merit = float(np.average(list(means.values()), weights=weights))
+        short = sum(max(least - means.get(name, 1), 0) for name, least in LEAST.items())
+        merit = float(np.mean([means.get(name, 0) for name in DAILY]) - short)
         print(f"{label:28} {merit:.4f} ", *(f"{mean:.3f}" for mean in means.values()), flush=True)
         return merit
 

@@ -1,6 +1,6 @@
 """The ranker: kernel ridge regression on a reader's likes.
 
-    kernel = TF-IDF similarity × (cosine of embeddings + WORDS_ALONE) + meaning × cosine²
+    kernel = TF-IDF similarity × (cosine of embeddings + WORDS_ALONE) + MEANING / likes × cosine²
 
 Words alone fall for a shared term in an unrelated paper, and embeddings alone for anything in the
 same field; their product is high only where both agree. A raw score is a sum over the likes, and
@@ -22,9 +22,8 @@ from recommender.ranking.training import TrainingSet
 
 # `python -m benchmarks.quality.search` chose these.
 WORDS_ALONE = 0.2
-MEANING = 0.02
-MEANING_OF_ONE = 1.0
-"""With n likes, meaning is MEANING + MEANING_OF_ONE / n: few likes leave more to the embeddings."""
+MEANING = 1.0
+"""It is divided by the number of likes: the fewer there are, the more the embeddings decide."""
 RIDGE = 0.5
 CROWDING = 0.4
 """A like in a crowd of n aims at n ** -CROWDING, so a large interest scores like a small one."""
@@ -61,7 +60,7 @@ def score(training: TrainingSet, candidates: Documents) -> "Scores":
     likes, sentences = (targets > 0) & ~used.sentences, (targets > 0) & used.sentences
     count = max(likes.sum(), 1)
     together = np.where(used.sentences, 1, count)
-    meaning = MEANING + MEANING_OF_ONE / together
+    meaning = MEANING / together
     among, kernel = _Kernel.of(used, used.documents, meaning), _Kernel.of(used, candidates, meaning)
 
     coefficients = SENTENCE * count**SENTENCE_GROWTH * targets * sentences

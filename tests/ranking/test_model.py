@@ -7,7 +7,7 @@ import pytest
 from recommender.paper import Paper, StoredPaper
 from recommender.ranking import terms
 from recommender.ranking.documents import Background, Documents
-from recommender.ranking.interests import interests
+from recommender.ranking.interests import regroup
 from recommender.ranking.model import score
 from recommender.ranking.reasons import explain
 from recommender.ranking.training import TrainingSet
@@ -184,7 +184,7 @@ def test_five_thousand_likes_keep_a_small_interest_and_hide_every_copy():
     counts = list(map(terms.count, papers))
     documents = Documents.of(papers, counts, Background.built_in())
     training = TrainingSet.of(
-        documents.take(range(5000)), [like(StoredPaper(0, 0, p)) for p in likes]
+        documents.take(range(5000)), [like(StoredPaper(n, n, p)) for n, p in enumerate(likes, 1)]
     )
     scores = score(training, documents.take(range(5000, len(papers))))
 
@@ -192,7 +192,7 @@ def test_five_thousand_likes_keep_a_small_interest_and_hide_every_copy():
     assert set(kept.tolist()) & set(range(2500, 2504))
     assert scores.copies.tolist() == [False] * 40 + [True] * 50
     assert scores.strength[:20].min() > scores.strength[20:40].max()
-    assert sorted(row for one in interests(training) for row in one.examples) == list(range(5000))
+    assert sum(len(one.likes) for one in regroup(training, training, {}, [])) == 5000
 
 
 def test_without_a_model_one_word_of_a_sentence_is_a_weak_match(shelf):
