@@ -38,7 +38,7 @@ def main() -> None:
         vectors = features.vectors(home, list(task.papers.values()))
     methods = {}
     for name, more in (("Today's papers", 0), ("With the library's years", Background.MOST // 2)):
-        papers = direct.documents_of(task, Background.fit(new[: Background.MOST] + past[:more]))
+        papers = direct.documents_of(task, Background.fit(new[: Background.MOST], past[:more]))
         methods[name] = [direct.rankings(task, papers.with_vectors(vectors, ""))]
     print(f"{len(task.questions)} readers\n\n{table([task], methods)}")
 

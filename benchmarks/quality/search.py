@@ -84,7 +84,7 @@ class Trials:
 
     def merit(self, label: str, constants: Constants) -> float:
         means = {
-            name: np.mean(values)
+            name: float(np.mean(values))
             for task, rankings in zip(self.tasks, self.rankings(constants), strict=True)
             for name, values in measured(task, rankings).items()
         }

@@ -27,7 +27,7 @@ are names that a paper coined, and no other paper will match them."""
 PAPERS_PER_COMPONENT = 125
 DISCOUNT = 0.55
 """How much of each LSA component is taken out of a similarity. The first, which is the language
-of all papers, goes entirely. Any other may be a reader's very subject."""
+of all papers, goes entirely, as does the period's. Any other may be a reader's very subject."""
 
 MULTILINGUAL_LIFT = 0.17
 """The multilingual model gives unrelated papers of one field higher cosines than the default does.
@@ -50,10 +50,12 @@ class Background:
     """Terms by components, each scaled by the root of its discount."""
 
     @classmethod
-    def fit(cls, counts: Sequence[bytes]) -> Self:
+    def fit(cls, recent: Sequence[bytes], past: Sequence[bytes] = ()) -> Self:
+        """What sets the `past` papers apart from the recent ones is a component of its own."""
         from sklearn.feature_extraction.text import TfidfTransformer
         from sklearn.utils.extmath import randomized_svd
 
+        counts = [*past, *recent]
         table = TermTable.from_counts(counts)
         table = table.select(np.bincount(table.rows.indices, minlength=len(table.keys)) >= 2)
         if not len(table.keys):
@@ -63,7 +65,10 @@ class Background:
         rows = cls(table.keys, idf, np.zeros(0)).weigh(counts).over(table.keys)
         wanted = min(max(len(counts) // PAPERS_PER_COMPONENT, 1), len(table.keys))
         components = randomized_svd(rows, wanted, n_iter=4, random_state=0)[2]
-        components[1:] *= DISCOUNT**0.5
+        if past:
+            period = rows[: len(past)].mean(axis=0) - rows[len(past) :].mean(axis=0)
+            components = np.linalg.qr(np.insert(components, 1, period, axis=0).T)[0].T
+        components[2 if past else 1 :] *= DISCOUNT**0.5
         return cls(table.keys, idf, np.ascontiguousarray(components.T))
 
     @classmethod

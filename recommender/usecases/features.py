@@ -162,7 +162,7 @@ def _fit(workspace: Workspace, sample: Sequence[Paper]) -> Background:
         return Background.from_bytes(known[key])
     with workspace.store.read() as db:
         past = periods.stored_counts(db, len(sample) // 2)
-    background = offload.call(Background.fit, term_counts(workspace, sample) + past)
+    background = offload.call(Background.fit, term_counts(workspace, sample), past)
     if memory:
         memory.put("background", {key: background.to_bytes()})
     return background

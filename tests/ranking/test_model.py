@@ -9,7 +9,6 @@ from recommender.ranking import terms
 from recommender.ranking.documents import Background, Documents
 from recommender.ranking.interests import regroup
 from recommender.ranking.model import score
-from recommender.ranking.reasons import explain
 from recommender.ranking.training import TrainingSet
 from recommender.usecases.scoring import like
 
@@ -50,7 +49,7 @@ def test_words_that_the_background_never_saw_still_count(shelf):
     pool = shelf.documents(["Warfarin after surgery.", "Sumatriptan relieves migraine."])
     scores = score(shelf.training(["Dosage of sumatriptan."]), pool)
     assert scores.order(2) == [1, 0]
-    assert explain(scores, 1).words == ["Sumatriptan"]
+    assert list(scores.by_term(1)) == [terms.key("sumatriptan")]
 
 
 @pytest.mark.parametrize("likes", [[40], [40, 41, 42], [*range(40, 43), *range(20, 40)]])
@@ -138,7 +137,9 @@ def test_odd_votes_and_tiny_backgrounds_give_finite_repeatable_scores(shelf, lik
             liked, disliked, background=Background.from_bytes(background.to_bytes())
         )
         scores = score(training, shelf.documents([41, "", CHINESE], background))
-        assert all(explain(scores, row) for row in scores.order(3))
+        assert np.isfinite(
+            [v for row in scores.order(3) for v in scores.by_term(row).values()]
+        ).all()
         return scores.strength
 
     found = strengths()
