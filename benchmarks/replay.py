@@ -213,7 +213,8 @@ def main() -> int:
         stack.enter_context(latency(clock.sleep))
         stack.enter_context(mock.patch.dict(SPACING, {"127.0.0.1": SPACING["arxiv.org"]}))
         places = {"data_dir": folder, "config_dir": folder, "database_url": "", "public_url": ""}
-        settings = load_settings(**places, **arxiv.settings, model="none")
+        keep_days = len(days) + 30  # a pruned paper would count as missing
+        settings = load_settings(**places, **arxiv.settings, model="none", keep_days=keep_days)
         workspace = Workspace(settings, clock=clock, sleep=clock.sleep, patient=True)
         stack.enter_context(workspace)
         _write_profiles(folder, lab, sink)
