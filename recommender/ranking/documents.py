@@ -24,7 +24,7 @@ REPETITION = 0.6
 UNSEEN = 0.5
 """The weight of a term that the background lacks, beside the rarest that it has. Most such terms
 are names that a paper coined, and no other paper will match them."""
-PAPERS_PER_COMPONENT = 125
+PAPERS_PER_COMPONENT = 60
 DISCOUNT = 0.55
 """How much of each LSA component is taken out of a similarity. The first, which is the language
 of all papers, goes entirely, as does the period's. Any other may be a reader's very subject."""

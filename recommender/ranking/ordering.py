@@ -17,7 +17,7 @@ ROOM = 7.0
 """After this many papers of one interest, its next one counts half."""
 STEEPNESS = 5.0
 """How sharply an interest's papers lose as it fills its room."""
-SAME_INTEREST = 0.5
+SAME_INTEREST = 0.3
 """The cosine between two papers' affinities from which they share their room entirely."""
 
 PAGE = 15
