@@ -12,6 +12,9 @@ LINES = 5_000_000
 NESTING = 100
 COLUMNS = 500
 LINK_CHARACTERS = 10_000
+PDF_SECONDS = 20
+PDF_PAGES = 100
+"""Of a draft. Its text also ends at `ENTRY_CHARACTERS`."""
 EXPANSION = 10
 """How many times its own size a file may grow to by referring to one text again and again."""
 
