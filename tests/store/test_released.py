@@ -3,7 +3,9 @@
 import shutil
 from pathlib import Path
 
+import psycopg
 import pytest
+import sqlalchemy as sa
 
 from recommender.settings import load_settings
 from recommender.store import outbox
@@ -23,16 +25,42 @@ SHELVES = {
 }
 
 
+@pytest.fixture(params=sorted(RELEASED.glob("store-*")), ids=lambda file: file.name)
+def released_store(request, tmp_path, monkeypatch):
+    """Puts a released store where the program looks, and gives its address for SQLAlchemy."""
+    if request.param.suffix == ".sqlite3":
+        monkeypatch.delenv("RECOMMEND_DATABASE_URL", raising=False)
+        (tmp_path / "data").mkdir()
+        return f"sqlite:///{shutil.copy(request.param, tmp_path / 'data/store.sqlite3')}"
+    url = request.getfixturevalue("postgres_url")
+    with psycopg.connect(url) as connection:
+        connection.execute(request.param.read_bytes())
+    monkeypatch.setenv("RECOMMEND_DATABASE_URL", url)
+    return url.replace("postgresql:", "postgresql+psycopg:")
+
+
 def shelves(workspace, reader):
     found = {shelf.value: papers_on(workspace, reader, shelf) for shelf in PaperList}
     assert all(one.paper.title and one.paper.abstract for some in found.values() for one in some)
     return {name: {one.paper.id for one in some} for name, some in found.items()}
 
 
-@pytest.mark.sqlite
-def test_the_first_store_keeps_every_vote_saved_paper_and_sent_record(tmp_path):
-    (tmp_path / "data").mkdir()
-    shutil.copy(RELEASED / "store-0001.sqlite3", tmp_path / "data/store.sqlite3")
+def rows(engine, tables):
+    with engine.connect() as connection:
+        return {one.name: sorted(map(repr, connection.execute(one.select()))) for one in tables}
+
+
+def test_opening_a_released_store_keeps_every_row(released_store):
+    engine, schema = sa.create_engine(released_store, poolclass=sa.NullPool), sa.MetaData()
+    schema.reflect(engine)
+    tables = [table for name, table in schema.tables.items() if name != "alembic_version"]
+    before = rows(engine, tables)
+    with Workspace(load_settings(offline=True)) as workspace, workspace.store.read():
+        assert rows(engine, tables) == before
+    assert sum(map(len, before.values())) > 100
+
+
+def test_a_released_store_keeps_every_vote_saved_paper_and_sent_record(released_store, tmp_path):
     with Workspace(load_settings(offline=True)) as workspace:
         reader = reader_of(
             workspace, tmp_path / "me.yaml", liked=["2606.10000"], digest={"papers": 3}
@@ -44,7 +72,8 @@ def test_the_first_store_keeps_every_vote_saved_paper_and_sent_record(tmp_path):
             assert list(outbox.waiting(db)[reader.id]) == ["chat"]
 
 
-def test_the_first_export_can_be_imported(workspace, tmp_path):
+@pytest.mark.parametrize("file", sorted(RELEASED.glob("export-*")), ids=lambda file: file.name)
+def test_a_released_export_can_be_imported(workspace, tmp_path, file):
     reader = reader_of(workspace, tmp_path / "me.yaml")
-    import_json(workspace, reader, (RELEASED / "export-1.json").read_bytes(), "export-1.json")
+    import_json(workspace, reader, file.read_bytes(), file.name)
     assert shelves(workspace, reader) == SHELVES
