@@ -42,6 +42,10 @@ _NEARLY_AN_ID = re.compile(
     r"|-?(arxiv|doi|pmid|pmcid|pmc|isbn)([\W_]*\d|[^\w\s/]*+\s*+[^\s/]*+/\S*\d)"
     r"|[a-z_:-]+(19|20)\d\d[a-z_]*$|(?=.*\d)[0-9a-f]{12,}$"
 )
+_AUTHOR = re.compile(
+    r"(?i)(?:\S*(?:orcid|openalex)\.org/\S*?|(?:orcid(?: id)?|openalex):? ?)?"
+    r"((?:[0-9]{4}[ ‐-―-]?){3}[0-9]{3}[0-9X]|A[0-9]{8,12})(?:[/?#]\S*)?"
+)
 _MONTH = "(0[1-9]|1[0-2])"
 # An arXiv id without its dot or its archive, the halves of one cut at a comma, or a year.
 _NO_SURE_PMID = re.compile(
@@ -206,6 +210,20 @@ def zotero_number(value: object) -> str:
     )
 
 
+def author_id(value: object) -> str:
+    """An ORCID iD, or OpenAlex's id for someone who has none, bare or in a link."""
+    if not (match := _AUTHOR.fullmatch(words(value))):
+        raise ValueError(f"{shown(value)} is not an ORCID iD; write it like 0000-0002-1825-0097")
+    digits = re.sub(r"\W", "", match[1]).upper()
+    if digits.startswith("A"):
+        return digits
+    total = sum(int(digit) * 2 ** (15 - place) for place, digit in enumerate(digits[:15]))
+    if "0123456789X"[(12 - total) % 11] != digits[15]:
+        raise ValueError(f"the ORCID iD {shown(value)} fails its check digit; copy it again")
+    return "-".join(re.findall("....", digits))
+
+
+AuthorId = Annotated[str, BeforeValidator(author_id)]
 Kind = Annotated[str, BeforeValidator(kind)]
 YearRange = Annotated[tuple[int, int], BeforeValidator(year_range)]
 ZoteroNumber = Annotated[str, BeforeValidator(zotero_number)]

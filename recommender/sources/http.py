@@ -45,16 +45,18 @@ class RateLimit(StrEnum):
     ARXIV_FEED = "arXiv's feed"
     ARXIV_OAI = "arXiv's OAI-PMH service"
     ARXIV_API = "arXiv's query API"
+    ARXIV_AUTHOR = "arXiv's list of an author's papers"
     BIORXIV = "The bioRxiv and medRxiv API"
     PUBMED = "PubMed"
     EUROPEPMC = "Europe PMC"
     CROSSREF = "Crossref"
     OPENALEX = "OpenAlex"
+    ORCID = "ORCID"
     ZOTERO = "Zotero's web API"
     ZOTERO_LOCAL = "The Zotero program"
 
 
-_ARXIV = (RateLimit.ARXIV_FEED, RateLimit.ARXIV_OAI, RateLimit.ARXIV_API)
+_ARXIV = (RateLimit.ARXIV_FEED, RateLimit.ARXIV_OAI, RateLimit.ARXIV_API, RateLimit.ARXIV_AUTHOR)
 
 # Seconds between requests. All hosts of a domain count as one, as arXiv asks of its three.
 SPACING: dict[str, float] = {
@@ -64,6 +66,7 @@ SPACING: dict[str, float] = {
     "ebi.ac.uk": 0.2,
     "ncbi.nlm.nih.gov": 0.4,
     "openalex.org": 0.2,
+    "orcid.org": 0.1,
     "zotero.org": 0.2,
 }
 

@@ -1,9 +1,11 @@
-"""OpenAlex: works by DOI or PMID."""
+"""OpenAlex: works by DOI, PMID or author."""
 
 from collections.abc import Mapping, Sequence
+from typing import Any
 from urllib.parse import quote
 
 from recommender.formats.replies import catalogues
+from recommender.paper import Paper
 from recommender.sources.http import Http, RateLimit, Reply
 from recommender.sources.source import Answers, api_key, matched_answers, one_answer
 
@@ -11,6 +13,8 @@ _FIELDS = (
     "id,doi,ids,title,authorships,abstract_inverted_index,primary_location,"
     "publication_year,publication_date,type,is_retracted"
 )
+_MOST_WORKS = 500  # of one author; each hundred costs a credit of the daily budget
+_NO_PAPERS = ("dataset", "software", "paratext", "erratum", "retraction", "peer-review")
 
 
 def ask(http: Http, path: str, params: Mapping[str, object]) -> Reply:
@@ -34,3 +38,27 @@ def by_id(http: Http, names: Sequence[str]) -> Answers:
         lambda page: catalogues.read_openalex(page["results"])
     )
     return matched_answers(names, reading)
+
+
+def by_author(
+    http: Http, author: str, sort: str = "publication_date:desc", most: int = _MOST_WORKS
+) -> list[Paper]:
+    """`author` is an ORCID iD or OpenAlex's own id."""
+
+    def read(page: Any) -> tuple[list[Paper], str | None]:
+        works = [work for work in page["results"] if work.get("type") not in _NO_PAPERS]
+        is_full = len(page["results"]) == size
+        return catalogues.read_openalex(works).papers, page["meta"].get(
+            "next_cursor"
+        ) if is_full else None
+
+    size, key = min(most, 100), "id" if author.startswith("A") else "orcid"
+    params = {"filter": f"author.{key}:{author}", "sort": sort, "per-page": size, "select": _FIELDS}
+    papers: list[Paper] = []
+    cursor: str | None = "*"
+    for _ in range(most // size):
+        page, cursor = ask(http, "/works", params | {"cursor": cursor}).read_json(read)
+        papers += page
+        if not cursor:
+            break
+    return papers

@@ -11,7 +11,17 @@ from tests.stand_ins.arxiv import ArxivStandIn
 from tests.stand_ins.latency import latency
 from tests.support.http import Server
 
-SERVICES = ("biorxiv", "pubmed", "europepmc", "crossref", "openalex", "zotero", "zotero_local")
+SERVICES = (
+    "orcid",
+    "arxiv_author",
+    "biorxiv",
+    "pubmed",
+    "europepmc",
+    "crossref",
+    "openalex",
+    "zotero",
+    "zotero_local",
+)
 
 
 class Clock:
