@@ -29,6 +29,9 @@ class Paper:
     published_as: str = ""
     """Of a preprint: its journal version, as a reference or a DOI."""
     withdrawn: bool = False
+    pdf_url: str = ""
+    code_url: str = ""
+    """These two hold only what a source stated apart from the abstract; see `links`."""
 
     # The rest describes the paper's entry in one file or source.
     given_id: str = ""

@@ -95,6 +95,7 @@ def add_template_helpers(templates: Environment) -> None:
         as_text=lambda text: to_text(wording.plain(text)),
         marked=marked,
         byline=wording.byline,
+        resources=wording.resources,
         web_link=wording.web_link,
         shorten=wording.shorten,
         counted=wording.count,

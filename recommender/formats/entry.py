@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Callable, Iterator
 from functools import lru_cache
 
-from recommender import identifiers
+from recommender import identifiers, links
 from recommender.formats import limits
 from recommender.formats.boilerplate import without_notices
 from recommender.formats.dates import year_in
@@ -57,6 +57,8 @@ def to_paper(fields: Fields, plain: Callable[[str], str] = clean) -> Paper:
         categories=_items(fields.get("categories", []), r"[,;\s]+(?=[\w-]+[.-]\w)|[,;]", tidy),
         published_as=text("published_as"),
         withdrawn=first(fields, "withdrawn").lower() in _WITHDRAWN,
+        pdf_url=links.pdf_among(*fields.get("url", [])[1:]),
+        code_url=first(fields, "code_url"),
         given_id=tidy(first(fields, "id")),
         kind=kind_of(fields.get("kind", []), venue, names),
         tags=_tags(fields, plain),

@@ -122,4 +122,5 @@ COLUMNS = Vocabulary(
     categories="primary category, primary class, categories, category",
     published_as="published as, journal ref",
     withdrawn="withdrawn",
+    code_url="code url",
 )

@@ -60,6 +60,6 @@ def _lines(entry: Entry, markup: Verbatim) -> Iterator[str]:
     words = f"In common: {', '.join(entry.words)}" if entry.words else ""
     yield markup.text(" · ".join(filter(None, (like, words))))
     between = " · " if markup.HAS_LINKS else markup.NEWLINE
-    yield between.join(markup.link(label, url) for label, url in entry.votes)
+    yield between.join(markup.link(label, url) for label, url in (*entry.resources, *entry.votes))
     if entry.command:
         yield markup.code(entry.command)

@@ -9,6 +9,7 @@ from dataclasses import replace
 from typing import Any
 
 from recommender.errors import UsageError
+from recommender.links import code_link, pdf_link
 from recommender.messages.chat import write_entry
 from recommender.messages.markup import Markdown
 from recommender.messages.message import Entry, paper_entry, recommendation_entry
@@ -100,6 +101,8 @@ def paper_record(paper: Paper) -> dict[str, Any]:
         "abstract": paper.abstract,
         "authors": list(paper.authors),
         "url": paper.url,
+        "pdf_url": pdf_link(paper),
+        "code_url": code_link(paper),
         "identifiers": list(paper.identifiers),
         "date": paper.date.isoformat() if paper.date else None,
         "year": paper.year,

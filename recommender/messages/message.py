@@ -25,6 +25,8 @@ class Entry:
     title: str
     link: str
     """An http(s) address, or nothing."""
+    resources: tuple[tuple[str, str], ...] = ()
+    """The label and address of its PDF and its code."""
     byline: str = ""
     marks: tuple[str, ...] = ()
     score: int | None = None
@@ -56,6 +58,7 @@ def paper_entry(paper: Paper) -> Entry:
         id=plain(paper.id),
         title=line(paper.heading, 400) or "Untitled",
         link=wording.web_link(paper.url),
+        resources=wording.resources(paper),
         byline=wording.byline(paper),
         marks=("withdrawn",) if paper.withdrawn else (),
     )

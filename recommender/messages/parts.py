@@ -229,6 +229,8 @@ def _ever_shorter(entry: Entry) -> Iterator[Entry]:
     """Give up the least useful first; the title and the link go last."""
     yield replace(entry, sentence="")
     yield entry.brief()
+    entry = replace(entry, resources=())
+    yield entry.brief()
     yield replace(entry.brief(), title=shorten(entry.title, 150), like="", words=())
     yield replace(entry.brief(), votes=(), command="")
     for link in (entry.link, ""):

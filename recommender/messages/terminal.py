@@ -76,6 +76,7 @@ def _print_entry(entry: Entry, margin: Text, console: Console, with_interest: bo
     for detail in _details(entry, with_interest):
         lines += _wrapped(detail, width, console)
     lines += _addresses(entry, width)
+    lines += (Text.assemble((f"{label}: ", "dim"), _link(url)) for label, url in entry.resources)
     indent = "\n" + " " * len(margin)
     console.print(margin + Text(indent).join(lines), soft_wrap=True)
 
@@ -101,9 +102,13 @@ def _addresses(entry: Entry, width: int) -> list[Text]:
     name = Text(entry.id, "cyan")
     if not entry.link:
         return [name]
-    link = Text(entry.link, Style(color="blue", link=entry.link))
+    link = _link(entry.link)
     fits = cell_len(entry.id) + 2 + len(entry.link) <= width
     return [Text("  ").join([name, link])] if fits else [name, link]
+
+
+def _link(url: str) -> Text:
+    return Text(url, Style(color="blue", link=url))
 
 
 def _wrapped(text: Text, width: int, console: Console) -> Iterator[Text]:

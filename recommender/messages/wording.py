@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from urllib.parse import quote
 
+from recommender.links import code_link, pdf_link
 from recommender.paper import Paper
 from recommender.recommendation import Recommendation
 from recommender.text import tidy
@@ -39,6 +40,12 @@ def web_link(url: str) -> str:
     if not _WEB_ADDRESS.match(url) or len(url) > _LONGEST_LINK:
         return ""
     return quote(url, safe="%/:?#[]@!$&()*+,;=~")
+
+
+def resources(paper: Paper) -> tuple[tuple[str, str], ...]:
+    """The label and address of the paper's PDF and of its code, where they are known."""
+    links = ("PDF", web_link(pdf_link(paper))), ("Code", web_link(code_link(paper)))
+    return tuple(link for link in links if link[1])
 
 
 def byline(paper: Paper, everyone: bool = False) -> str:

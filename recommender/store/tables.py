@@ -97,6 +97,8 @@ class PaperRow(SQLModel, table=True):
     categories: list[str] = json(list)
     published_as: str
     withdrawn: bool
+    pdf_url: str = ""
+    code_url: str = ""
     stored_at: dt.datetime = moment()
     news_at: dt.datetime | None = moment(default=None, index=True)
     """When a source told us that this known paper was published or withdrawn."""

@@ -45,6 +45,8 @@ class PaperEntry(BaseModel):
     categories: tuple[str, ...] = ()
     published_as: str = ""
     withdrawn: bool = False
+    pdf_url: str = ""
+    code_url: str = ""
 
     vote: Rating | None = None
     voted_at: Moment | None = None

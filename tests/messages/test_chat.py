@@ -158,7 +158,8 @@ def test_slack_gets_a_block_for_each_paper_and_a_notification_text(posts, servic
     assert post.json["text"] == f"10 new papers: {TITLE}"
     header, *papers, _footer = post.json["blocks"]
     assert header["text"]["text"] == "10 new papers · 3 Feb"
-    assert [block["text"]["text"].count("arxiv.org") for block in papers] == [1] * 10
+    for kind in ("abs", "pdf"):
+        assert [block["text"]["text"].count(f"arxiv.org/{kind}") for block in papers] == [1] * 10
     assert all(block["expand"] and block["text"]["verbatim"] for block in papers)
     assert post.json["unfurl_links"] is False
 

@@ -49,7 +49,7 @@ def test_markup_from_a_paper_stays_text_in_a_document(format):
     text = render(Results([hostile(), recommended(interest="b")], [HOSTILE]), format, HOSTILE)
     page = Html(MarkdownIt().render(text) if format == "markdown" else text)
     assert not page.tags & {"script", "at"}
-    assert page.links == ["https://arxiv.org/abs/2601.00001"]
+    assert page.links == [f"https://arxiv.org/{kind}/2601.00001" for kind in ("abs", "pdf")]
     assert '<script>x</script> <!channel> @everyone <at user_id="all"> [a](java' in page.text
 
 

@@ -41,7 +41,10 @@ def test_markup_stays_text_in_a_mail(mail, deliver):
     deliver(mail.url, hostile_message())
     page = Html(mail.messages[0].html)
     assert not page.tags & {"script", "at"}
-    assert page.links == ["https://example.org/a)%7C%3Cb%3E@here"]
+    assert page.links == [
+        "https://example.org/a)%7C%3Cb%3E@here",
+        "https://arxiv.org/pdf/2601.00002",
+    ]
     assert "<script>x</script> <!channel> @everyone" in page.text
     assert "<script>x</script> <!channel> @everyone" in mail.messages[0].text
 
@@ -66,7 +69,7 @@ def test_a_huge_digest_is_never_clipped_and_loses_no_paper(mail, deliver, word):
     deliver(mail.url, message(papers, [word * 5000] * 30, links=InboxLinks()))
     assert max(len(received.raw) for received in mail.messages) < 102_000
     links = [link for received in mail.messages for link in Html(received.html).links]
-    assert [link for link in links if "arxiv" in link] == [paper.paper.url for paper in papers]
+    assert [link for link in links if "/abs/" in link] == [paper.paper.url for paper in papers]
     assert mail.messages[1].subject.endswith(f"(2/{len(mail.messages)})")
 
 
@@ -163,3 +166,13 @@ def test_a_mail_has_no_overlong_line_and_keeps_its_subject(mail, deliver):
     assert max(map(len, mail.messages[0].raw.splitlines())) <= 998
     assert mail.messages[0].raw.isascii()
     assert mail.messages[0].subject.startswith("1 new paper: 深度学习 é 深度学习")
+
+
+def test_both_parts_of_a_mail_link_the_pdf_and_the_code(mail, deliver):
+    deliver(mail.url, message([recommended(code_url="https://github.com/lab/sets")]))
+    (received,) = mail.messages
+    links = ["https://arxiv.org/pdf/2601.00001", "https://github.com/lab/sets"]
+    assert Html(received.html).links[1:] == links
+    assert [f"PDF: {links[0]}", f"Code: {links[1]}"] == [
+        line for line in received.text.splitlines() if line.startswith(("PDF", "Code"))
+    ]

@@ -24,6 +24,7 @@ def test_a_paper_shows_its_row_score_title_reason_id_and_link():
         "   Because you liked “A gentle introduction”\n"
         "   In common: coverage, sets\n"
         "   arxiv:2601.00001  https://arxiv.org/abs/2601.00001\n"
+        "   PDF: https://arxiv.org/pdf/2601.00001\n"
     )
 
 

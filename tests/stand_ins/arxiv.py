@@ -300,6 +300,8 @@ def _doi(paper: Paper) -> str:
 
 
 def _comment(paper: Paper) -> str:
+    if paper.code_url:
+        return f"12 pages, 3 figures. Code: {paper.code_url}"
     return "This paper has been withdrawn by the authors" if paper.withdrawn else ""
 
 

@@ -8,7 +8,7 @@ from email.utils import parsedate_to_datetime
 from typing import Any, NamedTuple
 from xml.etree.ElementTree import Element
 
-from recommender import identifiers
+from recommender import identifiers, links
 from recommender.errors import FormatError
 from recommender.formats import markup
 from recommender.formats.markup import words
@@ -163,6 +163,7 @@ def _paper(
         categories=fields.distinct(*(c for c in categories if c and _CATEGORY.fullmatch(c))),
         published_as=clean(reference) or journal_doi,
         withdrawn=is_notice or bool(_WITHDRAWN.search(tidy(comment))),
+        code_url=links.code_in(clean(comment)),
         date=listed,
         kind="preprint",
     )

@@ -16,6 +16,8 @@ def upgrade() -> None:
     op.add_column("reader", sa.Column("web", sa.JSON(), nullable=False, server_default="{}"))
     op.add_column("delivery", sa.Column("ahead", sa.JSON(), nullable=False, server_default="{}"))
     op.add_column("sent", sa.Column("seen_at", sa.DateTime(), nullable=True))
+    for name in ("pdf_url", "code_url"):
+        op.add_column("paper", sa.Column(name, sa.String(), nullable=False, server_default=""))
     _add_full_text_index()
     op.create_table(
         "interests",
