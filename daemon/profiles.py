@@ -197,8 +197,8 @@ class MemberLoader:
         changes = {key: dict(change) for key, change in overrides.items()}
         version = short_hash(json.dumps([without_secrets(profile), changes]))
         settings = cycle.workspace.settings
-        live, libraries = live_sources(profile, settings), remote_libraries(profile, settings)
-        return _Known(reader, overrides, version, live, libraries)
+        live = live_sources(reader.profile, settings)
+        return _Known(reader, overrides, version, live, remote_libraries(reader.profile, settings))
 
 
 def _member(cycle: Cycle, known: _Known, stored: Progress | None) -> Member:

@@ -6,6 +6,7 @@ from datetime import datetime, timedelta
 from pathlib import Path
 
 from recommender.profile import FileSource, Profile, ZoteroLibrary, expand_paths
+from recommender.profile.schema import LiveLibrary
 from recommender.settings import Settings
 from recommender.sources import Source, sources_for
 from recommender.store.listings import SourceState
@@ -31,7 +32,7 @@ class Followed:
     def silent_since(self, started_at: datetime, now: datetime) -> datetime | None:
         """If the service answers, and yet has listed nothing for long."""
         since = self.state.latest or started_at
-        lists_papers = not self.file and not self.state.key.startswith("zotero:")
+        lists_papers = not self.file and not self.state.key.startswith(("zotero:", "author:"))
         answers = self.state.succeeded_at and not self.state.error
         return since if lists_papers and answers and now - since >= LONG_SILENCE else None
 
@@ -45,7 +46,8 @@ def remote_libraries(profile: Profile, settings: Settings) -> list[Source]:
     """Without the Zotero on this machine, which is rightly closed most of the time."""
     likes = [*profile.liked, *profile.disliked]
     likes += [like for interest in profile.interests.values() for like in interest.liked]
-    specs = (like for like in likes if isinstance(like, ZoteroLibrary) and not like.zotero.local)
+    live = (like for like in likes if isinstance(like, LiveLibrary))
+    specs = (like for like in live if not (isinstance(like, ZoteroLibrary) and like.zotero.local))
     return list({s.key: s for spec in specs for s in sources_for(spec, settings)}.values())
 
 

@@ -61,6 +61,7 @@ class Settings(BaseSettings):
     openalex_url: Address = "https://api.openalex.org"
     orcid_url: Address = "https://pub.orcid.org/v3.0"
     zotero_url: Address = "https://api.zotero.org"
+    zotero_site_url: Address = "https://www.zotero.org"
     zotero_local_url: Address = "http://localhost:23119/api"
     slack_webhook_url: Address = "https://hooks.slack.com/services"
     slack_api_url: Address = "https://slack.com/api"

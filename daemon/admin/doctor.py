@@ -13,7 +13,8 @@ from recommender import formats
 from recommender.clock import system_clock
 from recommender.errors import FormatError, ProfileError, RecommenderError, StoreError
 from recommender.messages.channels import channels_of, destination
-from recommender.profile import FileSource, LibraryFile, Profile, ZoteroLibrary, expand_paths
+from recommender.profile import FileSource, LibraryFile, Profile, expand_paths
+from recommender.profile.schema import LiveLibrary
 from recommender.secrets import redact
 from recommender.settings import Settings
 from recommender.sources import Http, Source, sources_for
@@ -100,7 +101,7 @@ def _sources(settings: Settings, profiles: list[Profile], has_store: bool) -> It
     tried: set[object] = set()
     with closing(Http(settings, patient=False)) as http:
         for profile in profiles:
-            libraries = (entry for entry in _likes(profile) if isinstance(entry, ZoteroLibrary))
+            libraries = (entry for entry in _likes(profile) if isinstance(entry, LiveLibrary))
             for spec in (*profile.sources, *libraries):
                 if isinstance(spec, FileSource):
                     trials = {str(spec.file): (str(spec.file), partial(_files, spec.file))}

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator, Mapping
 from itertools import chain
 from pathlib import Path
-from typing import Annotated, ClassVar, Self
+from typing import Annotated, Any, ClassVar, Self
 
 from pydantic import BeforeValidator, Field, ValidationInfo, model_validator
 
@@ -46,6 +46,10 @@ _AUTHOR = re.compile(
     r"(?i)(?:\S*(?:orcid|openalex)\.org/\S*?|(?:orcid(?: id)?|openalex):? ?)?"
     r"((?:[0-9]{4}[ ‐-―-]?){3}[0-9]{3}[0-9X]|A[0-9]{8,12})(?:[/?#]\S*)?"
 )
+_ZOTERO = re.compile(
+    r"(?i)(?:(?:https?://)?(?:www\.|api\.)?zotero\.org|zotero://select)/"
+    r"(?:(groups|users)/)?([\w.-]+)(?:\S*/(?:collections|collectionKey)/(\w{8}))?(?:[/?#]\S*)?"
+)
 _MONTH = "(0[1-9]|1[0-2])"
 # An arXiv id without its dot or its archive, the halves of one cut at a comma, or a year.
 _NO_SURE_PMID = re.compile(
@@ -84,6 +88,8 @@ def long_form(value: object) -> dict[str, object]:
     if isinstance(value, float):
         raise ValueError("a number forgets its zeros; give the arXiv id as text")
     written = words(value)
+    if entry := library_link(written):
+        return entry
     if identifiers.parse(written) or written.isdigit():
         return {"id": written}
     if re.match(r"-\S|(file|zotero|title|abstract):[^\s/]", written):
@@ -92,6 +98,25 @@ def long_form(value: object) -> dict[str, object]:
         return {"file": text(value)}
     _require_prose(written)
     return {"title" if len(written) <= _LONGEST_TITLE else "abstract": written}
+
+
+def library_link(written: str) -> dict[str, Any] | None:
+    """The entry that an ORCID iD, or a link to an author or a Zotero library, stands for."""
+    if re.fullmatch(r"(?i)\S*scholar\.google\.[a-z.]+/citations\S*", written):
+        raise ValueError(
+            "Google Scholar lets no program read a profile; open yours while signed in, tick the "
+            "box above the titles, choose Export and BibTeX, save the page as citations.bib, and "
+            "give that file, or else give your name or ORCID iD"
+        )
+    if _AUTHOR.fullmatch(written) or re.fullmatch(r"(?i)(https?://)?orcid\.org/\S*", written):
+        return {"orcid": written}
+    if not (match := _ZOTERO.fullmatch(written)):
+        return None
+    kind = "group" if (match[1] or "").lower() == "groups" else "user"
+    account: dict[str, object] = {kind: match[2], "collection": match[3] or ""}
+    if written.lower().startswith("zotero:"):  # such a link opens the program
+        account |= {"local": True, "user": ""}
+    return {"zotero": account}
 
 
 def identifier(value: object) -> str:
@@ -369,12 +394,55 @@ class ZoteroLibrary(Library):
 
     zotero: ZoteroAccount
 
+    @property
+    def label(self) -> str:
+        account = self.zotero
+        whose = f"group {account.group}" if account.group else f"user {account.user}"
+        part = f", collection {account.collection}" if account.collection else ""
+        return ("the Zotero program" if account.local else f"Zotero {whose}") + part
 
-Liked = IdentifiedPaper | InlinePaper | LibraryFile | ZoteroLibrary
+    @property
+    def link(self) -> str:
+        """The address that stands for it, unless it is private or names its collection."""
+        account = self.zotero
+        whose = f"groups/{account.group}" if account.group else f"users/{account.user}"
+        part = f"/collections/{account.collection}" if account.collection else ""
+        is_by_key = re.fullmatch("([A-Z0-9]{8})?", account.collection)
+        is_public = not (account.local or account.key)
+        return f"https://www.zotero.org/{whose}{part}" if is_public and is_by_key else ""
+
+
+class AuthorLibrary(Library):
+    """A person's own papers, which are kept current."""
+
+    ALSO: ClassVar = {"openalex": "orcid"}
+
+    orcid: AuthorId = Field(description="An ORCID iD, or OpenAlex's id for the author.")
+
+    @property
+    def label(self) -> str:
+        return self.link.removeprefix("https://")
+
+    @property
+    def link(self) -> str:
+        return f"https://{'openalex' if self.orcid.startswith('A') else 'orcid'}.org/{self.orcid}"
+
+
+LiveLibrary = ZoteroLibrary | AuthorLibrary
+Liked = IdentifiedPaper | InlinePaper | LibraryFile | LiveLibrary
+
+
+def library_at(link: object) -> LiveLibrary:
+    """From a link, or from the entry that `library_link` gave."""
+    entry = long_form(link)
+    return (ZoteroLibrary if "zotero" in entry else AuthorLibrary).model_validate(entry)
+
 
 _FORMS: Mapping[str, type[Liked]] = {
     "file": LibraryFile,
     "zotero": ZoteroLibrary,
+    "orcid": AuthorLibrary,
+    "openalex": AuthorLibrary,
     "title": InlinePaper,
     "abstract": InlinePaper,
 }
@@ -399,8 +467,8 @@ def _form(entry: Mapping[str, object]) -> type[Liked]:
     if close := nearest(next(iter(entry), ""), ID_KEYS, cutoff=0.6):
         raise ValueError(f"this entry's key is not known; did you mean {close}?")
     raise ValueError(
-        "this entry is no paper or library; start it with an identifier, title:, file: or "
-        "zotero:, and put a title that holds a colon in quotes"
+        "this entry is no paper or library; start it with an identifier, title:, file:, "
+        "orcid: or zotero:, and put a title that holds a colon in quotes"
     )
 
 

@@ -10,12 +10,14 @@ from pydantic import BeforeValidator, Field, ValidationInfo, field_validator
 from recommender.profile import people, section
 from recommender.profile.delivery import DAYS, Alerts, Channel, Day, Schedule
 from recommender.profile.likes import (
+    AuthorLibrary,
     IdentifiedPaper,
     InlinePaper,
     Library,
     LibraryFile,
     Liked,
     Likes,
+    LiveLibrary,
     Selection,
     ZoteroAccount,
     ZoteroLibrary,
@@ -38,6 +40,7 @@ __all__ = [
     "DAYS",
     "Alerts",
     "ArxivSource",
+    "AuthorLibrary",
     "BiorxivSource",
     "Channel",
     "Day",
@@ -50,6 +53,7 @@ __all__ = [
     "Library",
     "LibraryFile",
     "Liked",
+    "LiveLibrary",
     "LiveSource",
     "MedrxivSource",
     "Profile",
@@ -137,7 +141,7 @@ class Profile(Section):
         description="This profile's embedding model: a name on the hub, a folder, or none.",
     )
     liked: Likes = Field(
-        default=(), description="Papers you liked: identifiers, text, files, Zotero."
+        default=(), description="Papers you liked: identifiers, text, files, ORCID, Zotero."
     )
     disliked: Likes = Field(default=(), description="Papers you want fewer of, in the same forms.")
     interests: Annotated[dict[Label, Interest], BeforeValidator(people.interests)] = Field(

@@ -6,6 +6,7 @@ from typing import Any
 from recommender.profile import schema
 from recommender.settings import Settings
 from recommender.sources.arxiv.category import ArxivCategory
+from recommender.sources.author import author_sources
 from recommender.sources.biorxiv import PreprintSubject
 from recommender.sources.feed import download, feed_source
 from recommender.sources.http import Http
@@ -24,10 +25,11 @@ _SOURCES: dict[type, Callable[[Any, Settings], Iterable[Source]]] = {
     schema.PubmedSource: lambda spec, _: [PubmedQuery(spec.pubmed)],
     schema.JournalSource: lambda spec, _: map(Journal, spec.journal),
     schema.FeedSource: lambda spec, settings: [feed_source(spec.feed, settings)],
+    schema.AuthorLibrary: lambda spec, _: author_sources(spec.orcid),
     schema.ZoteroLibrary: lambda spec, _: [Zotero(spec.zotero)],
 }
 
 
-def sources_for(spec: schema.LiveSource | schema.ZoteroLibrary, settings: Settings) -> list[Source]:
+def sources_for(spec: schema.LiveSource | schema.LiveLibrary, settings: Settings) -> list[Source]:
     """One source for each category, subject or ISSN, so that profiles can share them."""
     return list({source.key: source for source in _SOURCES[type(spec)](spec, settings)}.values())

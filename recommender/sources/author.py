@@ -66,7 +66,7 @@ class AuthorWorks:
 
 def author_sources(author: str) -> list[AuthorWorks]:
     """`author` is an ORCID iD, or OpenAlex's id for someone who has none."""
-    services = {"OpenAlex": openalex.by_author}
+    services: dict[str, Callable[[Http, str], list[Paper]]] = {"OpenAlex": openalex.by_author}
     if not author.startswith("A"):
         services |= {"arXiv": from_arxiv, "ORCID": from_orcid}
     return [AuthorWorks(author, host, ask) for host, ask in services.items()]

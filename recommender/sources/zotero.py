@@ -1,5 +1,6 @@
 """A Zotero library, group or collection, through the web API or the running program."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import datetime, timedelta
@@ -21,6 +22,22 @@ _ENABLE = (
     "Start Zotero, and in Settings > Advanced allow other applications on this computer "
     "to communicate with it."
 )
+
+
+def user_number(http: Http, name: str) -> str:
+    """The API knows a user only by a number, which their public page holds."""
+    try:
+        page = http.get(f"{http.settings.zotero_site_url}/{name}", "zotero.org").body
+    except BadReply as error:
+        if error.reply.status not in (403, 404):
+            raise
+        page = b""
+    if match := re.search(rb'"profileUserID": ?"?([0-9]+)', page):
+        return match[1].decode()
+    raise SourceError(
+        f"zotero.org does not tell the number of the user “{name}”. Find it at "
+        "zotero.org/settings/keys, and give the link zotero.org/users/NUMBER."
+    )
 
 
 class Changed(Exception):

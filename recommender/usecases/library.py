@@ -16,7 +16,7 @@ from recommender.profile.schema import (
     Library,
     LibraryFile,
     Liked,
-    ZoteroLibrary,
+    LiveLibrary,
 )
 from recommender.store import deduplication, listings, readers, votes
 from recommender.store.database import Session
@@ -48,7 +48,7 @@ class _Heading(NamedTuple):
 
 @dataclass(frozen=True, slots=True)
 class _Collection:
-    """One file, upload or Zotero collection."""
+    """One file, upload, Zotero collection or list of an author's papers."""
 
     checked: Refreshed
     library: Library
@@ -58,13 +58,13 @@ class _Collection:
 def sync_library(workspace: Workspace, reader: Reader, *, fetch: bool = True) -> list[str]:
     """Bring the reader's stored votes in line with the profile and its libraries; gives warnings.
 
-    Nothing is written while they are unchanged. Without `fetch`, Zotero is not asked.
+    Nothing is written while they are unchanged. Without `fetch`, no service is asked.
     """
     entries = list(_entries(reader.profile))
     collections = [
         _Collection(checked, entry, heading)
         for entry, heading in entries
-        if isinstance(entry, LibraryFile | ZoteroLibrary)
+        if isinstance(entry, LibraryFile | LiveLibrary)
         for checked in _check(workspace, reader, entry, fetch)
     ]
     with workspace.store.read() as db:
@@ -111,9 +111,9 @@ def _entries(profile: Profile) -> Iterator[tuple[Liked, _Heading]]:
 
 
 def _check(
-    workspace: Workspace, reader: Reader, library: LibraryFile | ZoteroLibrary, fetch: bool
+    workspace: Workspace, reader: Reader, library: LibraryFile | LiveLibrary, fetch: bool
 ) -> Iterator[Refreshed]:
-    if isinstance(library, ZoteroLibrary):
+    if isinstance(library, LiveLibrary):
         from recommender.sources import sources_for
 
         for source in sources_for(library, workspace.settings):

@@ -11,6 +11,8 @@ from pydantic import JsonValue, ValidationError
 from recommender.errors import ProfileError, UsageError
 from recommender.files import expanded
 from recommender.profile import Profile, load_profile, profile_files
+from recommender.profile.likes import LiveLibrary, library_at
+from recommender.profile.sources import JournalSource
 from recommender.settings import Settings
 from recommender.store import readers
 from recommender.store.tables import Override, ReaderRow
@@ -130,6 +132,8 @@ SETTING_KEYS = (
     *("follow.authors", "follow.keywords", "mute.authors", "mute.keywords"),
 )
 SECTIONS = {key.partition(".")[0] for key in SETTING_KEYS}
+LINKS = ("libraries", "journals")
+"""Settings too: the parts of `liked` and `sources` that reach only the usual services."""
 Overrides = dict[str, Override]
 
 
@@ -164,7 +168,9 @@ def _reconciled(key: str, change: Override, written: JsonValue) -> JsonValue:
     value, before = change.value, change.file
     if written == before:
         return value
-    return _merged(value, before, written) if key.startswith(("follow.", "mute.")) else written
+    return (
+        _merged(value, before, written) if key.startswith(("follow.", "mute.", *LINKS)) else written
+    )
 
 
 def _merged(ours: JsonValue, base: JsonValue, newer: JsonValue) -> JsonValue:
@@ -178,7 +184,27 @@ def _merged(ours: JsonValue, base: JsonValue, newer: JsonValue) -> JsonValue:
 def _values(profile: Profile) -> dict[str, Any]:
     sections = profile.model_dump(mode="json", include=SECTIONS)
     paths = {key: key.partition(".") for key in SETTING_KEYS}
-    return {key: sections[a][b] if b else sections[a] for key, (a, _, b) in paths.items()}
+    values = {key: sections[a][b] if b else sections[a] for key, (a, _, b) in paths.items()}
+    return values | linked(profile)
+
+
+def linked(profile: Profile) -> dict[str, list[str]]:
+    """The addresses of the public libraries among the likes, and the ISSNs of the journals."""
+    links = (like.link for like in profile.liked if isinstance(like, LiveLibrary))
+    issns = (i for spec in profile.sources if isinstance(spec, JournalSource) for i in spec.journal)
+    return {"libraries": [*dict.fromkeys(filter(None, links))], "journals": [*dict.fromkeys(issns)]}
+
+
+def _with_links(profile: Profile, values: Mapping[str, Any]) -> Profile:
+    before, changes = linked(profile), dict[str, object]()
+    if (links := values.get("libraries")) is not None:
+        gone = set(before["libraries"]) - set(links)
+        kept = [e for e in profile.liked if not (isinstance(e, LiveLibrary) and e.link in gone)]
+        changes["liked"] = (*kept, *(library_at(a) for a in links if a not in before["libraries"]))
+    if (issns := values.get("journals")) is not None:
+        others = [spec for spec in profile.sources if not isinstance(spec, JournalSource)]
+        changes["sources"] = (*others, *(JournalSource(journal=(issn,)) for issn in issns))
+    return profile.model_copy(update=changes)
 
 
 def _with(profile: Profile, values: Mapping[str, object]) -> Profile:
@@ -187,9 +213,11 @@ def _with(profile: Profile, values: Mapping[str, object]) -> Profile:
     sections = profile.model_dump(mode="json", include=SECTIONS)
     for key, value in values.items():
         section, _, field = key.partition(".")
-        sections[section] = sections[section] | {field: value} if field else value
+        if key not in LINKS:
+            sections[section] = sections[section] | {field: value} if field else value
     try:
         checked = Profile.model_validate(sections | {"name": profile.name})
+        profile = _with_links(profile, values)
     except ValidationError as error:
         causes = (problem["msg"].removeprefix("Value error, ") for problem in error.errors())
         raise UsageError("\n".join(causes)) from None
