@@ -27,6 +27,10 @@ class FormatError(RecommenderError):
     """A file from which no paper can be read."""
 
 
+class PdfError(FormatError):
+    """A PDF that gives no paper, and will give none until it changes."""
+
+
 class SourceError(RecommenderError):
     """A service that gave no usable answer. `retry_after` is how long it asked us to stay away."""
 

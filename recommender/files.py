@@ -27,6 +27,16 @@ def replacing(target: Path, *, private: bool = False) -> Iterator[Path]:
         partial.unlink(missing_ok=True)
 
 
+def is_maildir(path: Path) -> bool:
+    return (path / "cur").is_dir() and (path / "new").is_dir()
+
+
+def status_of(path: Path) -> os.stat_result:
+    """As `stat`. A Maildir changes when one of its two folders of mail does."""
+    parts = [path / "cur", path / "new"] if is_maildir(path) else [path]
+    return max((part.stat() for part in parts), key=lambda status: status.st_mtime_ns)
+
+
 def printable(path: Path | str) -> str:
     """A file's name need not be UTF-8, but what is stored must."""
     return str(path).encode(errors="backslashreplace").decode()

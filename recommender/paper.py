@@ -5,6 +5,9 @@ import hashlib
 import textwrap
 from dataclasses import dataclass
 
+SNIPPET = 500
+"""The most characters of an abstract that was cut short."""
+
 
 def short_hash(*parts: str, length: int = 24) -> str:
     data = "\0".join(parts).encode(errors="replace")
@@ -60,7 +63,14 @@ class Paper:
     @property
     def has_abstract(self) -> bool:
         """The sample's summaries are labelled, and never stand in for the real thing."""
-        return bool(self.abstract) and not self.abstract.startswith("[Summary]")
+        return bool(self.abstract) and not (
+            self.abstract.startswith("[Summary]") or self.has_snippet
+        )
+
+    @property
+    def has_snippet(self) -> bool:
+        """Only a few lines of the abstract, as Google Scholar's alerts give."""
+        return len(self.abstract) <= SNIPPET and self.abstract.endswith("…")
 
     @property
     def text(self) -> str:

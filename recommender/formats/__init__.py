@@ -3,6 +3,7 @@
 from pathlib import Path
 
 from recommender.errors import FormatError
+from recommender.files import is_maildir
 from recommender.formats.reading import Reading, Skipped
 
 __all__ = ["VERSION", "Reading", "Skipped", "read", "read_file"]
@@ -24,6 +25,8 @@ def read_file(path: Path | str) -> Reading:
 
     path = Path(path)
     try:
+        if is_maildir(path):
+            return _read_maildir(path)
         with path.open("rb") as file:
             data = file.read(FILE_BYTES + 1)
     except (FileNotFoundError, NotADirectoryError, ValueError):
@@ -34,3 +37,18 @@ def read_file(path: Path | str) -> Reading:
         problem = f"{path} cannot be read: {error.strerror}. Check its path and permissions."
         raise FormatError(problem) from None
     return read(data, str(path))
+
+
+def _read_maildir(path: Path) -> Reading:
+    from recommender.formats import limits, scholar
+
+    # A mail's name starts with the time of its arrival.
+    mails = sorted((*path.glob("cur/[!.]*"), *path.glob("new/[!.]*")), key=lambda mail: mail.name)
+    if sum(mail.stat().st_size for mail in mails) > limits.FILE_BYTES:
+        raise limits.too_large(str(path))
+    if reading := scholar.read(scholar.SEPARATOR.join(map(Path.read_bytes, mails)), str(path)):
+        return reading
+    raise FormatError(
+        f"{path} is not a list of papers but e-mail, with no alert from Google Scholar in it. "
+        "Name the folder in which those arrive."
+    )

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from recommender import identifiers
 from recommender.errors import FormatError
 from recommender.files import decode
-from recommender.formats import bibtex, json_files, limits, pasted, tables, tagged
+from recommender.formats import bibtex, json_files, limits, pasted, pdf, scholar, tables, tagged
 from recommender.formats.fields import COLUMNS
 from recommender.formats.reading import Reading
 from recommender.paper import Paper
@@ -104,7 +104,6 @@ FORMATS = (
 
 _EXPORT = "Export the list as BibTeX, RIS or CSV."
 _REFUSED = (
-    (rb"\s*%PDF-", "a PDF. Give the paper's arXiv id or DOI, or its abstract in a text file."),
     (rb"\xd0\xcf\x11\xe0", "an old or encrypted Office file. Save it as .xlsx, CSV or plain text."),
     (rb"\{\\rtf", "a rich text document. Save it as plain text."),
     (rb"SQLite format 3", f"a database. {_EXPORT}"),
@@ -112,9 +111,11 @@ _REFUSED = (
     (rb"BZh\d1AY|\xfd7zXZ|7z\xbc\xaf|Rar!\x1a|\x28\xb5\x2f\xfd|(?s:.{257})ustar[\0 ][0 ]",
      "an archive. Unpack it first."),
 )  # fmt: skip
+_MAIL = "an e-mail, and no alert from Google Scholar"
 _MAIL_HEADER = r"(?:From|To|Cc|Received|Return-Path|Message-I[Dd]|MIME-Version|Delivered-To):"
 _OTHER_TEXTS = (
-    (rf"(?ms)\A(?:[^\n]*\n){{0,5}}?{_MAIL_HEADER}.*^(?:Subject:|{_MAIL_HEADER})", "an e-mail"),
+    (rf"(?ms)\A(?:[^\n]*\n){{0,5}}?{_MAIL_HEADER}.*^(?:Subject:|{_MAIL_HEADER})", _MAIL),
+    (r"\A(?:From \S+ +\w{3},? .*\n[\w-]+:|(?:ARC|DKIM|X)-[\w-]+:)", _MAIL),
     (
         r"(?m)\AScopus\nEXPORT DATE:|^ProQuest document ID:|^RECORD 1\nTITLE$|\ARecord #\d+ of ",
         "a database's report for printing",
@@ -163,6 +164,10 @@ def read_any(data: bytes, name: str) -> Reading:
 
 
 def _read_bytes(data: bytes, name: str) -> Reading:
+    if pdf.MARK.match(data):
+        return pdf.read(data, name)
+    if scholar.MARK.match(data) and (alerts := scholar.read(data, name)):
+        return alerts
     for signature, what in _REFUSED:
         if re.match(signature, data):
             raise FormatError(f"{name} is not a list of papers but {what}")

@@ -1,12 +1,20 @@
 """A PDF: its text, and the paper that it is."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from itertools import takewhile
+from pathlib import PurePath
 
-from recommender.errors import FormatError
+from recommender import identifiers
+from recommender.errors import PdfError
 from recommender.formats import limits
+from recommender.formats.builder import ReadingBuilder
+from recommender.formats.entry import own_identifiers
 from recommender.formats.pdf_lines import Line, PdfContent, extract
-from recommender.text import tidy
+from recommender.formats.reading import Reading
+from recommender.names import split_authors
+from recommender.paper import SNIPPET
+from recommender.text import fold, tidy
 
 MARK = re.compile(rb"(?:\xef\xbb\xbf)?\s*%PDF-")
 _FAULTS = {
@@ -22,6 +30,54 @@ _ACCENTS = dict(
 )
 _LIGATURES = str.maketrans({"\x1b": "ff", "\x1c": "fi", "\x1d": "fl", "\x1e": "ffi", "\x1f": "ffl"})
 
+_ABSTRACT = re.compile(
+    r"(?:(?i:a ?b ?s ?t ?r ?a ?c ?t)|Summary|SUMMARY)(?:\s*[.:—–-]+\s*|$| (?=[A-Z]))"
+)
+_AFTER_ABSTRACT = re.compile(
+    r"(?:[1I]\.? +)?(?i:introduction|contents)$|[1I]\.? +[A-Z][^.]{2,50}$|[∗*†‡©]"
+    r"|(?i:key ?words|index terms|ccs concepts|acm reference|pacs|\d{4} mathematics subject)"
+)
+_REFERENCES = re.compile(r"(?i:(?:\w+\.? )?(?:references|bibliography|literature cited))$|\[1\] ")
+_FOOTNOTE = re.compile(r"[∗*†‡]|\[\d+\]|\d\.? ?[A-Za-z]")
+# Repositories of data and code, and what the publishers' templates hold.
+_NO_PAPER = re.compile(r"doi:10\.(?:5281|5061|6084|7910|17632)/|.*(?:nnnnn|xxxx|1122445\.1122456)")
+_WORDS = 50
+"""Fewer make no paragraph of prose."""
+
+
+def read(data: bytes, name: str) -> Reading:
+    """The one paper that the file is. Its abstract may follow a title page."""
+    pages, metadata, _ = _content(data, name, 2)
+    first, second = (*pages, [], [])[:2]
+    blocks = _blocks(_before_references(first))
+    names = _own_names(first, second, metadata, PurePath(name).stem)
+    above, abstract = _under_heading(blocks)
+    abstract = abstract or _under_heading(_blocks(second))[1]
+    if not abstract:
+        above, abstract = _first_paragraph(blocks)
+        if names and abstract:  # a guess, which the lookup will correct
+            abstract = abstract[: SNIPPET - 1].rpartition(" ")[0] + "…"
+    if not (names or abstract):
+        problem = "shows no arXiv id, DOI or abstract on its first page. Give one of those."
+        raise PdfError(f"{name} {problem if any(pages) else _SCAN}")
+    printed = fold(_joined(first))
+    title = tidy(metadata["Title"])
+    if len(title.split()) < 3 or fold(title) not in printed:  # often a file's name, or a template's
+        title = _largest(above) if abstract else ""
+    authors = split_authors(tidy(metadata["Author"]))
+    has_authors = all(" " in one and fold(one) in printed for one in authors)
+    builder = ReadingBuilder(name, "PDF", tidy)
+    builder.add(
+        1,
+        {
+            "title": [title],
+            "abstract": [abstract],
+            "people": list(authors) if has_authors else [],
+            "identifiers": names,
+        },
+    )
+    return builder.close()
+
 
 def text(data: bytes, name: str) -> str:
     """A line for each paragraph, with empty lines between, as far as the limits allow.
@@ -31,8 +87,87 @@ def text(data: bytes, name: str) -> str:
     pages = _content(data, name, limits.PDF_PAGES).pages
     found = "\n\n".join(_joined(block) for page in pages for block in _blocks(page))
     if not found:
-        raise FormatError(f"{name} {_SCAN}")
+        raise PdfError(f"{name} {_SCAN}")
     return found
+
+
+def _own_names(
+    first: list[Line], second: list[Line], about: dict[str, str], stem: str
+) -> list[str]:
+    """From the surest place that names one paper. A wrong one would hide another paper."""
+    notes = (about[key] for key in ("Subject", "Keywords") if not _is_prose(about[key]))
+    labelled, own = (f"doi:{about['doi']}", about["arXivID"], *notes), _before_references(first)
+    running = {line.text[:40] for line in second}
+    places = (
+        identifiers.find(" ".join(line.text for line in first if not line.size)),
+        identifiers.find("\n".join(labelled)),
+        own_identifiers(stem.replace("_", " ")),
+        identifiers.find("\n".join(line.text for line in own if line.text[:40] in running)),
+        _printed_names(_blocks(own)),
+        # A file's name cannot hold the slash of a DOI, and Nature's leave out the prefix.
+        identifiers.find(re.sub(r"^(10\.\d{4,9})[_@:-]", r"\1/", stem)),
+        identifiers.find(f"nature.com/articles/{stem}") if re.match(r"s41\d{3}-", stem) else [],
+    )
+    sound = (list({name: 0 for name in names if not _NO_PAPER.match(name)}) for names in places)
+    return next((names for names in sound if len(names) == 1), [])
+
+
+def _printed_names(blocks: list[list[Line]]) -> Iterator[str]:
+    """Those of a masthead or an imprint, and none that a sentence or a footnote mentions."""
+    for block in blocks:
+        for before, line, after in zip([None, *block], block, [*block[1:], None], strict=False):
+            is_cited = before and not identifiers.parse(line.text) and _is_prose(_joined(block))
+            is_cut = after and line.text.endswith((*"./-\ufffe",)) and not after.text[0].isupper()
+            if is_cited or is_cut or _FOOTNOTE.match(block[0].text):
+                continue
+            for name in own_identifiers(_joined(filter(None, (before, line)))):
+                is_own = name.startswith("doi:") or (line.text.startswith("arXiv:") and not before)
+                if is_own and name in identifiers.find(line.text):
+                    yield name
+
+
+def _before_references(page: list[Line]) -> list[Line]:
+    return list(takewhile(lambda line: not _REFERENCES.match(line.text), page))
+
+
+def _under_heading(blocks: list[list[Line]]) -> tuple[list[list[Line]], str]:
+    """The blocks above the abstract, and the abstract."""
+    lines = [line for block in blocks for line in block]
+    for place, line in enumerate(lines):
+        if heading := _ABSTRACT.match(line.text):
+            rest = [line._replace(text=line.text[heading.end() :]), *lines[place + 1 :]]
+            body = takewhile(lambda one: not _AFTER_ABSTRACT.match(one.text), rest)
+            parts = _blocks([one for one in body if one.text])
+            # Its paragraphs have one size of type, and a heading or a page's number ends them.
+            own = takewhile(lambda part: _continues(parts[0], part), parts)  # noqa: B023
+            if len((abstract := _joined(one for part in own for one in part)).split()) >= 15:
+                return _blocks(lines[:place]), abstract
+    return blocks, ""
+
+
+def _continues(first: list[Line], block: list[Line]) -> bool:
+    is_alike = abs(block[0].size - first[-1].size) < 0.3 and block[0].baseline <= first[0].baseline
+    return block is first or (is_alike and len(_joined(block).split()) > 8)
+
+
+def _first_paragraph(blocks: list[list[Line]]) -> tuple[list[list[Line]], str]:
+    """Many journals print no heading. A letter or a form has no title in larger type."""
+    for place, block in enumerate(blocks):
+        if _is_prose(prose := _joined(block)):
+            has_title = any(above[0].size > 1.15 * block[0].size for above in blocks[:place])
+            return blocks[:place], prose if has_title else ""
+    return blocks, ""
+
+
+def _is_prose(text: str) -> bool:
+    """A list of authors or addresses is mostly capitals."""
+    words = text.split()
+    return len(words) >= _WORDS and sum(word.islower() for word in words) > 0.6 * len(words)
+
+
+def _largest(blocks: list[list[Line]]) -> str:
+    titles = [block for block in blocks if len(_joined(block).split()) > 1]
+    return _joined(max(titles, key=lambda block: block[0].size, default=[])).rstrip("∗*†‡⋆ ")
 
 
 def _content(data: bytes, name: str, pages: int) -> PdfContent:
@@ -40,7 +175,7 @@ def _content(data: bytes, name: str, pages: int) -> PdfContent:
         raise limits.too_large(name)
     content = extract(data, pages, limits.ENTRY_CHARACTERS, limits.PDF_SECONDS)
     if content.fault:
-        raise FormatError(f"{name} {_FAULTS[content.fault]}")
+        raise PdfError(f"{name} {_FAULTS[content.fault]}")
     return content
 
 

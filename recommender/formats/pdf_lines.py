@@ -82,7 +82,7 @@ def _content(data: bytes, most_pages: int, characters: int) -> PdfContent:
                     pages.append(_lines(page.get_textpage(), characters, page.get_rotation()))
                 characters -= sum(len(line.text) for line in pages[-1])
             keys = ("Title", "Author", "Subject", "Keywords", "doi", "arXivID")
-            metadata = {}
+            metadata = dict.fromkeys(keys, "")
             for key in keys:
                 with suppress(UnicodeError):
                     metadata[key] = document.get_metadata_value(key)[:5000]

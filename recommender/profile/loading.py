@@ -7,7 +7,7 @@ from pathlib import Path
 from pydantic import ValidationError
 
 from recommender.errors import FormatError, ProfileError
-from recommender.files import decode, expanded
+from recommender.files import decode, expanded, is_maildir
 from recommender.profile.document import MOST_BYTES, Node, read_document
 from recommender.profile.problems import Problem, describe
 from recommender.profile.schema import Alerts, Profile, Schedule
@@ -142,23 +142,34 @@ def profile_files(path: Path | str) -> list[Path]:
 
 
 def expand_paths(path: Path | str) -> list[Path]:
-    """The files of a folder or a glob. Any other path stands for itself, even if it is missing."""
+    """The files of a folder or a glob. Any other path stands for itself, even if it is missing.
+
+    Of a folder's subfolders only the PDFs count, and a Maildir is one file.
+    """
     path = Path(path)
     try:
+        if is_maildir(path):
+            return [path]
         if path.is_dir():
-            return sorted(filter(_counts, path.iterdir()))
+            return sorted(
+                [*filter(_counts, path.iterdir()), *_matches(path, "*/**/*.[pP][dD][fF]")]
+            )
         # Only what does not exist is a pattern: a real folder may be called "papers [old]".
         root = next(folder for folder in (path, *path.parents) if folder.exists())
         pattern = path.relative_to(root)
         if not re.search(r"[*?\[]", str(pattern)):
             return [path]
-        return sorted(
-            file
-            for file in root.glob(_glob(pattern))
-            if _counts(file) and not any(map(_hidden, file.relative_to(root).parts))
-        )
+        return _matches(root, _glob(pattern))
     except OSError:
         return [path]  # reading it gives the reason
+
+
+def _matches(root: Path, pattern: str) -> list[Path]:
+    return sorted(
+        file
+        for file in root.glob(pattern)
+        if _counts(file) and not any(map(_hidden, file.relative_to(root).parts))
+    )
 
 
 def _glob(pattern: Path) -> str:

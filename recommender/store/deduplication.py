@@ -155,7 +155,8 @@ class _Batch:
         if private.work < 0:
             self._rename_work(private.work, public.work)
         if private.work == public.work:
-            self._merge(private, incoming, revise=False)
+            # Where the abstract was cut short, so may the title and the authors be.
+            self._merge(private, incoming, private.paper.has_snippet and incoming.has_abstract)
 
     def _unite(self, one: _Row, other: _Row) -> None:
         winner, loser = sorted((one.work, other.work), key=lambda work: (work < 0, abs(work)))

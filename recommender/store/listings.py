@@ -39,6 +39,8 @@ class FilePosition(BaseModel, frozen=True):
     papers: int = 0
     warnings: list[str] = []
     truncated: bool = False
+    refused: list[int] | None = None
+    """The signature of a PDF that gave no paper."""
 
     @classmethod
     def of(cls, source: SourceRow) -> Self:

@@ -8,8 +8,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from recommender.clock import back_off
-from recommender.errors import FormatError, SourceError
-from recommender.files import printable
+from recommender.errors import FormatError, PdfError, SourceError
+from recommender.files import is_maildir, printable, status_of
 from recommender.paper import Paper
 from recommender.secrets import redact
 from recommender.store import listings, papers
@@ -164,6 +164,8 @@ def refresh_file(workspace: Workspace, reader: int, path: Path) -> Refreshed:
     signature, before = _signature(path, formats.VERSION), FilePosition.of(row)
     if signature and signature == before.signature and not row.error:
         return Refreshed(row, before.warnings)
+    if signature and signature == before.refused:
+        return Refreshed(row, [row.error])
     try:
         reading = formats.read_file(path)
         if reading.truncated and len(reading.papers) < before.papers:
@@ -172,7 +174,9 @@ def refresh_file(workspace: Workspace, reader: int, path: Path) -> Refreshed:
         with workspace.store.write() as db:
             row = listings.source_for(db, reader, row.key, row.label)
             record_outcome(row, workspace.clock(), error)
-        return Refreshed(row, [str(error)])
+            if isinstance(error, PdfError):
+                row.position = before.model_copy(update={"refused": signature}).model_dump()
+        return Refreshed(row, [row.error])
     return _store_reading(workspace, row, reading, signature, printable(path))
 
 
@@ -234,11 +238,11 @@ def _mergers(name: str, papers: list[Paper], keys: list[int], works: dict[int, i
 
 def _signature(path: Path, parser_version: int) -> list[int] | None:
     try:
-        status = path.stat()
+        status = status_of(path)
     except OSError:
         return None
     stamps = [parser_version, status.st_size, status.st_mtime_ns, status.st_ctime_ns]
-    return stamps if path.is_file() else None  # a pipe says nothing of its content
+    return stamps if path.is_file() or is_maildir(path) else None  # a pipe's status says nothing
 
 
 ASK_AGAIN = timedelta(days=30)  # services gain abstracts with time
@@ -255,8 +259,8 @@ class Completion:
 
 def complete(workspace: Workspace, papers: Iterable[Paper]) -> Completion:
     """Look up those without an abstract. A reader's copy then takes it from the public one."""
-    names = {name for paper in papers if not paper.abstract for name in paper.identifiers}
-    return look_up_once(workspace, names)
+    wanting = (paper for paper in papers if not paper.abstract or paper.has_snippet)
+    return look_up_once(workspace, {name for paper in wanting for name in paper.identifiers})
 
 
 def look_up_once(
