@@ -181,7 +181,7 @@ def test_bare_titles_are_papers(template, between):
 
 
 def test_the_manuals_example_reads_as_it_says():
-    manual = (Path(__file__).parents[2] / "docs" / "files.md").read_text()
+    manual = (Path(__file__).parents[2] / "docs/reference/files.md").read_text()
     papers = papers_in(manual.split("```text\n")[1].split("```")[0])
     assert [(paper.title, bool(paper.abstract), len(paper.identifiers)) for paper in papers] == [
         ("", True, 0),

@@ -17,8 +17,8 @@ ROOT = Path(__file__).parents[2]
 SCHEMA = json.loads((ROOT / "docs/profile.schema.json").read_text(encoding="utf-8"))
 FILES = [*sorted((ROOT / "profiles").rglob("*.yaml")), sample.PROFILE]
 BLOCKS = {
-    f"{page.name} {number}": textwrap.dedent(block)
-    for page in [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+    f"{page.relative_to(ROOT)} {number}": textwrap.dedent(block)
+    for page in [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
     for number, block in enumerate(
         re.findall(r"```ya?ml\n(.*?)```", page.read_text(encoding="utf-8"), re.DOTALL), 1
     )

@@ -22,7 +22,7 @@ from tests.support.shelf import paper
 from tests.support.web import ABOUT, SAMPLE
 
 PHONE = {"viewport": {"width": 360, "height": 700}, "has_touch": True}
-MANUAL = Path(__file__).parents[3] / "docs" / "web.md"
+MANUAL = Path(__file__).parents[3] / "docs/guides/lab.md"
 
 
 def on_votes(web, delay):
