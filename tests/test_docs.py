@@ -42,7 +42,7 @@ def bibtex(entries):
 
 @pytest.fixture
 def shell(tmp_path, monkeypatch):
-    """A shell in a new home with the files that the examples name, beside arXiv and a mail server."""
+    """A shell beside the files that the examples name, arXiv and a mail server."""
     entries = [json.loads(line) for line in sample.PAPERS.read_text(encoding="utf-8").splitlines()]
     likes = yaml.safe_load(sample.PROFILE.read_text(encoding="utf-8"))["liked"]
     (tmp_path / "library.bib").write_text(bibtex(likes))
