@@ -10,6 +10,7 @@ from recommender.messages.wording import count
 from recommender.paper import StoredPaper
 from recommender.store import listings
 from recommender.store.listings import Window
+from recommender.usecases.recommend import with_best_abstracts
 
 MANY = 100
 """More new papers than this in any one file would crowd out the daily ones."""
@@ -28,16 +29,23 @@ def write(builder: MessageBuilder) -> list[Followed]:
 
 def _new_list(builder: MessageBuilder, source: Followed) -> Window | None:
     state, key = builder.member.progress, source.state.key
-    if not source.file or not (new := pools.new_since([source], state.marks, state, builder.now)):
+    if not source.is_whole or not (
+        new := pools.new_since([source], state.marks, state, builder.now)
+    ):
         return None
-    if source.file.watched and key not in state.lists:
+    if _is_awaited(source) and key not in state.lists:
         return new[0]
     with builder.cycle.workspace.store.read() as db:
         return new[0] if listings.count(db, new[0]) > MANY else None
 
 
+def _is_awaited(source: Followed) -> bool:
+    """Proceedings, or a file that was dropped into a folder."""
+    return not source.file or source.file.watched
+
+
 def _is_ready(builder: MessageBuilder, source: Followed) -> bool:
-    """A file that was dropped into a folder is answered at once; a named one, with the digest."""
+    """An awaited list is answered at once, and a named file with the digest."""
     member = builder.member
     if source.state.truncated:
         builder.cycle.complain(f"{member.name}: {health.half_written_note(source.state)}")
@@ -46,9 +54,7 @@ def _is_ready(builder: MessageBuilder, source: Followed) -> bool:
         member.profile.digest, member.progress, builder.now
     ):
         return True
-    return bool(source.file and source.file.watched) and not schedule.is_quiet(
-        member.profile, builder.now
-    )
+    return _is_awaited(source) and not schedule.is_quiet(member.profile, builder.now)
 
 
 def _write(builder: MessageBuilder, source: Followed, window: Window) -> bool:
@@ -63,15 +69,17 @@ def _write(builder: MessageBuilder, source: Followed, window: Window) -> bool:
         builder.record(member.progress.but(lists=lists))
         return True
     pool = builder.pools.of(member.reader.id, papers)
+    size, wanted = count(len(pool), "paper"), member.profile.digest.papers
+    workspace, feedback = builder.cycle.workspace, builder.feedback()
+    pool, failures = with_best_abstracts(workspace, member.reader, feedback, pool, wanted)
     ranked = builder.rank(pool)
-    picks = ranked.best(member.profile.digest.papers, floor=True) if ranked else []
-    size = count(len(pool), "paper")
+    picks = ranked.best(wanted, floor=True) if ranked else []
     if ranked is None or not picks:
         nothing = f"nothing was new and good enough among the {size} in {file.label}"
         builder.cycle.say(f"{member.name}: no best-of message, since {nothing}.")
         builder.record(member.progress.but(lists=lists))
         return True
-    notes = [f"These are the best of the {size} in {file.label}."]
+    notes = [f"These are the best of the {size} in {file.label}.", *failures]
     if is_lab_member(member.profile):
         builder.cycle.withhold(builder.member, file.warnings or ())
     else:

@@ -91,7 +91,7 @@ def mark_of(source: Followed, marks: Marks, progress: Progress, now: datetime) -
     mark = marks.get(source.state.key)
     if mark is None or mark > now:  # the latter is the work of a wrong clock
         since = min(progress.served_at or progress.started_at, now)
-        mark = BEGINNING if source.file else _week_before(since)
+        mark = BEGINNING if source.is_whole else _week_before(since)
     return max(mark, progress.lists.get(source.state.key, BEGINNING))
 
 

@@ -10,6 +10,7 @@ from recommender.profile.schema import LiveLibrary
 from recommender.settings import Settings
 from recommender.sources import Source, sources_for
 from recommender.store.listings import SourceState
+from recommender.store.tables import PROCEEDINGS
 from recommender.usecases.ingest import file_key, owner_of
 
 LONG_SILENCE = timedelta(days=14)
@@ -29,10 +30,15 @@ class Followed:
     state: SourceState
     file: File | None = None
 
+    @property
+    def is_whole(self) -> bool:
+        """A file or proceedings: all of it is new to a reader who adds it, however old it is."""
+        return bool(self.file) or self.state.key.startswith(PROCEEDINGS)
+
     def silent_since(self, started_at: datetime, now: datetime) -> datetime | None:
         """If the service answers, and yet has listed nothing for long."""
         since = self.state.latest or started_at
-        lists_papers = not self.file and not self.state.key.startswith(("zotero:", "author:"))
+        lists_papers = not self.is_whole and not self.state.key.startswith(("zotero:", "author:"))
         answers = self.state.succeeded_at and not self.state.error
         return since if lists_papers and answers and now - since >= LONG_SILENCE else None
 

@@ -44,6 +44,7 @@ class Settings(BaseSettings):
     """Given to Crossref and PubMed, which ask for one."""
     openalex_api_key: SecretStr | None = None
     ncbi_api_key: SecretStr | None = None
+    semanticscholar_api_key: SecretStr | None = None
 
     public_url: Address = ""
     web: bool = True
@@ -60,6 +61,11 @@ class Settings(BaseSettings):
     crossref_url: Address = "https://api.crossref.org"
     openalex_url: Address = "https://api.openalex.org"
     orcid_url: Address = "https://pub.orcid.org/v3.0"
+    semanticscholar_url: Address = "https://api.semanticscholar.org/graph/v1"
+    pmlr_url: Address = "https://proceedings.mlr.press"
+    acl_url: Address = "https://raw.githubusercontent.com/acl-org/acl-anthology/master/data/xml"
+    neurips_url: Address = "https://proceedings.neurips.cc"
+    iclr_url: Address = "https://proceedings.iclr.cc"
     zotero_url: Address = "https://api.zotero.org"
     zotero_site_url: Address = "https://www.zotero.org"
     zotero_local_url: Address = "http://localhost:23119/api"

@@ -27,6 +27,7 @@ from daemon.web import (
     settings,
     sign_in,
     stop,
+    subscriptions,
     teach,
     vote_link,
 )
@@ -71,7 +72,8 @@ def create_app(workspace: Workspace, profile_set: ProfileSet) -> Flask:
     app.register_error_handler(HTTPException, _refuse)
     app.register_error_handler(RecommenderError, _explain)
     app.register_blueprint(monitoring)
-    for module in (feed, inbox, interests, search, settings, sign_in, stop, teach, vote_link):
+    reading = (feed, inbox, interests, search, vote_link)
+    for module in (*reading, settings, sign_in, stop, subscriptions, teach):
         app.register_blueprint(module.pages)
     app.wsgi_app = _below(path_prefix(workspace), app)  # type: ignore[method-assign, assignment]
     return app

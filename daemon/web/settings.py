@@ -21,7 +21,7 @@ from recommender.profile import Profile
 from recommender.profile.schema import DAYS, Rules
 from recommender.usecases import uploads
 from recommender.usecases.candidates import stored_pool
-from recommender.usecases.readers import change_settings
+from recommender.usecases.readers import change_settings, linked
 
 pages = Blueprint("settings", __name__)
 
@@ -120,6 +120,8 @@ def _page(error: object = None) -> str:
         health=reader_health(site.viewing, reader),
         libraries=uploads.uploaded(site.viewing, reader),
         set_aside=uploads.uploaded(site.viewing, reader, uploads.SET_ASIDE),
+        linked=linked(reader.profile),
+        venues={one.paper.issn: one.paper.venue for one in pool.stored},
         feed=feed_link(site.viewing, reader),
     )
 

@@ -4,6 +4,7 @@ from flask import Blueprint, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
 from daemon.health import reader_health
+from daemon.web import subscriptions
 from daemon.web.site import keys_arg, notify, signed_in, site
 from recommender.errors import ProfileError, UsageError
 from recommender.usecases import teach
@@ -13,6 +14,7 @@ from recommender.usecases.inbox import ranking
 from recommender.usecases.ingest import some_of
 from recommender.usecases.language import language_warnings
 from recommender.usecases.readers import change_settings
+from recommender.usecases.subscriptions import is_link
 from recommender.vote import Rating
 
 pages = Blueprint("teach", __name__)
@@ -29,23 +31,32 @@ def start() -> ResponseReturnValue:
 def begin() -> ResponseReturnValue:
     sentence, pasted = (request.form.get(name, "").strip() for name in ("sentence", "pasted"))
     reader, shown = signed_in(), request.form.get("shown", "").strip()
+    own = request.form.get("own", "").strip()
+    # People put a link into whichever box they see first.
+    named = [line for line in (sentence, *pasted.splitlines()) if is_link(line)] + [own] * bool(own)
+    sentence = shown if sentence in named else sentence
+    pasted = "\n".join(line for line in pasted.splitlines() if line not in named)
     if shown and not sentence:
         reader = change_settings(site.writing, reader, {"about": ""})
         notify("Your sentence is removed.")
-        if not pasted:
+        if not pasted and not named:
             return redirect(url_for(".start"), 303)
     # An untouched box must not bring back a sentence that was changed in another tab.
     is_untouched = sentence.split() == shown.split()
     try:
-        if pasted or not (is_untouched and shown):
+        if pasted or (sentence and not is_untouched) or not (named or shown):
             teach.begin(site.writing, reader, "" if is_untouched else sentence, pasted)
     except UsageError as error:
         if isinstance(error, ProfileError):
             raise
-        return render_template("teach.html", sentence=sentence, pasted=pasted, error=error), 400
+        typed = {name: request.form.get(name, "") for name in ("sentence", "pasted", "own")}
+        return render_template("teach.html", **typed, error=error), 400
     likes = stored_feedback(site.viewing, reader).rated(Rating.LIKE)
     blank = [like.stored.paper.id for like in likes if pasted and not like.stored.paper.text]
     late = [f"Not looked up yet, and tried again later: {some_of(blank)}."] if blank else []
+    if named:
+        teach.note_beginning(site.writing, reader)
+        return subscriptions.add_all("libraries", named, url_for(".rate"))
     notify("Noted. Now rate a few papers.", late)
     return redirect(url_for(".rate"), 303)
 

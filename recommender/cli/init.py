@@ -14,10 +14,11 @@ from recommender import identifiers
 from recommender.cli import options
 from recommender.cli.context import progress_bar
 from recommender.cli.output import show_results, tell, warn
-from recommender.errors import DeliveryError, ProfileError, RecommenderError, UsageError
+from recommender.errors import DeliveryError, RecommenderError, SourceError, UsageError
 from recommender.files import expanded
 
 if TYPE_CHECKING:
+    from recommender.usecases.readers import Reader
     from recommender.usecases.start import ProfileDraft
     from recommender.usecases.workspace import Workspace
 
@@ -25,7 +26,11 @@ if TYPE_CHECKING:
 def init(
     liked: Annotated[
         list[str] | None,
-        typer.Argument(metavar="FILE_OR_ID", help="Library files, arXiv ids, DOIs or links."),
+        typer.Argument(
+            metavar="FILE_OR_ID",
+            help="Library files, arXiv ids, DOIs, your name or ORCID iD, a Zotero link, "
+            "or `zotero` for the running program.",
+        ),
     ] = None,
     about: Annotated[str, typer.Option(help="What you want to read, in a sentence.")] = "",
     profile: Annotated[
@@ -39,11 +44,13 @@ def init(
             "--source",
             "--from",
             metavar="SOURCE",
-            help="cs.LG, biorxiv:genomics, pubmed:QUERY, an ISSN, a feed or a file. Repeatable. "
-            "Default: proposed from your likes.",
+            help="cs.LG, biorxiv:genomics, pubmed:QUERY, a journal's name or ISSN, a feed or "
+            "a file. Repeatable. Default: proposed from your likes.",
         ),
     ] = None,
-    channel: Annotated[str, typer.Option(help="An Apprise URL to send digests to.")] = "",
+    channel: Annotated[
+        str, typer.Option(help="An Apprise URL to send digests to, or '${NAME}'.")
+    ] = "",
     service: Annotated[
         bool, typer.Option("--service", help="Have this machine send the digests.")
     ] = False,
@@ -58,11 +65,13 @@ def init(
     \b
     Examples:
       recommend init library.bib
+      recommend init "First Last" --source "Nature Methods"
       recommend init 2107.07511 --about "conformal prediction" --source stat.ML
     """
+    from recommender.cli import namesakes
     from recommender.settings import load_settings
     from recommender.usecases.language import model_for
-    from recommender.usecases.start import ProfileDraft, typed_source
+    from recommender.usecases.start import ProfileDraft
     from recommender.usecases.workspace import Workspace
 
     settings = load_settings(offline=offline or None)
@@ -70,15 +79,17 @@ def init(
     if path.exists():
         raise UsageError(f"{path} already exists. Edit it, or name a new file with --profile.")
     asking = sys.stdin.isatty() if interactive is None else interactive
-    if not liked and not about and asking:
-        liked, about = ask_taste()
-    if not liked and not about.strip():
-        raise UsageError("Give a library file, a paper's identifier, or a sentence with --about.")
-    draft = ProfileDraft(
-        path.absolute(), name, about, liked or (), [*map(typed_source, source or ())]
-    )
+    if not (liked or about.strip() or asking):
+        raise UsageError(
+            "Give a library file, a paper's identifier, your name, `zotero` for the running "
+            "program, or a sentence with --about."
+        )
     with Workspace(settings, progress=progress_bar) as opened:
-        draft = replace(draft, model=model_for(opened, about))
+        if not liked and not about.strip():
+            liked, about = ask_taste(namesakes.zotero_is_running(opened))
+        likes = namesakes.likes(opened, liked or (), asking)
+        sources = namesakes.sources(opened, source or (), asking)
+        draft = ProfileDraft(path.absolute(), name, about, likes, sources, model_for(opened, about))
         workspace = opened.with_model(draft.model)
         if draft.model:
             tell("note", f"Your sentence is not English, so the profile uses {draft.model}.")
@@ -96,10 +107,12 @@ def init(
 
 
 def _with_sources(workspace: "Workspace", draft: "ProfileDraft", asking: bool) -> "ProfileDraft":
+    from recommender.cli import namesakes
     from recommender.usecases.readers import open_reader
-    from recommender.usecases.start import propose_sources, resolve_likes, typed_source
+    from recommender.usecases.start import propose_sources, resolve_likes
 
     reader = open_reader(workspace, draft.profile())
+    _read_libraries(workspace, reader, draft)
     if draft.sources:
         # A broken library is told before anything is written.
         resolve_likes(workspace, reader, placed=False)
@@ -115,13 +128,29 @@ def _with_sources(workspace: "Workspace", draft: "ProfileDraft", asking: bool) -
     for found in draft.sources:
         tell("note", f"Proposed source: {found.kind} {found.value} ({found.reason})")
     while asking and (typed := ask_sources(bool(draft.sources))):
-        chosen = replace(draft, sources=[*map(typed_source, typed)])
         try:
+            chosen = replace(draft, sources=namesakes.sources(workspace, typed, asking))
             chosen.profile()
             return chosen
-        except ProfileError as error:
+        except (UsageError, SourceError) as error:
             tell("error", str(error))
     return draft
+
+
+def _read_libraries(workspace: "Workspace", reader: "Reader", draft: "ProfileDraft") -> None:
+    """One that gives no paper is kept for later, unless there is nothing else to learn from."""
+    from recommender.usecases.subscriptions import read_library
+
+    failures = []
+    for like in () if workspace.settings.offline else draft.liked:
+        if not isinstance(like, str):
+            try:
+                tell("note", read_library(workspace, reader, like)[0])  # the first list warns
+            except SourceError as error:
+                failures.append(str(error))
+    if failures and len(failures) == len(draft.liked) and not draft.about:
+        raise SourceError("\n".join([*failures, "No profile was written."]))
+    warn(failures)
 
 
 def _show_first_papers(
@@ -143,11 +172,13 @@ def _connect(workspace: "Workspace", draft: "ProfileDraft", url: str, asking: bo
     while not url and asking and (url := ask_channel()):
         try:
             _test(workspace, draft, url)
-        except DeliveryError as error:
+        except (DeliveryError, UsageError) as error:
             tell("error", str(error))
             url = ""
-    if url:
-        tell("note", f"The channel's address is kept in {add_channel(workspace, draft, url)}")
+    if url and (file := add_channel(workspace, draft, url)):
+        tell("note", f"The channel's address is kept in {file}")
+    elif url:
+        tell("note", "A service does not see this shell's variables. Put its own in secrets.env.")
     return bool(url)
 
 
@@ -169,11 +200,22 @@ def _install_service(profile: Path) -> None:
 MAIL_SERVERS = {"gmail.com": "smtp.gmail.com", "icloud.com": "smtp.mail.me.com"}
 
 
-def ask_taste() -> tuple[list[str], str]:
-    """The files or identifiers, and the sentence."""
-    answer = _ask("A library file, some paper identifiers, or a sentence on what you read")
+def ask_taste(has_zotero: bool) -> tuple[list[str], str]:
+    """The files, identifiers or name, and the sentence."""
+    from recommender.usecases.subscriptions import is_link, is_name
+
+    if has_zotero and typer.confirm("Zotero is running. Learn from it?", default=True, err=True):
+        return ["zotero"], ""
+    answer = _ask("Your name, a library's file or link, paper identifiers, or what you read")
+    if not answer:
+        return ask_taste(has_zotero=False)
+    if is_link(answer) or answer.lower() == "zotero":
+        return [answer], ""
     if os.path.exists(os.path.expanduser(answer)):  # noqa: PTH110, PTH111 (Path raises on prose)
         return [answer], ""
+    if is_name(answer) and not answer.rpartition(" ")[2][0].islower():
+        is_person = typer.confirm("Is that an author's name?", default=True, err=True)
+        return ([answer], "") if is_person else ([], answer)
     try:
         words = [word.strip(",") for word in shlex.split(answer)]
     except ValueError:  # an apostrophe
@@ -185,7 +227,7 @@ def ask_taste() -> tuple[list[str], str]:
 
 def ask_sources(have_proposals: bool) -> list[str]:
     otherwise = "Enter keeps the proposed ones" if have_proposals else "Enter for none yet"
-    answer = _ask(f"Sources, such as cs.LG, biorxiv:genomics, pubmed:QUERY ({otherwise})", "")
+    answer = _ask(f"Sources, such as cs.LG, biorxiv:genomics or a journal ({otherwise})", "")
     return [part.strip() for part in answer.split(",") if part.strip()]
 
 

@@ -63,7 +63,8 @@ From = Annotated[
     typer.Option(
         "--from",
         metavar="FILE_OR_URL",
-        help="Rank these in place of the profile's sources. Repeatable; - is standard input.",
+        help="Rank these in place of the profile's sources: a file, a URL, proceedings such as "
+        "icml2025, or - for standard input. Repeatable.",
     ),
 ]
 Top = Annotated[int | None, typer.Option("--top", "-n", min=1, help="How many papers to show.")]

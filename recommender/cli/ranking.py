@@ -40,7 +40,7 @@ def recommend(
     Examples:
       recommend demo
       recommend init library.bib
-      recommend --profile me.yaml --from icml2025.bib --top 20
+      recommend --profile me.yaml --from icml2025 --top 20
     """
     if command := context.invoked_subcommand:
         _hand_on(context, command)

@@ -18,7 +18,7 @@ from recommender.text import TERMINAL_CODE
 
 _XML_MARK = re.compile(
     r"\A\s*(?><!--(?s:.{0,5000}?)-->\s*){0,5}<(?:\?xml|!doctype|"
-    r"(?:html|head|body|rss|(?:\w+:)?feed|rdf:RDF|opml|svg|xml|PubmedArticleSet|OAI-PMH)[\s>])",
+    r"(?:html|head|body|rss|(?:\w+:)?feed|rdf:RDF|opml|svg|xml|PubmedArticleSet|OAI-PMH|collection)[\s>])",
     re.IGNORECASE,
 )
 

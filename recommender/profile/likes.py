@@ -34,7 +34,7 @@ _LONGEST_TITLE = 200
 _LONGEST_CITATION = 300
 _PATH = re.compile(
     r"(?i)(~|\.\.?)?/.*|[a-z]:\\.*|\S+/"
-    r"|.*\.(bib|bibtex|ris|nbib|jsonl?|gz|[ct]sv|xlsx|txt|md|xml|rss|atom|rdf)"
+    r"|.*\.(bib|bibtex|ris|nbib|jsonl?|gz|[ct]sv|xlsx|txt|md|xml|rss|atom|rdf|pdf)"
 )
 _LINK = re.compile(r"(?i)(?>\S*?://)\S*|www\.\S+|[\w.-]+\.(org|com|net|gov|edu|io)(/\S*)?")
 _NEARLY_AN_ID = re.compile(
@@ -160,8 +160,6 @@ def _with_id(written: Mapping[str, object]) -> dict[str, object]:
 
 def _require_prose(written: str) -> None:
     """An abstract may cite a paper or end in a link, but a short line that does so means it."""
-    if written.lower().endswith(".pdf") and not _LINK.match(written):
-        raise ValueError("a PDF cannot be read; give its arXiv id or DOI, or its title")
     is_short = len(written) <= _LONGEST_CITATION
     found = identifiers.find(written)
     if len(found) > 1 and (is_short or len(found) * 8 > written.count(" ")):

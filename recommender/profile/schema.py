@@ -32,9 +32,11 @@ from recommender.profile.sources import (
     JournalSource,
     LiveSource,
     MedrxivSource,
+    ProceedingsSource,
     PubmedSource,
     Sources,
 )
+from recommender.profile.watch import Watch
 
 __all__ = [
     "DAYS",
@@ -56,6 +58,7 @@ __all__ = [
     "LiveLibrary",
     "LiveSource",
     "MedrxivSource",
+    "ProceedingsSource",
     "Profile",
     "PubmedSource",
     "Rules",
@@ -127,6 +130,7 @@ class Profile(Section):
         **dict.fromkeys(Schedule.model_fields, "to indent it under digest"),
         **dict.fromkeys(Alerts.model_fields, "to indent it under alerts"),
         **dict.fromkeys(Rules.model_fields, "to indent it under follow or mute"),
+        **dict.fromkeys(Watch.model_fields, "to indent it under watch"),
         "papers": "liked, or to indent it under digest",
     }
 
@@ -152,6 +156,7 @@ class Profile(Section):
         default_factory=Rules, description="Never shown; wins over follow."
     )
     sources: Sources = Field(default=(), description="Where new papers come from.")
+    watch: Watch = Field(default_factory=Watch, description="Rivals of drafts, and citations.")
     digest: Schedule = Field(default_factory=Schedule, description="When the digest is sent.")
     alerts: Alerts = Field(default_factory=Alerts, description="Exceptional papers, sent at once.")
     channels: Annotated[dict[Name, Channel], BeforeValidator(people.channels)] = Field(

@@ -20,6 +20,8 @@ def not_a_source(value: object) -> str:
         return f"this source has no kind; write `arxiv: {_CATEGORIES[written]}`"
     if written.startswith(("http://", "https://")):
         return "this source has no kind; put `feed: ` before the address"
+    if proceedings_named(written):
+        return "this source has no kind; put `proceedings: ` before it"
     return (
         "this source has no kind; write it like `arxiv: [cs.LG]`, `biorxiv: [neuroscience]`, "
         "`pubmed: crispr`, `journal: 1476-4687`, `feed: URL` or `file: PATH`"
@@ -73,6 +75,25 @@ def issn(value: object) -> str:
     return f"{digits[:4]}-{digits[4:]}"
 
 
+def proceedings_named(text: str) -> str:
+    """`ICML 2025` and `icml25` as `icml2025`; nothing, if the text is no such name."""
+    match = re.fullmatch(r"([a-z]{2,12}?)[ _'-]?v?([0-9]{1,4})", text.strip().lower())
+    if match and match[1] == "pmlr":
+        return f"pmlr{int(match[2])}"
+    if not (match and re.fullmatch("(20)?[0-9]{2}", match[2])):
+        return ""
+    return f"{'neurips' if match[1] == 'nips' else match[1]}20{match[2][-2:]}"
+
+
+def _proceedings(value: object) -> str:
+    if name := proceedings_named(words(value)):
+        return name
+    raise ValueError(
+        f"{shown(value)} names no proceedings; write a venue and a year, like icml2025, "
+        "or use `file:` for a saved list"
+    )
+
+
 def pubmed_query(value: object) -> str:
     if isinstance(value, list | tuple) and len(value) == 1:
         value = value[0]
@@ -107,6 +128,7 @@ Category = Annotated[str, BeforeValidator(arxiv_category)]
 BiorxivSubject = Annotated[str, BeforeValidator(biorxiv_subject)]
 MedrxivSubject = Annotated[str, BeforeValidator(medrxiv_subject)]
 Issn = Annotated[str, BeforeValidator(issn)]
+Volume = Annotated[str, BeforeValidator(_proceedings)]
 
 
 class ArxivSource(Section):
@@ -154,6 +176,16 @@ class JournalSource(Section):
     )
 
 
+class ProceedingsSource(Section):
+    """Whole proceedings. The best of each are sent when it is published."""
+
+    HINTS: ClassVar = {"conference": "proceedings", "venue": "proceedings"}
+
+    proceedings: Annotated[tuple[Volume, ...], BeforeValidator(_some("[,;]"))] = Field(
+        description="Venues with their years: icml2025, acl2025, neurips2025."
+    )
+
+
 class FeedSource(Section):
     """The entries of an RSS or Atom feed."""
 
@@ -172,7 +204,15 @@ class FileSource(Section):
     file: Location = Field(description="A file, folder or glob, relative to the profile.")
 
 
-LiveSource = ArxivSource | BiorxivSource | MedrxivSource | PubmedSource | JournalSource | FeedSource
+LiveSource = (
+    ArxivSource
+    | BiorxivSource
+    | MedrxivSource
+    | PubmedSource
+    | JournalSource
+    | ProceedingsSource
+    | FeedSource
+)
 
 _KINDS: Mapping[str, type[Section]] = {
     "arxiv": ArxivSource,
@@ -180,6 +220,7 @@ _KINDS: Mapping[str, type[Section]] = {
     "medrxiv": MedrxivSource,
     "pubmed": PubmedSource,
     "journal": JournalSource,
+    "proceedings": ProceedingsSource,
     "feed": FeedSource,
     "file": FileSource,
 }

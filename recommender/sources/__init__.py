@@ -12,6 +12,7 @@ from recommender.sources.feed import download, feed_source
 from recommender.sources.http import Http
 from recommender.sources.journal import Journal
 from recommender.sources.lookup import Lookup, look_up
+from recommender.sources.proceedings import Proceedings
 from recommender.sources.pubmed import PubmedQuery
 from recommender.sources.source import Batch, Source
 from recommender.sources.zotero import Zotero
@@ -24,6 +25,7 @@ _SOURCES: dict[type, Callable[[Any, Settings], Iterable[Source]]] = {
     schema.MedrxivSource: lambda spec, _: (PreprintSubject("medRxiv", s) for s in spec.medrxiv),
     schema.PubmedSource: lambda spec, _: [PubmedQuery(spec.pubmed)],
     schema.JournalSource: lambda spec, _: map(Journal, spec.journal),
+    schema.ProceedingsSource: lambda spec, _: map(Proceedings, spec.proceedings),
     schema.FeedSource: lambda spec, settings: [feed_source(spec.feed, settings)],
     schema.AuthorLibrary: lambda spec, _: author_sources(spec.orcid),
     schema.ZoteroLibrary: lambda spec, _: [Zotero(spec.zotero)],

@@ -52,6 +52,7 @@ class RateLimit(StrEnum):
     CROSSREF = "Crossref"
     OPENALEX = "OpenAlex"
     ORCID = "ORCID"
+    SEMANTIC_SCHOLAR = "Semantic Scholar"
     ZOTERO = "Zotero's web API"
     ZOTERO_LOCAL = "The Zotero program"
 
@@ -64,9 +65,12 @@ SPACING: dict[str, float] = {
     "biorxiv.org": 0.5,
     "crossref.org": 1.0,
     "ebi.ac.uk": 0.2,
+    "iclr.cc": 0.3,
     "ncbi.nlm.nih.gov": 0.4,
+    "neurips.cc": 0.3,
     "openalex.org": 0.2,
     "orcid.org": 0.1,
+    "semanticscholar.org": 1.0,
     "zotero.org": 0.2,
 }
 
@@ -145,7 +149,7 @@ LARGEST_REPLY = 64 * 2**20  # after decompression; a full OAI-PMH page is about 
 _MOST_REDIRECTS = 8
 _LOOPBACK = "localhost,127.0.0.1,::1"
 _HEADERS = {
-    "User-Agent": "paper-recommender/1.0 (self-hosted reader of abstracts)",
+    "User-Agent": "paper-recommender/1.1 (self-hosted reader of abstracts)",
     "Accept": "application/atom+xml, application/rss+xml, application/json, "
     "application/xml;q=0.9, */*;q=0.8",
 }

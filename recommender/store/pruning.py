@@ -10,6 +10,7 @@ from recommender.store.database import Session, chunks
 from recommender.store.matching import EXACT, PRINTED
 from recommender.store.papers import insert_all
 from recommender.store.tables import (
+    PROCEEDINGS,
     PUBLIC,
     ListingRow,
     LookupRow,
@@ -43,6 +44,7 @@ def prune(db: Session, before: datetime) -> int:
 def _kept_works(before: datetime) -> Select[Any]:
     # An unchanged file or library is not read again, so its papers would never come back.
     is_library = (col(SourceRow.owner) != PUBLIC) & ~col(SourceRow.key).startswith("feed:")
+    is_library |= col(SourceRow.key).startswith(PROCEEDINGS)
     tied = union(
         select(VoteRow.paper),
         select(SavedRow.paper),

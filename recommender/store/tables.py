@@ -71,6 +71,8 @@ T = TypeVar("T")
 
 PUBLIC = 0
 """The `owner` of what belongs to no reader."""
+PROCEEDINGS = "proceedings:"
+"""Starts the key of a source that is public, and yet read whole, like a file."""
 
 
 class PaperRow(SQLModel, table=True):

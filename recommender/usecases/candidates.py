@@ -10,9 +10,10 @@ from recommender.errors import FormatError, RecommenderError, SourceError, Usage
 from recommender.files import expanded
 from recommender.profile import expand_paths
 from recommender.profile.schema import FileSource, LiveSource
+from recommender.profile.sources import ProceedingsSource, proceedings_named
 from recommender.store import listings
 from recommender.store.listings import Window
-from recommender.store.tables import SourceRow
+from recommender.store.tables import PROCEEDINGS, SourceRow
 from recommender.usecases.ingest import (
     Refreshed,
     complete,
@@ -32,7 +33,7 @@ from recommender.usecases.workspace import Workspace
 WEEK = timedelta(days=7)
 FILES = ("file:", "input:")
 Given = str | Path
-"""A file, folder or glob, a URL, or `-` for standard input."""
+"""A file, folder or glob, a URL, proceedings by name, or `-` for standard input."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -106,6 +107,10 @@ def _check(
         yield store_data(workspace, reader.id, "input:-", "standard input", data)
     elif isinstance(spec, str) and spec.lower().startswith(("http://", "https://")):
         yield _download(workspace, reader, spec)
+    elif isinstance(spec, ProceedingsSource):
+        yield from (_proceedings(workspace, reader, name) for name in spec.proceedings)
+    elif isinstance(spec, str) and (name := proceedings_named(spec)) and not Path(spec).exists():
+        yield _proceedings(workspace, reader, name)
     elif isinstance(spec, str | Path):
         yield from _files(workspace, reader, expanded(spec))
     else:
@@ -122,10 +127,18 @@ def _files(workspace: Workspace, reader: Reader, pattern: Path) -> Iterator[Refr
     return (refresh_file(workspace, reader.id, path) for path in paths)
 
 
+def _proceedings(workspace: Workspace, reader: Reader, name: str) -> Refreshed:
+    from recommender.sources.proceedings import Proceedings
+
+    checked = refresh(workspace, source := Proceedings(name), reader.id)
+    if checked.source.succeeded_at and not (checked.failed or checked.source.position):
+        raise SourceError(source.unpublished)
+    return checked
+
+
 def _download(workspace: Workspace, reader: Reader, url: str) -> Refreshed:
     """The address may hold a feed or any file of papers. What it gives is the reader's own."""
     from recommender.sources import download, feed_source
-    from recommender.store import listings
 
     source = feed_source(url, workspace.settings)
     key = f"input:{source.key}"
@@ -146,7 +159,7 @@ def _is_file(source: SourceRow) -> bool:
 def window_of(source: SourceRow, now: datetime, since: timedelta | None = None) -> Window:
     if since is not None:
         return Window(source.id, listed_from=(now - since).date())
-    if _is_file(source):
+    if _is_file(source) or source.key.startswith(PROCEEDINGS):
         return Window(source.id)
     # A monthly journal's feed dates its items weeks back, and yet they are new to us.
     return Window(source.id, (now - WEEK).date(), now - WEEK if is_feed(source.key) else None)

@@ -12,7 +12,8 @@ from recommender.errors import ProfileError, UsageError
 from recommender.files import expanded
 from recommender.profile import Profile, load_profile, profile_files
 from recommender.profile.likes import LiveLibrary, library_at
-from recommender.profile.sources import JournalSource
+from recommender.profile.sources import JournalSource, ProceedingsSource, proceedings_named
+from recommender.profile.watch import Watch
 from recommender.settings import Settings
 from recommender.store import readers
 from recommender.store.tables import Override, ReaderRow
@@ -132,8 +133,8 @@ SETTING_KEYS = (
     *("follow.authors", "follow.keywords", "mute.authors", "mute.keywords"),
 )
 SECTIONS = {key.partition(".")[0] for key in SETTING_KEYS}
-LINKS = ("libraries", "journals")
-"""Settings too: the parts of `liked` and `sources` that reach only the usual services."""
+LINKS = ("libraries", "journals", "citations")
+"""Settings too: the parts of `liked`, `sources` and `watch` that reach only the usual services."""
 Overrides = dict[str, Override]
 
 
@@ -189,10 +190,17 @@ def _values(profile: Profile) -> dict[str, Any]:
 
 
 def linked(profile: Profile) -> dict[str, list[str]]:
-    """The addresses of the public libraries among the likes, and the ISSNs of the journals."""
+    """The public libraries' addresses, the ISSNs and proceedings, and the watched works."""
     links = (like.link for like in profile.liked if isinstance(like, LiveLibrary))
-    issns = (i for spec in profile.sources if isinstance(spec, JournalSource) for i in spec.journal)
-    return {"libraries": [*dict.fromkeys(filter(None, links))], "journals": [*dict.fromkeys(issns)]}
+    venues = (name for spec in profile.sources for name in _venues(spec))
+    values = (filter(None, links), venues, profile.watch.citations)
+    return {key: [*dict.fromkeys(some)] for key, some in zip(LINKS, values, strict=True)}
+
+
+def _venues(spec: object) -> tuple[str, ...]:
+    if isinstance(spec, JournalSource):
+        return spec.journal
+    return spec.proceedings if isinstance(spec, ProceedingsSource) else ()
 
 
 def _with_links(profile: Profile, values: Mapping[str, Any]) -> Profile:
@@ -201,9 +209,14 @@ def _with_links(profile: Profile, values: Mapping[str, Any]) -> Profile:
         gone = set(before["libraries"]) - set(links)
         kept = [e for e in profile.liked if not (isinstance(e, LiveLibrary) and e.link in gone)]
         changes["liked"] = (*kept, *(library_at(a) for a in links if a not in before["libraries"]))
-    if (issns := values.get("journals")) is not None:
-        others = [spec for spec in profile.sources if not isinstance(spec, JournalSource)]
-        changes["sources"] = (*others, *(JournalSource(journal=(issn,)) for issn in issns))
+    if (names := values.get("journals")) is not None:
+        named = (
+            ProceedingsSource(proceedings=n) if proceedings_named(n) else JournalSource(journal=n)
+            for n in names
+        )
+        changes["sources"] = (*(spec for spec in profile.sources if not _venues(spec)), *named)
+    if (works := values.get("citations")) is not None:
+        changes["watch"] = Watch.model_validate(dict(profile.watch) | {"citations": works})
     return profile.model_copy(update=changes)
 
 

@@ -6,11 +6,15 @@ from datetime import timedelta
 
 import numpy as np
 
+from recommender.errors import SourceError
 from recommender.ranking.arrays import Mask
 from recommender.recommendation import Results
+from recommender.store.deduplication import Deduplicator
 from recommender.store.matching import same_by_title
 from recommender.store.outbox import Pick
+from recommender.store.papers import load
 from recommender.store.reading_list import Saved
+from recommender.store.tables import PUBLIC
 from recommender.text import fold
 from recommender.usecases import periods
 from recommender.usecases.candidates import Given, gather
@@ -117,6 +121,35 @@ def rank(
     return Ranked(scored, feedback, eligible, followed, int(allowed.sum()))
 
 
+def with_best_abstracts(
+    workspace: Workspace, reader: Reader, feedback: Feedback, pool: Pool, count: int
+) -> tuple[Pool, list[str]]:
+    """Some proceedings list only titles. The best of those get abstracts, and the rest drop out."""
+    if workspace.settings.offline or all(paper.abstract for paper in pool.papers):
+        return pool, []
+    from recommender.sources import proceedings
+
+    listed = [one for one in pool.stored if proceedings.has_page(one.paper, workspace.settings)]
+    bare, wanted = {one.key for one in listed if not one.paper.abstract}, min(3 * count + 10, 150)
+    titles = Pool(workspace, reader.id, listed)
+    if not (bare and (ranked := rank(workspace, reader, feedback, titles, count=wanted))):
+        return pool, []
+    best = {key: pick.paper for key, pick in ranked.best(wanted) if key in bare}
+    found, warnings = [], []
+    try:
+        with workspace.progress("Fetching abstracts", len(best)) as advance:
+            for paper in best.values():
+                found.append(proceedings.with_abstract(workspace.http, paper))
+                advance(1)
+    except SourceError as error:
+        warnings.append(f"Some papers are ranked by their titles alone. {error}")
+    with workspace.store.write() as db:
+        Deduplicator(db, PUBLIC, workspace.clock()).add(found)
+        completed = load(db, best).values()
+    others = (one for one in pool.stored if one.key not in bare)
+    return Pool(workspace, reader.id, [*others, *completed]), warnings
+
+
 def owned(pool: Pool, feedback: Feedback) -> Mask:
     """The pool's papers that the reader has voted on, saved or has in their library."""
     kept: list[Vote | Saved] = [*feedback.votes.values(), *feedback.saved.values()]
@@ -146,10 +179,9 @@ def recommend(
     library_warnings = sync_library(workspace, reader)
     candidates = gather(workspace, reader, given, since)
     feedback = completed_feedback(workspace, reader, library_warnings)
-    warnings = [*feedback.warnings, *candidates.warnings]
-    ranked = rank(
-        workspace, reader, feedback, candidates.pool, count=count, depth=depth, interest=interest
-    )
+    pool, failures = with_best_abstracts(workspace, reader, feedback, candidates.pool, count)
+    warnings = [*feedback.warnings, *candidates.warnings, *failures]
+    ranked = rank(workspace, reader, feedback, pool, count=count, depth=depth, interest=interest)
     picks = ranked.best(count) if ranked else []
     warnings += ranked.scored.warnings if ranked else []
     if not picks:

@@ -16,7 +16,9 @@ from recommender.errors import ProfileError, SourceError, UsageError
 from recommender.files import expanded
 from recommender.paper import Paper
 from recommender.profile import Profile, load_profile, parse_profile
-from recommender.profile.subjects import arxiv_category_named
+from recommender.profile.likes import AuthorLibrary, LiveLibrary
+from recommender.profile.sources import proceedings_named
+from recommender.profile.subjects import ARXIV, arxiv_category_named
 from recommender.recommendation import Results
 from recommender.settings import Settings
 from recommender.store import listings
@@ -26,6 +28,7 @@ from recommender.usecases.ingest import Completion, look_up_once
 from recommender.usecases.library import sync_library
 from recommender.usecases.readers import Reader, open_reader
 from recommender.usecases.recommend import recommend
+from recommender.usecases.subscriptions import is_issn
 from recommender.usecases.workspace import ProgressBar, Workspace
 from recommender.vote import Rating
 
@@ -136,7 +139,7 @@ def _home(paper: Paper) -> Proposal | None:
     server = paper.venue.lower()[:7]
     if paper.categories and server in ("biorxiv", "medrxiv"):
         return Proposal(server, paper.categories[0])
-    if paper.categories and _arxiv_id(paper):
+    if paper.categories and (_arxiv_id(paper) or paper.categories[0] in ARXIV):
         return Proposal("arxiv", paper.categories[0])
     if paper.issn and not is_preprint(paper):
         return Proposal("journal", paper.issn, paper.venue)
@@ -165,8 +168,8 @@ class ProfileDraft:
     path: Path
     name: str = ""
     about: str = ""
-    liked: Sequence[str] = ()
-    """Files and identifiers, as they were typed."""
+    liked: Sequence[str | LiveLibrary] = ()
+    """Files and identifiers are as they were typed."""
     sources: Sequence[Proposal] = field(default_factory=tuple)
     model: str = ""
 
@@ -228,46 +231,63 @@ class ProfileDraft:
         return True
 
 
+# Likelier a mistyped category, identifier or file than a word of a journal's name.
+_CODE = re.compile(r"\w{0,2}|[a-z]+-[a-z]{2,4}|\S*([./:\\]\S|\d)\S*")
+
+
 def typed_source(text: str) -> Proposal:
-    """`cs.LG`, `biorxiv:neuroscience`, an ISSN, a feed's address or a file."""
+    """`cs.LG`, `biorxiv:neuroscience`, a journal's name or ISSN, a feed's address or a file."""
     kind, colon, value = text.strip().partition(":")
-    if colon and kind.lower() in ("arxiv", "biorxiv", "medrxiv", "pubmed", "journal", "feed"):
+    kinds = ("arxiv", "biorxiv", "medrxiv", "pubmed", "journal", "proceedings", "feed")
+    if colon and kind.lower() in kinds:
         return Proposal(kind.lower(), value.strip())
     if kind.lower() in ("http", "https"):
         return Proposal("feed", text.strip())
-    if re.fullmatch(r"\d{4}-?\d{3}[\dXx]", text.strip()):
+    if is_issn(text):
         return Proposal("journal", text.strip())
     path = expanded(text.removeprefix("file:"))
-    return Proposal("file", str(path.absolute())) if path.exists() else Proposal("arxiv", text)
+    if path.exists():
+        return Proposal("file", str(path.absolute()))
+    if name := proceedings_named(text):
+        return Proposal("proceedings", name)
+    words = re.split(r"[,;+\s]+", text.strip())
+    is_code = all(word.lower() in ARXIV or _CODE.fullmatch(word) for word in words)
+    return Proposal("arxiv" if is_code else "journal", text.strip())
 
 
 def send_test(workspace: Workspace, name: str, url: str) -> None:
     from recommender.messages.channels import Destination
 
-    secrets.remember(url)
+    secrets.remember(url := secrets.expand(url, workspace.settings))
     note = "This is a test. Your digests will arrive here."
     Destination(url, workspace.settings).notify(name, workspace.clock().date(), [note])
 
 
-def add_channel(workspace: Workspace, draft: ProfileDraft, url: str) -> Path:
-    """The address goes into the secrets file, which is returned; the profile only names it."""
-    label = "mail" if url.startswith("mailto") else "slack" if "slack" in url[:24] else "channel"
+def add_channel(workspace: Workspace, draft: ProfileDraft, url: str) -> Path | None:
+    """The address goes into the secrets file, which is returned, unless it names its secrets."""
+    start = url.lower().removeprefix("${")[:24]
+    label = "mail" if start.startswith("mail") else "slack" if "slack" in start else "channel"
     names = (f"{label.upper()}_URL{f'_{n}' if n > 1 else ''}" for n in itertools.count(1))
     name = next(name for name in names if secrets.lookup(name, workspace.settings) in (None, url))
-    file = secrets.store_secret(name, url, workspace.settings)
+    file = None if "${" in url else secrets.store_secret(name, url, workspace.settings)
+    entry = f"${{{name}}}  # set in {secrets.FILE_NAME}" if file else _quoted(url)
     with draft.path.open("a", encoding="utf-8") as profile:
-        profile.write(f"\nchannels:\n  {label}: ${{{name}}}  # set in {secrets.FILE_NAME}\n")
+        profile.write(f"\nchannels:\n  {label}: {entry}\n")
     return file
 
 
-def _like(typed: str) -> str:
+def _like(typed: str | LiveLibrary) -> str:
+    if isinstance(typed, AuthorLibrary):
+        return f"{'openalex' if typed.orcid.startswith('A') else 'orcid'}: {_quoted(typed.orcid)}"
+    if not isinstance(typed, str):
+        return f"zotero: {json.dumps(typed.zotero.model_dump(exclude_defaults=True))}"
     if identifier := identifiers.parse(f"pmid:{typed}" if typed.isdecimal() else typed):
         return _quoted(identifier)
     path = expanded(typed)
     if not path.exists():
         raise UsageError(
-            f"{typed} is neither a file nor an arXiv id, DOI or PMID. Correct it, or give a "
-            "sentence with --about."
+            f"{typed} is neither a file nor a full name, ORCID iD, arXiv id, DOI or PMID. "
+            "Correct it, or give a sentence with --about."
         )
     return f"file: {_quoted(str(path.absolute()))}"
 

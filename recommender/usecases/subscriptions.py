@@ -1,23 +1,35 @@
 """Authors, Zotero libraries and journals that a reader gives by a name or a link."""
 
 import re
-from collections.abc import Sequence
+from contextlib import suppress
 from typing import TYPE_CHECKING
 
 from pydantic import ValidationError
 
-from recommender.errors import SourceError, UsageError
-from recommender.profile.likes import LiveLibrary, library_at, library_link
+from recommender.errors import ProfileError, SourceError, UsageError
+from recommender.names import first_last
+from recommender.profile.likes import (
+    AuthorLibrary,
+    LiveLibrary,
+    ZoteroLibrary,
+    library_at,
+    library_link,
+)
 from recommender.store import listings
 from recommender.text import tidy
+from recommender.usecases.feedback import current_feedback
 from recommender.usecases.ingest import refresh, some_of
-from recommender.usecases.readers import Reader, change_settings, linked
+from recommender.usecases.readers import Reader, change_settings, linked, open_reader
 from recommender.usecases.workspace import Workspace
 
 if TYPE_CHECKING:
     from recommender.sources.namesakes import Namesake
 
 MOST_LINKS = 50  # of each kind, since all readers share the services' budgets
+ADVICE = {
+    AuthorLibrary: "A file of the papers, or their identifiers, will do as well.",
+    ZoteroLibrary: "For a private library, set ZOTERO_KEY before `recommend init`, or export it.",
+}
 _WORD = r"[^\W\d_]+(?:(?:\.?[-'’][^\W\d_]+)|\.[^\W\d_](?=\.))*\.?"
 _NAME = re.compile(rf"({_WORD}(?:,? {_WORD}){{1,4}}?|[一-鿿가-힣]{{2,4}})(?: at (.+))?")
 
@@ -27,8 +39,19 @@ def is_name(text: str) -> bool:
     return len(text) < 200 and bool(_NAME.fullmatch(tidy(text)))
 
 
+def is_issn(text: str) -> bool:
+    """By its shape, so that a mistyped one is not taken for a name."""
+    return bool(re.fullmatch(r"(?i)([ep]?-?issn:? ?)?\d{4}\W?\d{3}[\dx]", text.strip()))
+
+
+def is_link(text: str) -> bool:
+    try:
+        return bool(library_link(tidy(text)))
+    except ValueError:  # one that cannot be followed, as `library_named` will explain
+        return True
+
+
 def people_named(workspace: Workspace, text: str) -> "list[Namesake]":
-    from recommender.names import first_last
     from recommender.sources import namesakes
 
     if not is_name(text):
@@ -76,7 +99,10 @@ def read_library(workspace: Workspace, reader: Reader, library: LiveLibrary) -> 
         listed = [e for one in checked for e in listings.listed(db, listings.Window(one.source.id))]
     warnings = [line for one in checked for line in one.warnings]
     if not listed:
-        raise SourceError(" ".join([f"No papers were found for {library.label}.", *warnings]))
+        advice = ADVICE[type(library)] if library.link else ""
+        raise SourceError(
+            tidy(" ".join([f"No papers came from {library.label}.", *warnings, advice]))
+        )
     titles = {entry.work: f"“{entry.paper.heading[:80]}”" for entry in listed}
     return [f"Liked from {library.label}: {some_of([*titles.values()])}.", *warnings]
 
@@ -85,23 +111,19 @@ def add_library(workspace: Workspace, reader: Reader, library: LiveLibrary) -> l
     """From the web inbox. Gives what `read_library` does."""
     if not library.link:  # the Zotero program here is the operator's, and not this reader's
         raise UsageError("The Zotero program can be named only in the profile's file.")
-    _require_room(linked(reader.profile)["libraries"])
     lines = read_library(workspace, reader, library)
-    change(workspace, reader, "libraries", add=[library.link])
+    change(workspace, reader, "libraries", add=library.link)
+    with suppress(ProfileError):  # the operator is told of that
+        current_feedback(workspace, open_reader(workspace, reader.written))
     return lines
 
 
 def change(
-    workspace: Workspace, reader: Reader, kind: str, add: Sequence[str] = (), remove: str = ""
-) -> Reader:
-    """Add to the reader's `libraries` or `journals`, or remove one."""
-    before = linked(reader.profile)[kind]
-    if add:
-        _require_room([*before, *add[1:]])
-    after = [one for one in dict.fromkeys([*before, *add]) if one != remove]
-    return change_settings(workspace, reader, {kind: after}, {kind: before})
-
-
-def _require_room(links: list[str]) -> None:
-    if len(links) >= MOST_LINKS:
+    workspace: Workspace, reader: Reader, kind: str, add: str = "", remove: str = ""
+) -> None:
+    """Add to one of the reader's `LINKS`, or remove from it."""
+    before = linked(open_reader(workspace, reader.written).profile)[kind]
+    if add and len(before) >= MOST_LINKS:
         raise UsageError(f"{MOST_LINKS} is the most that can be added here. Remove one first.")
+    after = [one for one in dict.fromkeys([*before, add]) if one and one != remove]
+    change_settings(workspace, reader, {kind: after}, {kind: before})

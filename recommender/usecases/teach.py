@@ -31,14 +31,14 @@ def begin(workspace: Workspace, reader: Reader, sentence: str, pasted: str) -> l
         raise UsageError(
             f"That is more than {MOST_PASTED} papers. Upload them as a file under Settings."
         )
-    _note_beginning(workspace, reader)
+    note_beginning(workspace, reader)
     found = votes.act_on(workspace, reader, votes.Action.LIKE, named)
-    _note_beginning(workspace, reader)  # again, since pasted likes are no ratings of the round
+    note_beginning(workspace, reader)  # again, since pasted likes are no ratings of the round
     change_settings(workspace, reader, {"about": sentence})
     return found.warnings
 
 
-def _note_beginning(workspace: Workspace, reader: Reader) -> None:
+def note_beginning(workspace: Workspace, reader: Reader) -> None:
     """A first digest waits for the round that begins now."""
     with workspace.store.write() as db:
         row = readers.get(db, reader.id)

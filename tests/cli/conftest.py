@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import pytest
 
 from recommender.cli import main
+from tests.support.http import Server
 
 
 @dataclass
@@ -38,3 +39,13 @@ def cli(monkeypatch, capsys, tmp_path):
         return Outcome(ending.value.code or 0, *capsys.readouterr())
 
     return run
+
+
+@pytest.fixture
+def services(monkeypatch):
+    """One server for the stand-ins of several services, each under its setting's name."""
+    names = ("orcid", "openalex", "arxiv_author", "crossref", "pmlr", "neurips")
+    with Server() as server:
+        for name in (*names, "zotero", "zotero_local", "zotero_site"):
+            monkeypatch.setenv(f"RECOMMEND_{name.upper()}_URL", f"{server.url}/{name}")
+        yield server

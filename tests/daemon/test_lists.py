@@ -1,6 +1,8 @@
 import threading
 import time
 
+from tests.stand_ins.proceedings import ProceedingsStandIn
+from tests.support.http import Server
 from tests.support.lab import ids_in, ids_of
 from tests.support.shelf import write_papers
 
@@ -109,3 +111,19 @@ def test_a_list_of_identifiers_waits_for_their_abstracts(lab):
     lab.arxiv.heal()
     (mail,) = lab.run(minutes=31)
     assert ids_in(mail.text) == ids_of(good)
+
+
+def test_proceedings_get_one_best_of_when_they_appear(lab):
+    with Server() as server:
+        site = ProceedingsStandIn(server)
+        site.pmlr(235, "Proceedings of ICML 2024", lab.papers(1))
+        lab.restart(**site.settings)
+        lab.profile(sources=[{"proceedings": "icml2025"}])
+        assert lab.run() == []
+        assert lab.health().healthy
+        site.pmlr(267, "Proceedings of ICML 2025", lab.papers(12) + lab.papers(5, "robot"))
+        (mail,) = lab.run(hours=7)
+        assert mail.subject == "Best of ICML 2025: 10 papers"
+        lab.profile("late", sources=[{"proceedings": "icml2025"}])
+        mails = [mail for days in (20, 1, 40) for mail in lab.run(days=days)]
+    assert [m.recipients for m in mails if "Conformal" in m.text] == [["late@example.org"]]

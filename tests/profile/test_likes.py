@@ -55,7 +55,6 @@ def test_an_identifier_is_read_however_it_is_written(load, written, identifier):
         ("A title https://example.org/paper", "mixes a link"),
         ("2107.07511 the tutorial", "any remark after a #"),
         ("2107.07511, 2404.10010", "several identifiers"),
-        ("paper.pdf", "a PDF cannot be read"),
         ("file:library.bib", "no space after"),
         ("BERT: Pre-training", "in quotes"),
         ("{title: ''}", "has no text"),

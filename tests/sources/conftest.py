@@ -12,6 +12,7 @@ from tests.stand_ins.latency import latency
 from tests.support.http import Server
 
 SERVICES = (
+    *("acl", "neurips", "pmlr", "semanticscholar"),
     "orcid",
     "arxiv_author",
     "biorxiv",

@@ -33,10 +33,11 @@ def read_json(document: object) -> Reading | None:
 def read_xml(data: bytes, name: str) -> Reading | None:
     """`None` where no service sends such XML; `FormatError` for a service's error."""
     from recommender.formats import markup
-    from recommender.formats.replies import arxiv, pubmed
+    from recommender.formats.replies import arxiv, proceedings, pubmed
 
     readers = {
         "OAI-PMH": arxiv.read_oai,
+        "collection": proceedings.read_anthology,
         "PubmedArticleSet": pubmed.read_articles,
         "eFetchResult": pubmed.read_articles,
         "eSearchResult": pubmed.read_search_xml,

@@ -1,0 +1,128 @@
+"""A conference's proceedings, which are waited for until they are published."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+from datetime import UTC, date, datetime, timedelta
+
+from recommender import formats
+from recommender.errors import SourceError
+from recommender.files import decode
+from recommender.formats.reading import Reading
+from recommender.formats.replies import proceedings
+from recommender.paper import Paper
+from recommender.settings import Settings
+from recommender.sources.http import BadReply, Http
+from recommender.sources.source import Batch, Position, Stored, broke_off, losses
+from recommender.store.tables import PROCEEDINGS
+
+ANTHOLOGY_VENUES = (
+    *("aacl", "acl", "cl", "coling", "conll", "eacl", "emnlp", "findings", "ijcnlp", "inlg"),
+    *("lrec", "naacl", "semeval", "sigdial", "tacl", "wmt"),
+)
+READ_AGAIN = timedelta(days=30)  # late papers are rare, and a volume is several megabytes
+_SECONDS = 120
+
+
+class ProceedingsPosition(Position):
+    read_on: date | None = None
+    """Empty until the volume is published."""
+
+
+class Proceedings:
+    private = False
+    host = "Proceedings"
+    interval = timedelta(hours=6)
+
+    def __init__(self, name: str) -> None:
+        """The name is a venue and a year, or `pmlr` and a volume's number."""
+        self._venue = name.rstrip("0123456789")
+        self._number = int(name.removeprefix(self._venue))
+        self.key = PROCEEDINGS + name
+        self.label = f"{self._venue.upper().replace('NEURIPS', 'NeurIPS')} {self._number}"
+
+    @property
+    def unpublished(self) -> str:
+        notice = f"The proceedings of {self.label} are not published yet."
+        if self._venue not in ("iclr", "icml", "neurips"):
+            return notice
+        venue = f"{self.label.split()[0]}.cc/{self._number}/Conference"
+        return (
+            f"{notice} Meanwhile, open https://api2.openreview.net/notes?content.venueid={venue}"
+            "&limit=1000&offset=0 in a browser, save a file for each thousand, and give --from "
+            "their folder."
+        )
+
+    def fetch(self, http: Http, stored: Stored, now: datetime) -> Iterator[Batch]:
+        position, today = ProceedingsPosition.model_validate(stored), now.astimezone(UTC).date()
+        if position.read_on and today - READ_AGAIN < position.read_on <= today:
+            return
+        try:
+            reading = self._read(http.within(_SECONDS))
+        except BadReply as error:
+            if error.reply.status != 404:
+                raise
+            reading = Reading()
+        if reading.truncated:
+            raise broke_off(self.label)
+        year = self._number if self._venue != "pmlr" else None
+        papers = [
+            replace(paper, venue=self.label, year=paper.year or year, kind="conference", date=None)
+            for paper in reading.papers
+            if not paper.title.startswith(("Preface", "Front Matter"))
+        ]
+        position.read_on = today if papers else position.read_on
+        yield Batch(papers, position, losses(self.label, reading))
+
+    def _read(self, http: Http) -> Reading:
+        settings, venue = http.settings, self._venue
+        if venue in ANTHOLOGY_VENUES:
+            url = f"{settings.acl_url}/{self._number}.{venue}.xml"
+            return http.get(url, "The ACL Anthology").read(proceedings.read_anthology)
+        if site := _sites(settings).get(venue):
+            return Reading(self._listed(http, f"{site}/paper_files/paper/{self._number}"))
+        if not (volume := self._number if venue == "pmlr" else self._volume(http)):
+            return Reading()
+        url = f"{settings.pmlr_url}/v{volume}/assets/bib/bibliography.bib"
+        return http.get(url, "PMLR").read(formats.read)
+
+    def _volume(self, http: Http) -> int | None:
+        try:
+            index = http.get(f"{http.settings.pmlr_url}/proceedings.yaml", "PMLR").read(decode)
+        except BadReply as error:  # its 404 must not pass for a volume that is still to come
+            raise SourceError(str(error), error.retry_after) from None
+        if not (volumes := proceedings.pmlr_volumes(index)):
+            raise SourceError("PMLR sent no list of its volumes. Try again later.")
+        # A workshop's description names its conference too.
+        whole = rf"(?i)(?:Proceedings of )?{self._venue} (\d{{4}})(?: Proceedings)?"
+        years = {int(m[1]): n for n, said in volumes.items() if (m := re.fullmatch(whole, said))}
+        if not years or min(years) > self._number:
+            raise SourceError(
+                f"{self.label} is not among the proceedings of PMLR, the ACL Anthology, NeurIPS "
+                "or ICLR. Give a volume of PMLR by its number, as in pmlr267, or save the "
+                "publisher's BibTeX or CSV and name that file."
+            )
+        return years.get(self._number)
+
+    def _listed(self, http: Http, url: str) -> list[Paper]:
+        """A year's page may hold one small track, and link to the others."""
+        page = http.get(url, self.label).read(decode)
+        tracks = dict.fromkeys(re.findall(rf"""/{self._number}(/vol[\w-]+)["']""", page))
+        pages = [page, *(http.get(url + track, self.label).read(decode) for track in tracks)]
+        if not (papers := [p for one in pages for p in proceedings.listed_papers(one, url)]):
+            raise SourceError(f"The page of {self.label} lists no papers. {self.unpublished}")
+        return papers
+
+
+def has_page(paper: Paper, settings: Settings) -> bool:
+    """Whether it is from a site whose lists leave the abstracts out."""
+    return paper.url.startswith(tuple(f"{site}/paper_files/" for site in _sites(settings).values()))
+
+
+def with_abstract(http: Http, paper: Paper) -> Paper:
+    page = http.get(paper.url, f"The site of {paper.venue}").read(decode)
+    return replace(paper, abstract=proceedings.abstract_on(page))
+
+
+def _sites(settings: Settings) -> dict[str, str]:
+    return {"neurips": settings.neurips_url, "iclr": settings.iclr_url}
