@@ -69,7 +69,7 @@ class Proceedings:
         papers = [
             replace(paper, venue=self.label, year=paper.year or year, kind="conference", date=None)
             for paper in reading.papers
-            if not paper.title.startswith(("Preface", "Front Matter"))
+            if not paper.title.startswith(("Proceedings of ", "Preface", "Front Matter"))
         ]
         position.read_on = today if papers else position.read_on
         yield Batch(papers, position, losses(self.label, reading))
