@@ -12,7 +12,7 @@ from datetime import datetime, timedelta
 import numpy as np
 
 from daemon import pools, schedule
-from daemon.builder import Draft, MessageBuilder
+from daemon.builder import MessageBuilder, Outgoing
 from daemon.sources import Followed
 from recommender.ranking.arrays import Floats, Mask, best_first
 from recommender.store.outbox import Pick
@@ -40,8 +40,8 @@ def write(builder: MessageBuilder, sources: Sequence[Followed]) -> None:
             urgent = candidates.pool.mask_of_works(_urgent_works(builder, sources))
             rows = ranked.scored.rows
             picks, account = _choose(builder, ranked, account, candidates.new[rows], urgent[rows])
-    draft = Draft("alert", f"alert {builder.now.isoformat()}", picks, []) if picks else None
-    builder.record(member.progress.but(alert_marks=marks, budget=account), draft)
+    outgoing = Outgoing("alert", f"alert {builder.now.isoformat()}", picks, []) if picks else None
+    builder.record(member.progress.but(alert_marks=marks, budget=account), outgoing)
 
 
 def _urgent_works(builder: MessageBuilder, sources: Sequence[Followed]) -> set[int]:

@@ -3,13 +3,14 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from datetime import date, datetime
-from functools import cached_property
+from functools import cache, cached_property
 
 import numpy as np
 
 from daemon import schedule
 from daemon.cycle import RETRY, Cycle, Member, channels_for
 from daemon.pools import Pools
+from daemon.summaries import with_summaries
 from recommender.errors import ProfileError
 from recommender.messages.message import Message, MessageKind
 from recommender.paper import StoredPaper
@@ -20,12 +21,14 @@ from recommender.store.database import Session
 from recommender.store.outbox import Pick
 from recommender.store.progress import Progress
 from recommender.store.tables import MessageRow
+from recommender.usecases import groups
 from recommender.usecases.feedback import Feedback, current_feedback, stored_feedback
 from recommender.usecases.ingest import complete
 from recommender.usecases.library import sync_library
 from recommender.usecases.pool import Pool
 from recommender.usecases.recommend import Ranked, rank
 from recommender.usecases.scoring import examples_of, require_a_like
+from recommender.usecases.workspace import Workspace
 
 
 class WriteConflict(Exception):
@@ -33,7 +36,7 @@ class WriteConflict(Exception):
 
 
 @dataclass(frozen=True, slots=True)
-class Draft:
+class Outgoing:
     """A message before it is stored. Its `key` keeps it from being written twice."""
 
     kind: MessageKind
@@ -41,6 +44,8 @@ class Draft:
     picks: Sequence[Pick]
     notes: list[str]
     label: str = ""
+    channels: Sequence[str] = ()
+    """By default, all that take its kind."""
 
 
 @dataclass
@@ -51,7 +56,7 @@ class MessageBuilder:
     member: Member
     pools: Pools
     now: datetime
-    drafts: list[Draft] = field(default_factory=list)
+    written: list[Outgoing] = field(default_factory=list)
     _feedback: Feedback | None = None
 
     @property
@@ -81,7 +86,8 @@ class MessageBuilder:
             problem = redact(str(error))
             warning = f"{problem} Meanwhile your likes count as they were before."
             feedback = replace(stored_feedback(workspace, reader), warnings=[warning])
-        require_a_like(reader, feedback, examples_of(reader, feedback))
+        if not reader.profile.members:
+            require_a_like(reader, feedback, examples_of(reader, feedback))
         self.note_problem(problem)
         return feedback
 
@@ -109,21 +115,49 @@ class MessageBuilder:
             self.cycle.model_error = self.cycle.model_error or redact(ranked.scored.model_error)
         return ranked
 
-    def record(self, state: Progress, draft: Draft | None = None) -> None:
+    def best(self, pool: Pool) -> tuple[list[Pick], list[str]]:
+        """The papers for a digest or a list, and warnings."""
+        profile = self.member.profile
+        if not profile.members:
+            ranked = self.rank(pool)
+            if ranked is None:
+                return [], []
+            return ranked.best(profile.digest.papers, floor=True), ranked.scored.warnings
+        muted, sent = pool.matcher.matches(profile.mute), self.feedback().sent
+        left = [
+            one for row, one in enumerate(pool.stored) if row not in muted and one.work not in sent
+        ]
+
+        @cache
+        def pool_for(own: Workspace) -> Pool:
+            return Pools(replace(self.cycle, workspace=own)).of(self.member.reader.id, left)
+
+        readers = (self.cycle.readers.get(name) for name in profile.members)
+        members = [one for one in readers if one and not one.profile.members]
+        return groups.best(self.cycle.workspace, members, pool_for, profile.digest.papers), []
+
+    def set_aside(self, picks: Sequence[Pick]) -> None:
+        """Keep these out of the rankings that follow in this cycle."""
+        with self.cycle.workspace.store.read() as db:
+            works = papers.works(db, [key for key, _ in picks]).values()
+        self.feedback().sent.update(dict.fromkeys(works, self.today))
+
+    def record(self, state: Progress, outgoing: Outgoing | None = None) -> None:
         """One transaction holds a message, its papers, its deliveries and all that it settles."""
-        keys = [key for key, _ in draft.picks] if draft else []
+        if outgoing:
+            outgoing = replace(
+                outgoing, picks=with_summaries(self.cycle, self.member, outgoing.picks)
+            )
         store = self.cycle.workspace.store
         if not self.cycle.dry:
             with store.write() as db:
-                state = self._write(db, state, draft, keys)
+                state = self._write(db, state, outgoing)
         self.member.progress = state
-        if draft is None:
+        if outgoing is None:
             return
-        self.drafts.append(draft)
-        if keys and draft.kind != "digest":  # which comes last
-            with store.read() as db:
-                works = [found.work for found in papers.load(db, keys).values()]
-            self.feedback().sent.update(dict.fromkeys(works, self.today))
+        self.written.append(outgoing)
+        if outgoing.kind != "digest":  # which comes last
+            self.set_aside(outgoing.picks)
 
     def messages(self) -> list[Message]:
         name = self.member.name
@@ -131,30 +165,31 @@ class MessageBuilder:
             Message(
                 one.kind, name, self.today, [pick for _, pick in one.picks], one.notes, one.label
             )
-            for one in self.drafts
+            for one in self.written
         ]
 
-    def _write(
-        self, db: Session, state: Progress, draft: Draft | None, keys: list[int]
-    ) -> Progress:
+    def _write(self, db: Session, state: Progress, outgoing: Outgoing | None) -> Progress:
+        # That a paper cites the reader, or rivals their draft, is news even if it was sent.
+        keys = [key for key, p in (outgoing.picks if outgoing else ()) if not (p.cites or p.draft)]
         reader = self.member.reader.id
         after = progress.advance(db, reader, state)
         if after is None or (keys and outbox.any_sent(db, reader, keys)):
             raise WriteConflict
-        if draft:
-            key = draft.key
+        if outgoing:
+            key = outgoing.key
             if outbox.has_key(db, reader, key):  # imported, or from when the clock was wrong
                 key = f"{key} {after.turn}"
             row = MessageRow(
                 reader=reader,
                 key=key,
-                kind=draft.kind,
+                kind=outgoing.kind,
                 day=self.today,
-                label=draft.label,
-                notes=list(map(redact, draft.notes)),
+                label=outgoing.label,
+                notes=list(map(redact, outgoing.notes)),
                 created_at=self.now,
             )
-            outbox.post(db, row, draft.picks, channels_for(self.member.profile, draft.kind))
+            channels = outgoing.channels or channels_for(self.member.profile, outgoing.kind)
+            outbox.post(db, row, outgoing.picks, channels)
         return after
 
     def _offline(self) -> Feedback:

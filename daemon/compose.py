@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from functools import partial
 
-from daemon import alerts, digests, lists, profiles
+from daemon import alerts, digests, drafts, lists, profiles
 from daemon.builder import MessageBuilder, WriteConflict
 from daemon.cycle import RETRY, Cycle, Member, channels_for, is_newcomer
 from daemon.digests import News
@@ -70,8 +70,9 @@ def _serve(builder: MessageBuilder, news: News) -> None:
 
 
 def _write(builder: MessageBuilder, news: News, has_digests: bool, has_alerts: bool) -> None:
+    drafts.write(builder)
     daily = lists.write(builder) if has_digests else builder.member.sources
-    if has_alerts and builder.member.profile.alerts.per_week:
+    if has_alerts and builder.member.profile.alerts.per_week and not builder.member.profile.members:
         alerts.write(builder, daily)
     if has_digests:
         digests.write(builder, daily, news)

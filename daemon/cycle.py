@@ -8,8 +8,9 @@ from datetime import datetime, timedelta
 
 from daemon.sources import Followed
 from recommender.errors import RecommenderError, StoreError
-from recommender.messages.channels import channels_of
+from recommender.messages.channels import channels_of, is_private
 from recommender.profile import Profile
+from recommender.profile.summaries import Summaries
 from recommender.secrets import redact
 from recommender.sources import Source
 from recommender.store.progress import Progress
@@ -68,7 +69,7 @@ def is_lab_member(profile: Profile) -> bool:
 def is_newcomer(profile: Profile) -> bool:
     """A lab member whose likes are to come through the web inbox. Having none is no fault."""
     names_taste = profile.about or profile.liked or profile.interests or profile.disliked
-    return bool(profile.email and profile.sources and not names_taste)
+    return bool(profile.email and profile.sources and not (names_taste or profile.members))
 
 
 @dataclass
@@ -83,6 +84,10 @@ class Cycle:
     """Lines on what is still wrong, which a service should not log every minute."""
     model_error: str | None = None
     """`None` until the model has been needed."""
+    readers: dict[str, Reader] = field(default_factory=dict)
+    """Everyone who is served, by name."""
+    summary_seconds: list[float] = field(default_factory=list)
+    summary_errors: dict[Summaries, str] = field(default_factory=dict)
 
     def say(self, line: str) -> None:
         self.report.lines.append(redact(line))
@@ -95,6 +100,10 @@ class Cycle:
         for warning in map(redact, warnings):
             member.withheld.append(warning)
             self.complain(f"{member.name}: {warning}")
+
+    def is_private(self, profile: Profile, channel: str) -> bool:
+        everyone = (reader.profile for reader in self.readers.values())
+        return is_private(profile, channel, everyone, self.workspace.settings)
 
     def is_time(self, retry_at: datetime | None) -> bool:
         """A wait of more than a day is the work of a wrong clock."""

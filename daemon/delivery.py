@@ -21,11 +21,10 @@ from recommender.recommendation import Recommendation
 from recommender.secrets import redact
 from recommender.store import outbox
 from recommender.store.database import Session
-from recommender.store.outbox import Pick, Waiting
+from recommender.store.outbox import FIRST_RETRY, SLOWEST_RETRY, Pick, Waiting
 from recommender.store.tables import ChannelRow
+from recommender.usecases import drafts, saving
 
-FIRST_RETRY = timedelta(minutes=1)
-SLOWEST_RETRY = timedelta(hours=1)
 MOST_WASTED = timedelta(minutes=2)
 """On the failures of one server in one cycle. A lab's mail server can hang for every member."""
 
@@ -41,6 +40,9 @@ def deliver(cycle: Cycle, members: Sequence[Member]) -> None:
         for name in waiting[reader]
         if name in channels_of(active[reader].profile)
     ]
+    for member in (member for member in members if member.reader.id in waiting):
+        with cycle.alone(member.name):
+            _save(cycle, member)
     clock, wasted = cycle.workspace.clock, defaultdict[str, timedelta](timedelta)
     for channel in sorted(channels, key=lambda channel: channel.failures):
         member, start = active[channel.reader], clock()
@@ -53,6 +55,17 @@ def deliver(cycle: Cycle, members: Sequence[Member]) -> None:
         if channel.error:
             cycle.report.failed = True
             cycle.complain(f"{member.name}: messages wait for {channel.name}. {channel.error}")
+
+
+def _save(cycle: Cycle, member: Member) -> None:
+    """Pausing stops messages, and not this."""
+    workspace = cycle.workspace.with_model(member.profile.model)
+    for channel, waiting in saving.owed(workspace, member.reader):
+        if cycle.is_time(channel.retry_at):
+            saving.deliver(workspace, member.reader, channel, waiting, cycle.beat)
+        if channel.error:
+            cycle.report.failed = True
+            cycle.complain(f"{member.name}: papers wait for {channel.name}. {channel.error}")
 
 
 def _is_due(cycle: Cycle, channel: ChannelRow, waiting: Sequence[Waiting]) -> bool:
@@ -84,12 +97,11 @@ def _try(cycle: Cycle, member: Member, channel: ChannelRow, waiting: list[Waitin
     except DeliveryError as error:
         _record_failure(cycle, channel, str(error))
         return
-    channel.succeeded_at, channel.error, channel.failures = cycle.workspace.clock(), "", 0
-    channel.failing_since = channel.retry_at = None
+    now = cycle.workspace.clock()
     with cycle.workspace.store.write() as db:
         for one in pending:  # a recipient that was waited for may have left the URL
-            one.save(db, target, channel.succeeded_at)
-        outbox.put_channel(db, channel)
+            one.save(db, target, now)
+        outbox.record_success(db, channel, now)
 
 
 def _serve(
@@ -104,8 +116,12 @@ def _serve(
     for batch in batches([one for one in pending if one.is_owed(to)], workspace.clock()):
         left = _left_for(to, batch)
         today = schedule.local_date(member.profile.digest, workspace.clock())
+        picks = [pick for _, _, pick in left.values()]
+        channel = batch[0].delivery.channel
+        if any(pick.draft for pick in picks) and cycle.is_private(member.profile, channel):
+            picks = drafts.with_passages(workspace, member.reader, picks)
         message = replace(
-            _message(to, batch, [pick for _, _, pick in left.values()], member.name, today),
+            _message(to, batch, picks, member.name, today),
             links=links_for(workspace, member.reader),
             host=socket.gethostname(),
         )
@@ -120,20 +136,13 @@ def _serve(
                     one.save(db, target, workspace.clock())
             workspace.store.save_state(only_deliveries=True)
         whom = f" ({to.name})" if len(target.recipients) > 1 else ""
-        cycle.say(
-            f"{member.name}: sent {_described(message)} to {batch[0].delivery.channel}{whom}."
-        )
+        cycle.say(f"{member.name}: sent {_described(message)} to {channel}{whom}.")
     return ""
 
 
 def _record_failure(cycle: Cycle, channel: ChannelRow, cause: str, at_once: bool = False) -> None:
-    now = cycle.workspace.clock()
-    wait = back_off(channel.failures, FIRST_RETRY, SLOWEST_RETRY)
-    channel.error, channel.failures = redact(cause), channel.failures + 1
-    channel.failing_since = channel.failing_since or now
-    channel.retry_at = None if at_once else now + wait
     with cycle.workspace.store.write() as db:
-        outbox.put_channel(db, channel)
+        outbox.record_failure(db, channel, cause, cycle.workspace.clock(), at_once)
 
 
 def _described(message: Message) -> str:

@@ -4,8 +4,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime, timedelta
 
-from daemon import health, pools, schedule
-from daemon.builder import Draft, MessageBuilder
+from daemon import citations, drafts, health, pools, schedule
+from daemon.builder import MessageBuilder, Outgoing
 from daemon.cycle import is_lab_member
 from daemon.schedule import dates_missed, dates_owed, time_on
 from daemon.sources import Followed
@@ -54,6 +54,7 @@ def write(builder: MessageBuilder, sources: Sequence[Followed], news: News) -> N
     day = schedule.due_date(member.profile.digest, state, builder.now)
     if day is None and not builder.cycle.send_now:
         return
+    citing, waiting = citations.section(builder)
     choice = _choose(builder, sources)
     failing = [source.state for source in sources if source.state.error and not source.file]
     failed = [source.state.label for source in sources if source.state.error]
@@ -66,11 +67,11 @@ def write(builder: MessageBuilder, sources: Sequence[Followed], news: News) -> N
     if day:
         state = state.but(served_day=day, served_at=builder.now)
     key = f"digest {day}" if day else f"now {builder.now.isoformat()}"
-    if choice.picks:
+    if choice.picks or citing:
         lines, state = _notes(builder, state, news)
-        lines = [*_on_the_gap(builder), *choice.warnings, *lines]
-        draft = Draft("digest", key, choice.picks, lines)
-        builder.record(state.but(silence=None, last_digest=builder.now), draft)
+        lines = [*_on_the_gap(builder), *choice.warnings, *lines, *waiting]
+        outgoing = Outgoing("digest", key, [*choice.picks, *citing], lines)
+        builder.record(state.but(silence=None, last_digest=builder.now), outgoing)
     else:
         silence = Silence(since=builder.now, scored=choice.scored, failed=failed)
         _keep_silent(builder, state, news, key, silence, is_scheduled=day is not None)
@@ -92,13 +93,9 @@ def _choose(builder: MessageBuilder, sources: Sequence[Followed]) -> _Choice:
     unseen = candidates.new & ~owned(pool, feedback) & ~pool.mask_of_works(feedback.sent)
     if not unseen.any():
         return _Choice()
-    ranked = builder.rank(pool)
-    if ranked is None:
-        return _Choice(scored=int(unseen.sum()))
-    picks = ranked.best(member.profile.digest.papers, floor=True)
+    picks, warnings = builder.best(pool)
     # The operator hears of a failing model anyway.
-    warnings = [] if is_lab_member(member.profile) else ranked.scored.warnings
-    return _Choice(picks, int(unseen.sum()), warnings)
+    return _Choice(picks, int(unseen.sum()), [] if is_lab_member(member.profile) else warnings)
 
 
 def _may_wait(builder: MessageBuilder, failing: Sequence[SourceState]) -> bool:
@@ -128,7 +125,7 @@ def _keep_silent(
     latest: Silence,
     is_scheduled: bool,
 ) -> None:
-    had_list = any(draft.kind == "list" for draft in builder.drafts) and not latest.scored
+    had_list = any(outgoing.kind == "list" for outgoing in builder.written) and not latest.scored
     if not had_list:
         builder.cycle.say(f"{builder.member.name}: no digest, since {health.cause_of(latest)}.")
     if had_list or not (is_scheduled or latest.scored):
@@ -140,12 +137,12 @@ def _keep_silent(
         scored=before.scored + latest.scored,
         failed=list(dict.fromkeys(before.failed + latest.failed)),
     )
-    state, draft = state.but(silence=silence), None
+    state, outgoing = state.but(silence=silence), None
     if _is_time_to_explain(builder, silence, latest):
         lines, state = _notes(builder, state, news)
         reason = health.silence_note(silence, builder.member.profile.digest.zone)
-        draft = Draft("digest", key, [], [reason, *lines])
-    builder.record(state, draft)
+        outgoing = Outgoing("digest", key, [], [reason, *lines])
+    builder.record(state, outgoing)
 
 
 def _is_time_to_explain(builder: MessageBuilder, silence: Silence, latest: Silence) -> bool:
@@ -189,6 +186,8 @@ def _standing_warnings(builder: MessageBuilder) -> Iterator[str]:
     member, zone = builder.member, builder.member.profile.digest.zone
     feedback = builder.feedback()
     yield from (line for line in feedback.warnings if line not in feedback.lookup_warnings)
+    yield from citations.problems(builder.cycle.workspace, member.reader)
+    yield from drafts.problems(builder)
     for source in member.sources:
         if source.silent_since(member.progress.started_at, builder.now):
             yield health.idle_source_note(source.state, zone)

@@ -14,6 +14,7 @@ from daemon.sources import Followed, files_of, followed, live_sources, remote_li
 from recommender.messages.channels import channels_of
 from recommender.messages.wording import count
 from recommender.profile import Profile
+from recommender.profile.saving import by_name
 from recommender.store import listings, outbox, progress, readers
 from recommender.store.listings import SourceState
 from recommender.store.outbox import Waiting
@@ -134,7 +135,7 @@ def channel_parts(
     now: datetime,
 ) -> Iterator[PartHealth]:
     """The profile's channels, and then those that were removed while messages waited."""
-    zone, names = profile.digest.zone, channels_of(profile)
+    zone, names = profile.digest.zone, channels_of(profile) | by_name(profile.save_to)
     for name in names:
         row, size = rows.get(name), len(waiting.get(name, ()))
         if row and row.error and row.failing_since:

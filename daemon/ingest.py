@@ -8,12 +8,12 @@ from concurrent.futures import ALL_COMPLETED, FIRST_COMPLETED, Future, wait
 from functools import partial
 from pathlib import Path
 
-from daemon import health
+from daemon import citations, health
 from daemon.cycle import Cycle, Member
-from daemon.profiles import Stamp, stamp_of
 from daemon.sources import File, files_of, followed
 from recommender.background import in_background
 from recommender.errors import SourceError
+from recommender.files import Stamp, stamp_of
 from recommender.sources import Http, Source
 from recommender.store import listings
 from recommender.usecases.ingest import (
@@ -77,6 +77,9 @@ def _start_fetching(cycle: Cycle, members: Sequence[Member]) -> dict[str, Future
     for member in members:
         for source in (*member.live, *member.libraries):
             by_host[source.host][owner_of(source, member.reader.id), source.key] = source
+    # No member waits for these, and what comes late is in the next digest.
+    for owner, source in citations.sources(cycle, members):
+        by_host[source.host][owner, source.key] = source
     workspace, places = cycle.workspace, threading.Semaphore(MOST_HOSTS)
 
     def fetch(http: Http, sources: dict[tuple[int, str], Source]) -> None:

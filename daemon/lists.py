@@ -3,7 +3,7 @@
 from datetime import timedelta
 
 from daemon import health, pools, schedule
-from daemon.builder import Draft, MessageBuilder
+from daemon.builder import MessageBuilder, Outgoing
 from daemon.cycle import RETRY, is_lab_member
 from daemon.sources import Followed
 from recommender.messages.wording import count
@@ -71,10 +71,11 @@ def _write(builder: MessageBuilder, source: Followed, window: Window) -> bool:
     pool = builder.pools.of(member.reader.id, papers)
     size, wanted = count(len(pool), "paper"), member.profile.digest.papers
     workspace, feedback = builder.cycle.workspace, builder.feedback()
-    pool, failures = with_best_abstracts(workspace, member.reader, feedback, pool, wanted)
-    ranked = builder.rank(pool)
-    picks = ranked.best(wanted, floor=True) if ranked else []
-    if ranked is None or not picks:
+    failures: list[str] = []
+    if not member.profile.members:
+        pool, failures = with_best_abstracts(workspace, member.reader, feedback, pool, wanted)
+    picks, warnings = builder.best(pool)
+    if not picks:
         nothing = f"nothing was new and good enough among the {size} in {file.label}"
         builder.cycle.say(f"{member.name}: no best-of message, since {nothing}.")
         builder.record(member.progress.but(lists=lists))
@@ -84,10 +85,10 @@ def _write(builder: MessageBuilder, source: Followed, window: Window) -> bool:
         builder.cycle.withhold(builder.member, file.warnings or ())
     else:
         notes[0] += " `recommend search` finds the rest."
-        notes += [*ranked.scored.warnings, *(file.warnings or ())]
-    draft = Draft("list", f"list {file.id} {file.latest}", picks, notes, file.label)
+        notes += [*warnings, *(file.warnings or ())]
+    outgoing = Outgoing("list", f"list {file.id} {file.latest}", picks, notes, file.label)
     state = member.progress.but(lists=lists, last_digest=builder.now, silence=None)
-    builder.record(state, draft)
+    builder.record(state, outgoing)
     return True
 
 

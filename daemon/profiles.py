@@ -12,7 +12,7 @@ from typing import Any
 from daemon.cycle import Cycle, Member, channels_for
 from daemon.sources import live_sources, remote_libraries
 from recommender.errors import FormatError, ProfileError, UsageError
-from recommender.files import decode
+from recommender.files import Stamp, decode, stamp_of
 from recommender.paper import short_hash
 from recommender.profile import Profile, load_profile, profile_files
 from recommender.profile.loading import SUFFIXES
@@ -22,18 +22,8 @@ from recommender.store import progress, readers
 from recommender.store.database import Store
 from recommender.store.progress import Progress
 from recommender.store.tables import ReaderRow
+from recommender.usecases import groups
 from recommender.usecases.readers import Overrides, Reader, open_reader
-
-Stamp = tuple[int, ...]
-
-
-def stamp_of(path: Path) -> Stamp:
-    """It differs whenever the file has changed. The time of that change comes first."""
-    try:
-        status = path.stat()
-    except OSError:
-        return ()
-    return status.st_mtime_ns, status.st_ctime_ns, status.st_size, status.st_ino
 
 
 def no_profile_in(path: Path) -> str:
@@ -122,7 +112,10 @@ class ProfileSet:
             chosen.append(rivals[0][1])
             for path, _ in rivals[1:]:
                 faults[path] = name_is_taken(path, name, rivals[0][0])
-        self.profiles, self.faults = chosen, faults
+        for group in (one for one in chosen if one.members and one.path):
+            if problem := groups.unknown_members(group, chosen):
+                faults.setdefault(Path(group.path or ""), problem)
+        self.profiles, self.faults = [groups.with_sources(one, chosen) for one in chosen], faults
 
     def _precedence(self, rival: tuple[Path, Profile], serving: Path | None) -> tuple[Any, ...]:
         path, profile = rival
@@ -186,6 +179,7 @@ class MemberLoader:
         for fault in self.faults.values():
             cycle.report.wrong_profiles = True
             cycle.complain(fault)
+        cycle.readers = {name: one.reader for name, one in known.items()}
         return [_member(cycle, one, stored.get(one.reader.id)) for one in known.values()]
 
     def _open(self, cycle: Cycle, profile: Profile, row: ReaderRow | None) -> _Known:
@@ -253,7 +247,8 @@ def change_secrets(content: dict[str, Any], change: Callable[[str], str]) -> Non
     places = [
         *((channel, "url") for channel in content.get("channels", {}).values()),
         *((source, "feed") for source in content.get("sources", ())),
-        *((like.get("zotero", {}), "key") for like in likes),
+        *((one.get("zotero", {}), "key") for one in (*likes, *content.get("save_to", ()))),
+        *((content.get("summaries") or {}, key) for key in ("url", "key")),
     ]
     for holder, key in places:
         if holder.get(key):

@@ -11,7 +11,7 @@ from recommender.settings import Settings
 from recommender.sources import Source, sources_for
 from recommender.store.listings import SourceState
 from recommender.store.tables import PROCEEDINGS
-from recommender.usecases.ingest import file_key, owner_of
+from recommender.usecases.ingest import ALERTS, file_key, owner_of
 
 LONG_SILENCE = timedelta(days=14)
 
@@ -22,7 +22,7 @@ Survey = Mapping[tuple[int, str], SourceState]
 class File:
     path: Path
     watched: bool
-    """It was found in a folder or by a glob, and not named."""
+    """A list that was found in a folder or by a glob, and not named."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -67,7 +67,9 @@ def followed(reader: int, live: list[Source], files: list[File], survey: Survey)
     def state(owner: int, key: str, label: str) -> SourceState:
         return survey.get((owner, key)) or SourceState(0, owner, key, label)
 
+    uploaded = survey.get((reader, ALERTS))
     return [
+        *([Followed(uploaded, File(Path(uploaded.label), watched=False))] if uploaded else []),
         *(Followed(state(owner_of(s, reader), s.key, s.label)) for s in live),
         *(Followed(state(reader, file_key(f.path), f.path.name), f) for f in files),
     ]
@@ -76,4 +78,5 @@ def followed(reader: int, live: list[Source], files: list[File], survey: Survey)
 def _files(profile: Profile) -> Iterator[File]:
     for spec in profile.sources:
         if isinstance(spec, FileSource):
-            yield from (File(path, path != spec.file) for path in expand_paths(spec.file))
+            for path in expand_paths(spec.file):
+                yield File(path, path != spec.file and path.suffix.lower() not in (".eml", ".pdf"))

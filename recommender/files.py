@@ -37,6 +37,18 @@ def status_of(path: Path) -> os.stat_result:
     return max((part.stat() for part in parts), key=lambda status: status.st_mtime_ns)
 
 
+Stamp = tuple[int, ...]
+
+
+def stamp_of(path: Path) -> Stamp:
+    """It differs whenever the file has changed. The time of that change comes first."""
+    try:
+        status = status_of(path)
+    except OSError:
+        return ()
+    return status.st_mtime_ns, status.st_ctime_ns, status.st_size, status.st_ino
+
+
 def printable(path: Path | str) -> str:
     """A file's name need not be UTF-8, but what is stored must."""
     return str(path).encode(errors="backslashreplace").decode()

@@ -73,6 +73,16 @@ def first_last(name: str) -> str:
     return " ".join([*words[cut:], *words[:cut], *suffixes])
 
 
+def given_and_family(name: str) -> tuple[str, str]:
+    """As a reference manager keeps them. A group, or a single word, is all family name."""
+    words = first_last(name).split()
+    cut = len(words) - 1
+    while cut > 1 and (_SUFFIX.fullmatch(words[cut]) or words[cut - 1] in _PARTICLES):
+        cut -= 1
+    cut = 0 if _GROUP.search(name) else cut
+    return " ".join(words[:cut]), " ".join(words[cut:])
+
+
 def surname(name: str) -> str:
     """The folded last word of the family name, on which all spellings of a name agree."""
     family = _parse(name).family

@@ -36,7 +36,20 @@ class Recommendation:
     followed: str = ""
     """The `follow` rule that it matches, such as `author Judea Pearl`."""
     extra: bool = False
-    """It is listed only for that rule, in the section of followed papers."""
+    """It is listed only for that rule, or for what it `cites`, in a section of its own."""
+    cites: tuple[str, ...] = ()
+    """The titles of the watched works that it cites."""
+    self_citation: bool = False
+    draft: str = ""
+    """The name of the draft that it was compared with."""
+    passage: str = ""
+    """The draft's sentence that matches the paper's. It is never stored."""
+    uncited: bool = False
+    """The draft has references, and this paper is not among them."""
+    members: tuple[str, ...] = ()
+    """In a group's digest: whom it is for."""
+    summary: str = ""
+    """Machine-written, and not to be trusted."""
 
 
 @dataclass(frozen=True, slots=True)

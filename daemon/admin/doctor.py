@@ -5,22 +5,29 @@ from collections.abc import Callable, Iterator
 from contextlib import closing
 from dataclasses import dataclass
 from functools import partial
+from importlib.util import find_spec
 from pathlib import Path
 
+from daemon.drafts import NO_CHANNEL
 from daemon.process.embedder import ChildEncoder
 from daemon.profiles import ProfileSet
-from recommender import formats
+from daemon.summaries import PATIENCE
+from recommender import formats, sample
 from recommender.clock import system_clock
-from recommender.errors import FormatError, ProfileError, RecommenderError, StoreError
-from recommender.messages.channels import channels_of, destination
+from recommender.errors import FormatError, ProfileError, RecommenderError, SourceError, StoreError
+from recommender.messages.channels import channels_of, destination, is_private
 from recommender.profile import FileSource, LibraryFile, Profile, expand_paths
 from recommender.profile.schema import LiveLibrary
+from recommender.profile.summaries import Summaries
 from recommender.secrets import redact
 from recommender.settings import Settings
 from recommender.sources import Http, Source, sources_for
+from recommender.sources.citations import OpenAlexCitations
+from recommender.sources.summaries import summarise
 from recommender.store import backups, listings, readers
 from recommender.store.database import Store
 from recommender.store.tables import PUBLIC
+from recommender.usecases import drafts, groups, saving
 
 LOW_DISK = 200 * 2**20
 
@@ -28,7 +35,7 @@ LOW_DISK = 200 * 2**20
 @dataclass(frozen=True, slots=True)
 class Check:
     part: str
-    """profile, store, model, source or channel."""
+    """profile, store, model, source, channel, or a key of the profile such as save_to."""
     ok: bool
     summary: str
 
@@ -49,6 +56,53 @@ def examine(settings: Settings, send_test: bool) -> Iterator[Check]:
         for name in channels_of(profile):
             trial = partial(_channel, settings, profile, name, send_test)
             yield _try("channel", f"{name} of {profile.name}", trial)
+    with closing(Http(settings, patient=False)) as http:
+        for profile in profile_set.profiles:
+            for part, attempt in _extras(http, profile, profile_set.profiles):
+                yield _try(part, profile.name, attempt)
+    if find_spec("mcp"):
+        yield Check("mcp", True, "the SDK is installed, so `recommend mcp` can serve assistants")
+
+
+def _extras(
+    http: Http, profile: Profile, everyone: list[Profile]
+) -> Iterator[tuple[str, Callable[[], str]]]:
+    yield from (("save_to", partial(saving.check, http, target)) for target in profile.save_to)
+    for path in profile.watch.drafts:
+        yield "draft", partial(_draft, http.settings, path, profile, everyone)
+    if entries := profile.watch.citations:
+        yield "citations", partial(_citations, http, entries[0])
+    if profile.summaries:
+        yield "summaries", partial(_summary, http, profile.summaries)
+    if profile.members:
+        names = [one.name for one in groups.members_among(profile, everyone) if one.groups]
+        yield "members", lambda: f"ranks for {', '.join(names) or 'nobody'}"
+
+
+def _draft(settings: Settings, path: Path, profile: Profile, everyone: list[Profile]) -> str:
+    draft = drafts.read(path)
+    private = [c for c in channels_of(profile) if is_private(profile, c, everyone, settings)]
+    if not private:
+        raise ProfileError(NO_CHANNEL)
+    return " ".join([f"{draft.name} is watched through {', '.join(private)}.", *draft.warnings])
+
+
+def _citations(http: Http, entry: str) -> str:
+    if http.settings.offline:
+        return "not asked while offline"
+    *_, last = OpenAlexCitations([entry], per_day=5, per_fetch=1).fetch(http, {}, system_clock())
+    if last.warnings:
+        raise SourceError(" ".join(last.warnings))
+    return f"OpenAlex answers for {entry}"
+
+
+def _summary(http: Http, endpoint: Summaries) -> str:
+    if http.settings.offline:
+        return "not asked while offline"
+    paper = formats.read_file(sample.PAPERS).papers[0]
+    if not (summary := summarise(http.within(PATIENCE), endpoint, paper)):
+        raise SourceError(f"{endpoint.model} wrote no summary. Try another model.")
+    return f"{endpoint.model} writes “{summary}”"
 
 
 def _try(part: str, name: str, trial: Callable[[], str]) -> Check:

@@ -80,6 +80,7 @@ class _Repository:
     def _add_profile(self, profile: Profile) -> Path:
         content = profile.model_dump(mode="json", exclude_defaults=True, exclude={"path"})
         content["digest"] = content.get("digest", {}) | {"timezone": str(profile.digest.zone)}
+        self._leave_behind(content)
         change_secrets(content, self._as_reference)
         self.secrets |= {
             name for one in channels_of(profile).values() for name in _REFERENCE.findall(one.url)
@@ -93,6 +94,13 @@ class _Repository:
         file.parent.mkdir(exist_ok=True)
         file.write_text(yaml.safe_dump(content, allow_unicode=True, sort_keys=False), "utf-8")
         return file
+
+    def _leave_behind(self, content: dict[str, Any]) -> None:
+        if content.get("watch", {}).pop("drafts", None):
+            self.warnings.append("Drafts never leave this machine, so GitHub does not watch them.")
+        if any("notes" in target for target in content.get("save_to", ())):
+            content["save_to"] = [one for one in content["save_to"] if "notes" not in one]
+            self.warnings.append("GitHub cannot write notes on this machine, and does not try.")
 
     def _as_reference(self, value: str) -> str:
         """A secret that the profile writes out must not be committed."""
@@ -117,6 +125,8 @@ class _Repository:
         elif "file" not in entry:
             yield entry
         for file in expand_paths(Path(entry["file"])) if "file" in entry else ():
+            if file.is_dir():
+                raise UsageError(f"{file} is a mailbox, which GitHub cannot follow. Remove it.")
             if file.stat().st_size > LARGEST_FILE:
                 raise UsageError(f"{file} is too large for GitHub. Export it without attachments.")
             if file not in self.copied:

@@ -21,6 +21,7 @@ from recommender.store import readers
 from recommender.store.database import store_url
 from recommender.store.locks import LockKind, lock_on
 from recommender.store.tables import ReaderRow
+from recommender.usecases import drafts
 from recommender.usecases.readers import as_changed, open_reader
 from recommender.usecases.workspace import Workspace
 
@@ -116,8 +117,11 @@ class Lab:
         with self._between_cycles():
             # The file first: without their history, it would have every paper sent again.
             retired = _retire(file) if file else None
-            with self.workspace.store.write() as db:
-                if row := readers.find(db, name):
+            with self.workspace.store.read() as db:
+                row = readers.find(db, name)
+            if row:
+                drafts.remove(self.workspace, row.id)
+                with self.workspace.store.write() as db:
                     readers.erase(db, row.id)
             readers.scrub(self.workspace.store)
         return retired

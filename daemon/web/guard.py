@@ -52,7 +52,7 @@ def check_request() -> ResponseReturnValue | None:
         return None
     if not admitted:
         return render_template("sign_in.html", next="" if is_post else here()), 403
-    if request.endpoint == "settings.upload":
+    if request.endpoint in ("settings.upload", "settings.watch_draft"):
         request.max_content_length = LARGEST_UPLOAD
     if is_post and not _same(request.form.get("csrf", ""), g.form_token):
         abort(403, "This page is out of date, so nothing was changed. Reload it and try again.")

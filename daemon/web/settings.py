@@ -19,7 +19,7 @@ from recommender.messages.wording import count, plain
 from recommender.names import split_authors
 from recommender.profile import Profile
 from recommender.profile.schema import DAYS, Rules
-from recommender.usecases import uploads
+from recommender.usecases import drafts, uploads
 from recommender.usecases.candidates import stored_pool
 from recommender.usecases.readers import change_settings, linked
 
@@ -51,17 +51,38 @@ def save() -> ResponseReturnValue:
 
 @pages.post("/settings/libraries")
 def upload() -> ResponseReturnValue:
-    file = request.files.get("library")
-    name = plain(PureWindowsPath(file.filename or "").name)[-120:] if file else ""
-    if not file or not name:
-        return _page("Choose a file first."), 400
     try:
-        done = uploads.add(site.writing, signed_in(), name, file.read())
+        name, data = _chosen_file("library")
+        if alerts := uploads.add_if_alerts(site.writing, signed_in(), name, data):
+            return _done(f"{name}: {count(alerts, 'paper')} from alerts will be ranked.")
+        done = uploads.add(site.writing, signed_in(), name, data)
     except FormatError as error:
         return _page(error), 400
     if done.replaces:
         return _done(f"{name}: {done.added:,} added, {done.removed:,} removed.", done.warnings)
     return _done(f"{name}: {count(done.added, 'paper')} added to your likes.", done.warnings)
+
+
+@pages.post("/settings/drafts")
+def watch_draft() -> ResponseReturnValue:
+    try:
+        draft = drafts.upload(site.writing, signed_in().id, *_chosen_file("draft"))
+    except (FormatError, UsageError) as error:
+        return _page(error), 400
+    return _done(f"{draft.name} is being watched.", draft.warnings)
+
+
+@pages.post("/settings/drafts/remove")
+def remove_draft() -> ResponseReturnValue:
+    drafts.remove(site.writing, signed_in().id, request.form["draft_name"])
+    return _done("The draft is removed.")
+
+
+def _chosen_file(field: str) -> tuple[str, bytes]:
+    file = request.files.get(field)
+    if not file or not (name := plain(PureWindowsPath(file.filename or "").name)[-120:]):
+        raise FormatError("Choose a file first.")
+    return name, file.read()
 
 
 @pages.post("/settings/libraries/<int:source>/remove")
@@ -91,7 +112,12 @@ def _form() -> tuple[Values, Values]:
         if request.endpoint != "settings.save":
             return shown, shown
     typed = {name: form.get(name, str(shown[name])).replace("\r\n", "\n") for name in TEXTS}
-    return shown, typed | {"paused": "paused" in form, "digest.days": form.getlist("digest.days")}
+    typed_groups = "groups" in form if "in_group" in form else shown["groups"]
+    return shown, typed | {
+        "groups": typed_groups,
+        "paused": "paused" in form,
+        "digest.days": form.getlist("digest.days"),
+    }
 
 
 def _is_edited() -> bool:
@@ -120,6 +146,9 @@ def _page(error: object = None) -> str:
         health=reader_health(site.viewing, reader),
         libraries=uploads.uploaded(site.viewing, reader),
         set_aside=uploads.uploaded(site.viewing, reader, uploads.SET_ASIDE),
+        drafts=drafts.uploaded(site.viewing, reader.id),
+        draft_problems=drafts.watched(site.viewing, reader)[1],
+        groups=[one.name for one in site.profile_set.profiles if reader.name in one.members],
         linked=linked(reader.profile),
         venues={one.paper.issn: one.paper.venue for one in pool.stored},
         feed=feed_link(site.viewing, reader),
@@ -134,7 +163,7 @@ def _zones() -> list[str]:
 
 def _parsed(values: Values, shown: Values) -> Values:
     rules = {name: _rules(name, str(values[name]), str(shown[name]).splitlines()) for name in RULES}
-    return {name: values[name] for name in (*TEXTS, "paused", "digest.days")} | rules
+    return {name: values[name] for name in (*TEXTS, "paused", "groups", "digest.days")} | rules
 
 
 def _values(profile: Profile) -> Values:
@@ -142,6 +171,7 @@ def _values(profile: Profile) -> Values:
     rules = (follow.authors, follow.keywords, mute.authors, mute.keywords)
     return {name: "\n".join(lines) for name, lines in zip(RULES, rules, strict=True)} | {
         "paused": profile.paused,
+        "groups": profile.groups,
         "digest.at": digest.at.isoformat("seconds" if digest.at.second else "minutes"),
         "digest.days": list(digest.days),
         "digest.timezone": digest.timezone,

@@ -18,9 +18,11 @@ from daemon.web.links import Grant, Purpose, Tokens
 from recommender.messages import wording
 from recommender.messages.formulas import to_html, to_text
 from recommender.paper import StoredPaper
+from recommender.recommendation import Recommendation
 from recommender.secrets import redact
 from recommender.store.outbox import Pick
 from recommender.store.tables import MessageRow
+from recommender.usecases import drafts
 from recommender.usecases.feedback import Feedback
 from recommender.usecases.inbox import visible_paper
 from recommender.usecases.readers import Reader, stored_reader
@@ -110,6 +112,7 @@ def add_template_helpers(templates: Environment) -> None:
         next_digest_at=lambda: next_digest_at(site.viewing, signed_in()),
     )
     templates.globals.update(nearest_like=wording.nearest_like, flags=wording.marks, here=here)
+    templates.globals.update(remarks=remarks, SUMMARY=wording.SUMMARY)
 
 
 def marked(abstract: str, sentence: str) -> Markup:
@@ -118,20 +121,19 @@ def marked(abstract: str, sentence: str) -> Markup:
     return Markup("{}<mark>{}</mark>{}").format(*map(to_html, abstract.partition(sentence)))
 
 
+def remarks(pick: Recommendation) -> list[str]:
+    return wording.remarks(*drafts.with_passages(site.viewing, signed_in(), [pick]))
+
+
 def sections(picks: Sequence[Pick]) -> list[tuple[str, list[Pick]]]:
-    """By interest, and then by score, with the followed section last."""
-    several = wording.has_several_interests([pick for _, pick in picks])
-    found: dict[str, list[Pick]] = {}
-    for key, pick in sorted(picks, key=lambda entry: entry[1].extra):
-        interest = (pick.interest or "Other papers") if several else ""
-        found.setdefault(wording.FOLLOWED if pick.extra else interest, []).append((key, pick))
-    return [(name, sorted(some, key=lambda one: -one[1].score)) for name, some in found.items()]
+    found = wording.sections([pick for _, pick in picks])
+    return [(name, [picks[place] for place in places]) for name, places in found.items()]
 
 
 def message_name(message: MessageRow) -> str:
     if message.kind == "list" and message.label:
         return f"Best of {message.label}"
-    return message.kind.capitalize()
+    return message.label or message.kind.capitalize()
 
 
 def day(date: dt.date) -> str:

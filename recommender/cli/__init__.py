@@ -6,7 +6,7 @@ Use cases are imported inside the commands, so that `--help` and votes start qui
 import atexit
 import gc
 
-from recommender.cli import explain, files, init, ranking, votes
+from recommender.cli import explain, files, init, mcp, ranking, votes
 from recommender.cli.output import application, run
 
 app = application()
@@ -22,6 +22,7 @@ for command in (
 app.command("list")(votes.list_)
 app.command()(files.export)
 app.command("import")(files.import_)
+app.command()(mcp.mcp)
 
 
 def main() -> None:

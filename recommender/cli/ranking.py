@@ -9,9 +9,9 @@ import typer
 
 from recommender.cli import options
 from recommender.cli.context import opened, progress_bar
-from recommender.cli.options import OnePaper
 from recommender.cli.output import show_results, tell
 from recommender.errors import UsageError
+from recommender.files import expanded
 
 Exhaustive = Annotated[
     bool, typer.Option("--exhaustive", help="Embed every candidate, and not only a shortlist.")
@@ -45,20 +45,19 @@ def recommend(
     if command := context.invoked_subcommand:
         _hand_on(context, command)
         return
+    from recommender.usecases import groups
     from recommender.usecases.recommend import recommend as rank_sources
     from recommender.usecases.scoring import Depth
 
     with opened(profile, offline, output, sources or ()) as (workspace, reader):
         depth = Depth.EXHAUSTIVE if exhaustive else Depth.STORED
-        results = rank_sources(
-            workspace,
-            reader,
-            given=sources or (),
-            top=top,
-            since=since,
-            depth=depth,
-            interest=interest,
-        )
+        given = sources or ()
+        if reader.profile.members:
+            results = groups.recommend(workspace, reader, given, top, since)
+        else:
+            results = rank_sources(
+                workspace, reader, given=given, top=top, since=since, depth=depth, interest=interest
+            )
     show_results(results, format, output)
     if results.failed:
         raise typer.Exit(1)
@@ -122,23 +121,28 @@ def search(
 
 
 def similar(
-    named: OnePaper,
+    named: Annotated[str, typer.Argument(metavar="ID", help="An id, a row number, or a draft.")],
     profile: options.ProfileOption = None,
     top: options.Top = None,
     format: options.ListFormat = None,
     output: options.Output = None,
     offline: options.Offline = False,
 ) -> None:
-    """Show the stored papers that are most like one paper.
+    """Show the stored papers that are most like one paper, or like a draft of yours.
 
     \b
-    Example:
+    Examples:
       recommend similar arxiv:2107.07511
+      recommend similar draft.tex
     """
-    from recommender.usecases import references, search, votes
+    from recommender.usecases import drafts, references, search, votes
 
-    with opened(profile, offline, output) as (workspace, reader):
-        [paper] = votes.resolve(workspace, reader, [named]).papers
-        found = search.similar(workspace, reader, paper, top or 10)
+    files = [named] if drafts.is_file_name(named) else []
+    with opened(profile, offline, output, files) as (workspace, reader):
+        if files:
+            found = drafts.similar(workspace, reader, drafts.read(expanded(named)), top or 10)
+        else:
+            [paper] = votes.resolve(workspace, reader, [named]).papers
+            found = search.similar(workspace, reader, paper, top or 10)
         results = references.shown(workspace, reader, found.picks, found.warnings)
     show_results(results, format, output)

@@ -1,7 +1,8 @@
 """Where a profile's messages go, and sending them there through Apprise."""
 
 import socket
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
+from contextlib import suppress
 from dataclasses import replace
 from datetime import date
 from logging import DEBUG
@@ -27,11 +28,12 @@ class Destination:
         self, url: str, settings: Settings, recipient: str = "", *, shared: bool = False
     ) -> None:
         secrets.remember(url)
-        self._url = url
+        self.url = url
         self.recipients = services.recipients_of(url, settings, recipient)
         self._service = self.recipients[0].service
         self.is_mail = is_mail(type(self._service))
-        self.is_personal = self.is_mail and len(self.recipients) == 1 and not shared
+        self.is_shared = shared or len(self.recipients) > 1
+        self.is_personal = self.is_mail and not self.is_shared
         self._style = style_for(self._service)
         self._format = self._style.format
         if self.is_mail:
@@ -40,9 +42,10 @@ class Destination:
 
     def parts(self, message: Message) -> list[Part]:
         """The message split between papers, the same way each time. Notes are in the first part."""
+        message = replace(message, is_personal=self.is_personal, is_named=not self.is_personal)
         if not self.is_mail:
             return chat_parts(message, self._style)
-        parts = mail_parts(replace(message, is_personal=self.is_personal))
+        parts = mail_parts(message)
         return parts if self._format == "html" else [replace(p, body=p.text) for p in parts]
 
     def send(self, part: Part) -> None:
@@ -72,7 +75,7 @@ class Destination:
                 f"it timed out after {seconds:g} seconds, though the message may still "
                 "arrive. Check the service and the network."
             )
-        return "" if result else explain(attempt, self._url)
+        return "" if result else explain(attempt, self.url)
 
     def check(self, problems: Mapping[str, str]) -> None:
         """Raises `DeliveryError` for any problems, which are given by the recipient's name."""
@@ -117,6 +120,22 @@ def is_shared(profile: Profile, name: str) -> bool:
     except ProfileError:  # _defaults.yaml is being edited, and may well hold the channel
         return True
     return channel.shared or defaults.get(name) == channel
+
+
+def is_private(
+    profile: Profile, name: str, everyone: Iterable[Profile], settings: Settings
+) -> bool:
+    """Whether no other reader sees it. One person may well have two profiles and one mailbox."""
+    try:
+        target = destination(profile, name, settings)
+    except DeliveryError:
+        return False
+    theirs = set()
+    for other in () if target.is_mail else everyone:
+        for channel in other.channels.values() if other.name != profile.name else ():
+            with suppress(UsageError):
+                theirs.add(secrets.expand(channel.url, settings))
+    return not target.is_shared and target.url not in theirs
 
 
 _LOCAL = ("localhost", "127.0.0.1", "::1", "[::1]")

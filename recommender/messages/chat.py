@@ -54,8 +54,9 @@ def _lines(entry: Entry, markup: Verbatim) -> Iterator[str]:
         yield markup.url(entry.link)
     score = "" if entry.score is None else f"Score {entry.score}"
     yield markup.text(" · ".join(filter(None, (score, *entry.marks, entry.byline))))
-    if entry.sentence:
-        yield markup.text(f"“{entry.sentence}”")
+    if entry.summary or entry.sentence:
+        yield markup.text(entry.summary or f"“{entry.sentence}”")
+    yield from map(markup.text, entry.remarks)
     like = f"{entry.lead} “{entry.like}”" if entry.like else ""
     words = f"In common: {', '.join(entry.words)}" if entry.words else ""
     yield markup.text(" · ".join(filter(None, (like, words))))

@@ -13,7 +13,7 @@ from recommender.links import code_link, pdf_link
 from recommender.messages.chat import write_entry
 from recommender.messages.markup import Markdown
 from recommender.messages.message import Entry, paper_entry, recommendation_entry
-from recommender.messages.wording import FOLLOWED, has_several_interests, plain, reasons
+from recommender.messages.wording import extra_section, has_several_interests, plain, reasons
 from recommender.paper import Paper
 from recommender.recommendation import Recommendation, Results
 
@@ -21,6 +21,7 @@ FORMATS = ("json", "markdown", "html", "bibtex", "csv")
 
 _PAPER_COLUMNS = ("id", "title", "authors", "year", "date", "venue", "url", "identifiers")
 _SCORE_COLUMNS = ("score", "interest", "reasons", "weak", "sent", "followed")
+_OCCASIONAL = ("cites", "self_citation", "draft", "passage", "uncited", "members", "summary")
 # JSON leaves these as they are, but terminals obey the first kind and UTF-8 lacks the second.
 _UNSAFE_IN_JSON = re.compile("[\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
 
@@ -129,6 +130,7 @@ def recommendation_record(recommendation: Recommendation) -> dict[str, Any]:
         "weak": recommendation.weak,
         "sent": recommendation.sent,
         "followed": recommendation.followed,
+        **{key: value for key in _OCCASIONAL if (value := getattr(recommendation, key))},
     }
 
 
@@ -168,5 +170,5 @@ def _entries(papers: Sequence[Paper], ranked: Sequence[Recommendation]) -> list[
     for paper in ranked:
         entry = recommendation_entry(paper)
         marks = (entry.interest, *entry.marks) if several and entry.interest else entry.marks
-        entries.append(replace(entry, marks=marks, section=FOLLOWED if paper.extra else ""))
+        entries.append(replace(entry, marks=marks, section=extra_section(paper)))
     return entries

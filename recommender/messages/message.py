@@ -1,20 +1,14 @@
 """What a reader is told at one time, and each paper in it, before a channel shapes it."""
 
 import datetime as dt
+import re
 import shlex
 from dataclasses import dataclass, replace
 from typing import Literal, Protocol
 
 from recommender.messages import wording
 from recommender.messages.formulas import to_text
-from recommender.messages.wording import (
-    FOLLOWED,
-    count,
-    has_several_interests,
-    plain,
-    shorten,
-    web_link,
-)
+from recommender.messages.wording import count, plain, shorten, web_link
 from recommender.paper import Paper
 from recommender.recommendation import Recommendation
 
@@ -36,6 +30,9 @@ class Entry:
     like: str = ""
     words: tuple[str, ...] = ()
     sentence: str = ""
+    summary: str = ""
+    """With the words that mark it as machine-written. It takes the sentence's place."""
+    remarks: tuple[str, ...] = ()
     section: str = ""
     """The heading that it stands under in a message."""
     votes: tuple[tuple[str, str], ...] = ()
@@ -46,7 +43,10 @@ class Entry:
     def brief(self) -> "Entry":
         """What is left of it where room is short."""
         like = shorten(self.like, 60)
-        return replace(self, byline="", sentence="", like=like, words=() if like else self.words)
+        words, remarks = () if like else self.words, tuple(shorten(r, 150) for r in self.remarks)
+        return replace(
+            self, byline="", sentence="", summary="", like=like, words=words, remarks=remarks
+        )
 
 
 def line(text: str, most: int) -> str:
@@ -75,6 +75,8 @@ def recommendation_entry(recommendation: Recommendation) -> Entry:
         like=line(like, 120),
         words=tuple(line(word, 40) for word in recommendation.reasons.words[:6]),
         sentence=line(recommendation.reasons.sentence, 360),
+        summary=(summary := line(recommendation.summary, 500)) and f"{wording.SUMMARY} {summary}",
+        remarks=tuple(line(remark, 500) for remark in wording.remarks(recommendation)),
     )
 
 
@@ -111,23 +113,27 @@ class Message:
     """The label and address of the one thing that a notice asks for."""
     is_personal: bool = False
     """Only the reader gets it, so it may hold a link that pauses their messages."""
+    is_named: bool = False
+    """Its headline names the profile, since others' messages may come to the same place."""
 
     @property
     def headline(self) -> str:
         """What kind of message it is. It holds no text from outside, so it needs no escaping."""
         papers = len(self.papers)
+        name = " ".join(re.findall(r"[^\W_]+", self.reader)) if self.is_named else ""
         return {
             "digest": count(papers, "new paper") if papers else "No new papers",
             "alert": "A paper not to miss" if papers == 1 else f"{papers} papers not to miss",
             "list": f"{count(papers, 'pick')} from a new list",
             "notice": "Notice from paper-recommender",
-        }[self.kind]
+        }[self.kind] + (name and f" for {name}")
 
     @property
     def subject(self) -> str:
         """The headline, with the label or the best paper."""
         if self.kind == "list" and self.label:
-            return f"Best of {line(self.label, 80)}: {count(len(self.papers), 'paper')}"
+            whose = f" for {plain(self.reader)}" if self.is_named else ""
+            return f"Best of {line(self.label, 80)}{whose}: {count(len(self.papers), 'paper')}"
         if self.kind == "notice" and self.label:
             return f"paper-recommender: {line(self.label, 80)}"
         first = self.papers[0].paper.heading if self.papers else next(iter(self.notes), "")
@@ -160,27 +166,23 @@ class Message:
     @property
     def how_to_vote(self) -> str:
         """Said once, where papers carry a command in place of links."""
-        if self.links or not self.papers:
+        if self.links or all(paper.members for paper in self.papers):
             return ""
         machine = line(self.host, 80) or "the machine that sent this"
         return f"To vote, run a paper's command on {machine}. In place of like: dislike or save."
 
     def entries(self) -> list[tuple[str, Entry]]:
-        """Each paper's id and entry, by interest and then by score, the followed section last."""
-        several = has_several_interests(self.papers)
-        sections: dict[tuple[bool, str], list[Recommendation]] = {}
-        for paper in sorted(self.papers, key=lambda paper: paper.extra):
-            interest = (line(paper.interest, 80) or "Other papers") if several else ""
-            heading = FOLLOWED if paper.extra else interest
-            sections.setdefault((paper.extra, heading), []).append(paper)
+        """Each paper's id and entry, in the order of their sections."""
         return [
-            (paper.paper.id, self._entry(paper, heading))
-            for (_, heading), papers in sections.items()
-            for paper in sorted(papers, key=lambda paper: -paper.score)
+            (self.papers[place].paper.id, self._entry(self.papers[place], line(heading, 80)))
+            for heading, places in wording.sections(self.papers).items()
+            for place in places
         ]
 
     def _entry(self, recommendation: Recommendation, section: str) -> Entry:
         entry = replace(recommendation_entry(recommendation), section=section)
+        if recommendation.members:  # a group has no taste of its own to vote for
+            return entry
         if self.links is None:
             return replace(entry, command=self._command(entry.id))
         paper_id = recommendation.paper.id

@@ -227,7 +227,7 @@ def _largest(most: int, holds: Callable[[int], bool]) -> int:
 
 def _ever_shorter(entry: Entry) -> Iterator[Entry]:
     """Give up the least useful first; the title and the link go last."""
-    yield replace(entry, sentence="")
+    yield replace(entry, sentence="", summary="")
     yield entry.brief()
     entry = replace(entry, resources=())
     yield entry.brief()

@@ -91,6 +91,9 @@ def _details(entry: Entry, with_interest: bool) -> Iterator[Text]:
             tags[0] += Text.assemble((" in ", "dim"), (entry.interest, "magenta"))
     if tags:
         yield Text("  ").join(tags)
+    if entry.remarks and entry.sentence:  # the two passages that match
+        yield Text(f"“{entry.sentence}”")
+    yield from (Text(remark, "dim") for remark in entry.remarks)
     if entry.like:
         yield Text.assemble((f"{entry.lead} ", "dim"), f"“{entry.like}”")
     if entry.words:

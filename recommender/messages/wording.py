@@ -9,7 +9,8 @@ from recommender.paper import Paper
 from recommender.recommendation import Recommendation
 from recommender.text import tidy
 
-FOLLOWED = "You follow"
+FOLLOWED, CITING = "You follow", "New citations"
+SUMMARY = "AI summary:"
 
 _ESCAPE_SEQUENCE = re.compile(r"\x1b\][^\x07\x1b]*(?:\x07|\x1b\\)|(?:\x1b\[|\x9b)[0-?]*[ -/]*[@-~]")
 _WEB_ADDRESS = re.compile(r"https?://[^\s/?#\\]", re.IGNORECASE)
@@ -71,7 +72,7 @@ def nearest_like(recommendation: Recommendation) -> tuple[str, str]:
 def reasons(recommendation: Recommendation) -> list[str]:
     """Why the paper is here, as one or more sentences."""
     lead, like = nearest_like(recommendation)
-    sentences = []
+    sentences = remarks(recommendation)
     if recommendation.followed:
         sentences.append(f"You follow {recommendation.followed}.")
     if like:
@@ -81,11 +82,27 @@ def reasons(recommendation: Recommendation) -> list[str]:
     return sentences or ["No like or word stands out; it is ranked by overall similarity."]
 
 
+def remarks(recommendation: Recommendation) -> list[str]:
+    """What it cites, which draft it is like, and whom in a group it is for."""
+    cites, draft, members = recommendation.cites, recommendation.draft, recommendation.members
+    titles = " and ".join(f"“{shorten(plain(title), 100)}”" for title in cites[:3])
+    more = f" and {len(cites) - 3} more" if cites[3:] else ""
+    passage = f", which says: “{recommendation.passage}”" if recommendation.passage else "."
+    applies = {
+        f"Cites {titles}{more}.": bool(cites),
+        f"{'Compared with' if recommendation.weak else 'Close to'} {draft}{passage}": bool(draft),
+        f"For {', '.join(members)}.": bool(members),
+    }
+    return [remark for remark, it_does in applies.items() if it_does]
+
+
 def marks(recommendation: Recommendation) -> list[str]:
     """What a reader should know before opening the paper."""
     applies = {
         "withdrawn": recommendation.paper.withdrawn,
         f"you follow {shorten(plain(recommendation.followed), 80)}": bool(recommendation.followed),
+        "self-citation": recommendation.self_citation,
+        "not cited in your draft": recommendation.uncited,
         "weak match": recommendation.weak,
         "already sent": recommendation.sent,
     }
@@ -94,3 +111,19 @@ def marks(recommendation: Recommendation) -> list[str]:
 
 def has_several_interests(papers: Sequence[Recommendation]) -> bool:
     return len({paper.interest for paper in papers if not paper.extra}) > 1
+
+
+def extra_section(recommendation: Recommendation) -> str:
+    """The heading of a paper that is not listed for its score."""
+    return "" if not recommendation.extra else CITING if recommendation.cites else FOLLOWED
+
+
+def sections(papers: Sequence[Recommendation]) -> dict[str, list[int]]:
+    """Their places, by interest and then by score. The extra sections come last."""
+    several, found = has_several_interests(papers), dict[str, list[int]]()
+    for place, paper in sorted(enumerate(papers), key=lambda entry: entry[1].extra):
+        interest = (paper.interest or "Other papers") if several else ""
+        found.setdefault(extra_section(paper) or interest, []).append(place)
+    for places in found.values():
+        places.sort(key=lambda place: (-len(papers[place].members), -papers[place].score))
+    return found

@@ -29,6 +29,8 @@ from recommender.profile.section import (
 
 ID_KEYS = ("id", "arxiv", "doi", "pmid")
 FIRST_YEAR, LAST_YEAR = 0, 9999
+SAVED_TAG = "paper-recommender"
+"""On each Zotero item that a save made. It also travels in the exports of a library."""
 
 _LONGEST_TITLE = 200
 _LONGEST_CITATION = 300
@@ -346,7 +348,9 @@ class Library(Section):
 
     def selects(self, paper: Paper) -> bool:
         """Whether the entry counts as a like: it meets all of `include` and none of `exclude`."""
-        included = self.include is None or self.include.matches(paper)
+        # A paper that was only saved for later is no like, unless `include` asks for its tag.
+        is_only_saved = SAVED_TAG in paper.tags and not (self.include and self.include.tags)
+        included = not is_only_saved and (self.include is None or self.include.matches(paper))
         return included and not (self.exclude and self.exclude.touches(paper))
 
     def unmatched(self, papers: Iterable[Paper]) -> list[str]:

@@ -12,9 +12,14 @@ from recommender.profile.document import MOST_BYTES, Node, read_document
 from recommender.profile.problems import Problem, describe
 from recommender.profile.schema import Alerts, Profile, Schedule
 from recommender.profile.section import Section
+from recommender.profile.summaries import Summaries
 
-_PERSONAL = ("name", "email")
-_MERGED_BY_KEY: dict[str, type[Section]] = {"digest": Schedule, "alerts": Alerts}
+_PERSONAL = ("name", "email", "watch", "members")
+_MERGED_BY_KEY: dict[str, type[Section]] = {
+    "digest": Schedule,
+    "alerts": Alerts,
+    "summaries": Summaries,
+}
 
 
 def load_profile(path: Path | str) -> Profile:
@@ -103,7 +108,8 @@ def _with_defaults(root: Node, defaults: Node) -> Node:
     for key, section in _MERGED_BY_KEY.items():
         if key in shared and key in root.entries:
             theirs, own = _sub_keys(shared[key], section), _sub_keys(root.entries[key], section)
-            if theirs is not None and own is not None:
+            # The lab's key for summaries must not go to a profile's own endpoint.
+            if theirs is not None and own is not None and "url" not in own:
                 entries[key] = replace(entries[key], value=theirs | own)
     return replace(root, value=entries)
 

@@ -23,6 +23,7 @@ from recommender.profile.likes import (
     ZoteroLibrary,
 )
 from recommender.profile.people import Authors
+from recommender.profile.saving import SaveTargets
 from recommender.profile.section import Paragraph, Section, Words, location, text
 from recommender.profile.sources import (
     ArxivSource,
@@ -36,6 +37,7 @@ from recommender.profile.sources import (
     PubmedSource,
     Sources,
 )
+from recommender.profile.summaries import Summaries
 from recommender.profile.watch import Watch
 
 __all__ = [
@@ -166,6 +168,14 @@ class Profile(Section):
         default="",
         description="An address that is mailed through the operator's RECOMMEND_SMTP_URL.",
     )
+    save_to: SaveTargets = Field(default=(), description="Where saved papers go: Zotero, notes.")
+    summaries: Annotated[Summaries | None, BeforeValidator(section.unless_off)] = Field(
+        default=None, description="An endpoint that writes a summary of each paper that is sent."
+    )
+    members: Annotated[tuple[Name, ...], BeforeValidator(section.separated)] = Field(
+        default=(), description="Makes this a group's digest, from the profiles of these names."
+    )
+    groups: bool = Field(default=True, description="False keeps you out of every group's digest.")
     paused: bool = Field(default=False, description="Stops all messages.")
 
     @field_validator("email")

@@ -102,6 +102,10 @@ def is_off(value: object) -> bool:
     return str(value).lower() in ("off", "no", "none", "false")
 
 
+def unless_off(value: object) -> object:
+    return None if is_off(value) else value
+
+
 def lower_case_keys(entry: Mapping[object, object]) -> dict[str, object]:
     """People write arXiv, bioRxiv, PubMed and DOI with their capitals."""
     lowered = {str(key).lower(): value for key, value in entry.items()}

@@ -1,6 +1,5 @@
 """What a reader wants watched: papers close to their drafts, and citations."""
 
-from collections.abc import Mapping
 from typing import Annotated, ClassVar
 
 from pydantic import BeforeValidator, Field
@@ -20,7 +19,7 @@ def cited(value: object) -> str:
 
 
 def _citations(value: object) -> list[object]:
-    entries = [value] if isinstance(value, Mapping) else likes.several(value)
+    entries = likes.several(value)
     if len(entries) > 100:
         raise ValueError("more than 100 entries are watched; name their author's ORCID iD instead")
     return entries

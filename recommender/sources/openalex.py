@@ -9,7 +9,7 @@ from recommender.paper import Paper
 from recommender.sources.http import Http, RateLimit, Reply
 from recommender.sources.source import Answers, api_key, matched_answers, one_answer
 
-_FIELDS = (
+FIELDS = (
     "id,doi,ids,title,authorships,abstract_inverted_index,primary_location,"
     "publication_year,publication_date,type,is_retracted"
 )
@@ -29,11 +29,11 @@ def by_id(http: Http, names: Sequence[str]) -> Answers:
         path = f"/works/{quote(names[0], safe='/:')}"
         return one_answer(
             names[0],
-            lambda: ask(http, path, {"select": _FIELDS}).read_json(catalogues.read_openalex),
+            lambda: ask(http, path, {"select": FIELDS}).read_json(catalogues.read_openalex),
         )
     values = "|".join(name.partition(":")[2] for name in names)
     scheme = names[0].partition(":")[0]
-    params = {"filter": f"{scheme}:{values}", "per-page": 100, "select": _FIELDS}
+    params = {"filter": f"{scheme}:{values}", "per-page": 100, "select": FIELDS}
     reading = ask(http, "/works", params).read_json(
         lambda page: catalogues.read_openalex(page["results"])
     )
@@ -53,7 +53,7 @@ def by_author(
         ) if is_full else None
 
     size, key = min(most, 100), "id" if author.startswith("A") else "orcid"
-    params = {"filter": f"author.{key}:{author}", "sort": sort, "per-page": size, "select": _FIELDS}
+    params = {"filter": f"author.{key}:{author}", "sort": sort, "per-page": size, "select": FIELDS}
     papers: list[Paper] = []
     cursor: str | None = "*"
     for _ in range(most // size):

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 from typing import Any
+from uuid import uuid4
 
 from pydantic import Field
 
@@ -48,7 +49,7 @@ class ZoteroApi:
     """One version of a library, over HTTP."""
 
     def __init__(self, http: Http, account: ZoteroAccount) -> None:
-        self._http, self._local = http, account.local
+        self._http, self._account, self._local = http, account, account.local
         base = http.settings.zotero_local_url if account.local else http.settings.zotero_url
         user = "0" if account.local else account.user
         self._url = f"{base}/groups/{account.group}" if account.group else f"{base}/users/{user}"
@@ -80,6 +81,31 @@ class ZoteroApi:
             if not has_more:
                 return list(entries.values())
 
+    def page(self, path: str, **params: object) -> dict[str, Any]:
+        """The first entries, by key."""
+        return self.get(path, **params, limit=_PAGE).read_json(_entries)
+
+    def post(self, path: str, objects: list[Any]) -> Reply:
+        # With the token, a repeat after a lost reply is refused. The next try then finds the item.
+        headers = self._headers | {"Zotero-Write-Token": uuid4().hex}
+        try:
+            return self._http.post(f"{self._url}/{path}", RateLimit.ZOTERO, objects, headers)
+        except BadReply as error:
+            if error.reply.status == 412:
+                raise SourceError("Zotero's answer was lost. It will be asked again.") from None
+            raise self._explained(error, "write to") from None
+
+    def may_write(self) -> bool:
+        def allowed(key: Any) -> bool:
+            access, account = key.get("access") or {}, self._account
+            groups = access.get("groups") or {}
+            if account.group:
+                return bool((groups.get(account.group) or groups.get("all") or {}).get("write"))
+            return str(key["userID"]) == account.user and bool(access.get("user", {}).get("write"))
+
+        url = f"{self._http.settings.zotero_url}/keys/current"
+        return self._http.get(url, RateLimit.ZOTERO, {}, self._headers).read_json(allowed)
+
     def get(self, path: str, **params: object) -> Reply:
         service = RateLimit.ZOTERO_LOCAL if self._local else RateLimit.ZOTERO
         try:
@@ -92,14 +118,14 @@ class ZoteroApi:
             raise Changed
         return reply
 
-    def _explained(self, error: SourceError) -> SourceError:
+    def _explained(self, error: SourceError, use: str = "read") -> SourceError:
         status = error.reply.status if isinstance(error, BadReply) else None
         if self._local and status in (None, 403):
             return SourceError(f"The Zotero program does not answer, or refuses access. {_ENABLE}")
         if status in (403, 404):
             return SourceError(
                 f"Zotero refused access to this library (HTTP {status}). Check the user or group "
-                "number, and that `key:` is a key from zotero.org/settings/keys that may read it."
+                f"number, and that `key:` is a key from zotero.org/settings/keys that may {use} it."
             )
         return error
 
@@ -113,6 +139,16 @@ def _entries(document: Any) -> dict[str, Any]:
 @dataclass(frozen=True, slots=True)
 class Tree:
     nodes: dict[str, Any]
+
+    @classmethod
+    def of(cls, library: ZoteroApi) -> "Tree":
+        return cls({c["key"]: c["data"] for c in library.all("collections") if _counts(c, [])})
+
+    def missing(self, wanted: str) -> SourceError:
+        known = ", ".join(sorted(map(self.path, self.nodes))[:50]) or "none"
+        return SourceError(
+            f"Zotero has no collection “{wanted}”. Use one of its collections: {known}."
+        )
 
     def lineage(self, key: str) -> list[str]:
         keys: list[str] = []
@@ -206,13 +242,10 @@ class Zotero:
         wanted = self._account.collection
         if not wanted:
             return []
-        tree = Tree({c["key"]: c["data"] for c in library.all("collections") if _counts(c, [])})
+        tree = Tree.of(library)
         if chosen := tree.named(wanted):
             return sorted(key for key in tree.nodes if chosen.intersection(tree.lineage(key)))
-        known = ", ".join(sorted(map(tree.path, tree.nodes))[:50]) or "none"
-        raise SourceError(
-            f"Zotero has no collection “{wanted}”. Use one of its collections: {known}."
-        )
+        raise tree.missing(wanted)
 
 
 def _counts(entry: Any, collections: list[str]) -> bool:

@@ -1,4 +1,4 @@
-"""What can be computed again: vectors, term counts and backgrounds."""
+"""What can be computed again: vectors, term counts, summaries and backgrounds."""
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
@@ -15,6 +15,7 @@ from recommender.store.tables import (
     BackgroundRow,
     ListingRow,
     PaperRow,
+    SummaryRow,
     TermsRow,
     VectorRow,
 )
@@ -23,7 +24,7 @@ from recommender.store.tables import (
 class TextCache:
     """Bytes by the hash of a text and by what made them, so two models' vectors never mix."""
 
-    def __init__(self, table: type[VectorRow | TermsRow], maker_column: str) -> None:
+    def __init__(self, table: type[VectorRow | TermsRow | SummaryRow], maker_column: str) -> None:
         self._table, self._maker_column = table, maker_column
         self._query = select(table.text_hash, table.data).where(
             table_of(table).c[maker_column] == bindparam("maker"),
@@ -51,6 +52,7 @@ class TextCache:
 
 VECTORS = TextCache(VectorRow, "model")
 TERMS = TextCache(TermsRow, "tokeniser")
+SUMMARIES = TextCache(SummaryRow, "author")
 
 
 @dataclass(frozen=True, slots=True)

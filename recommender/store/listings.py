@@ -65,6 +65,16 @@ def sources_of(db: Session, owner: int, prefix: str = "") -> list[SourceRow]:
     return list(db.exec(query.order_by(col(SourceRow.key))))
 
 
+def last_tried(db: Session, key: str) -> dict[int, datetime | None]:
+    """By owner. For a source that failed, it is when it may be tried again."""
+    rows = db.exec(
+        select(SourceRow.owner, SourceRow.retry_at, SourceRow.succeeded_at).where(
+            SourceRow.key == key
+        )
+    )
+    return {owner: retry_at or succeeded_at for owner, retry_at, succeeded_at in rows}
+
+
 def remove_source(db: Session, source: int) -> None:
     db.exec(delete(SourceRow).where(col(SourceRow.id) == source))
 

@@ -2,19 +2,26 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from datetime import date, datetime
+from datetime import date, datetime, timedelta
 
 from sqlalchemy import bindparam, insert, update
 from sqlalchemy.orm import aliased
 from sqlmodel import col, select
 
+from recommender.clock import back_off
 from recommender.recommendation import Recommendation
+from recommender.secrets import redact
 from recommender.store.database import Session
 from recommender.store.papers import fetch, insert_all, select_papers, stored, table_of
 from recommender.store.tables import ChannelRow, DeliveryRow, MessageRow, PaperRow, SentRow, Verdict
 
 Pick = tuple[int, Recommendation]
 """A paper's key in the store, and its recommendation."""
+
+FIRST_RETRY = timedelta(minutes=1)
+SLOWEST_RETRY = timedelta(hours=1)
+SAVE = "save"
+"""The kind of a message that takes a saved paper to `save_to`. Its label is the paper's key."""
 
 _SENT = (
     select(col(PaperRow.work), col(MessageRow.day))
@@ -36,8 +43,8 @@ def find_message(db: Session, reader: int, key: str) -> MessageRow | None:
 
 
 def messages_of(db: Session, reader: int) -> list[MessageRow]:
-    """The newest first."""
-    query = select(MessageRow).where(MessageRow.reader == reader)
+    """Those that the reader was sent, the newest first."""
+    query = select(MessageRow).where(MessageRow.reader == reader, MessageRow.kind != SAVE)
     return list(db.exec(query.order_by(col(MessageRow.created_at).desc(), col(MessageRow.id))))
 
 
@@ -76,6 +83,13 @@ def mark_seen(db: Session, reader: int, keys: Iterable[int], now: datetime) -> N
     theirs = col(SentRow.message).in_(select(MessageRow.id).where(MessageRow.reader == reader))
     new = col(SentRow.paper).in_(list(keys)) & col(SentRow.seen_at).is_(None)
     db.exec(update(SentRow).where(theirs, new).values(seen_at=now))
+
+
+def verdicts(db: Session, reader: int) -> list[tuple[int, Verdict]]:
+    """Each work that was sent, with the score and reasons of that time, the earliest first."""
+    query = select(col(PaperRow.work), col(SentRow.verdict)).select_from(SentRow).join(MessageRow)
+    query = query.join(PaperRow).where(MessageRow.reader == reader)
+    return list(db.exec(query.order_by(col(MessageRow.id))))
 
 
 def verdict_of(pick: Recommendation) -> Verdict:
@@ -121,6 +135,18 @@ def post(db: Session, message: MessageRow, picks: Sequence[Pick], channels: Iter
     db.connection().execute(_POST, [fresh | {"channel": name} for name in channels])
 
 
+def post_save(db: Session, reader: int, paper: int, now: datetime, places: Iterable[str]) -> None:
+    """Saving a paper again makes its deliveries wait again. It does not count as sent."""
+    key = f"{SAVE} {paper}"
+    message = find_message(db, reader, key) or MessageRow(
+        reader=reader, key=key, kind=SAVE, day=now.date(), label=str(paper), created_at=now
+    )
+    for name in places:
+        db.add(message)
+        db.flush()
+        db.merge(DeliveryRow(message=message.id, channel=name))
+
+
 def waiting(db: Session, reader: int | None = None) -> dict[int, dict[str, list[Waiting]]]:
     """What has not gone in full, by reader and channel, the oldest first."""
     query = select(MessageRow, DeliveryRow).join(DeliveryRow)
@@ -154,7 +180,19 @@ def channels(db: Session, reader: int | None = None) -> dict[int, dict[str, Chan
     return found
 
 
-def put_channel(db: Session, channel: ChannelRow) -> None:
+def record_success(db: Session, channel: ChannelRow, now: datetime) -> None:
+    channel.succeeded_at, channel.error, channel.failures = now, "", 0
+    channel.failing_since = channel.retry_at = None
+    db.merge(channel)
+
+
+def record_failure(
+    db: Session, channel: ChannelRow, cause: str, now: datetime, at_once: bool = False
+) -> None:
+    wait = back_off(channel.failures, FIRST_RETRY, SLOWEST_RETRY)
+    channel.error, channel.failures = redact(cause), channel.failures + 1
+    channel.failing_since = channel.failing_since or now
+    channel.retry_at = None if at_once else now + wait
     db.merge(channel)
 
 

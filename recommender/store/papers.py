@@ -69,6 +69,23 @@ def works(db: Session, keys: Iterable[int]) -> dict[int, int]:
     }
 
 
+def versions(db: Session, reader: int, work: int) -> list[Paper]:
+    """Those that the reader may see."""
+    visible = col(PaperRow.owner).in_((PUBLIC, reader))
+    query = select_papers().where(col(PaperRow.work) == work, visible)
+    return [stored(row).paper for row in fetch(db, query)]
+
+
+def public_versions(db: Session, keys: Iterable[int]) -> dict[int, Paper]:
+    """By key: the paper as a public source gave it, if one gave its abstract."""
+    work_of = works(db, keys)
+    query = select_papers().where(
+        col(PaperRow.work).in_(work_of.values()), col(PaperRow.owner) == PUBLIC
+    )
+    public = {row.work: stored(row).paper for row in fetch(db, query) if row.abstract}
+    return {key: public[work] for key, work in work_of.items() if work in public}
+
+
 def table_of(model: type[SQLModel]) -> Table:
     return model.metadata.tables[str(model.__tablename__)]
 

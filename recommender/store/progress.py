@@ -68,6 +68,9 @@ class Progress(BaseModel, frozen=True):
 
     alert_marks: Marks = {}
     budget: Budget | None = None
+    draft_marks: Marks = {}
+    draft_version: str = ""
+    """A hash of the watched drafts, as they were last compared with the store."""
 
     problem: str = ""
     """What is wrong with the likes or the sources that the profile names."""

@@ -20,6 +20,7 @@ from recommender.store.tables import (
     SavedRow,
     SentRow,
     SourceRow,
+    SummaryRow,
     TermsRow,
     VectorRow,
     VoteRow,
@@ -74,5 +75,5 @@ def _remember_names(db: Session, keys: list[int]) -> None:
 def _drop_caches(db: Session, hashes: list[str]) -> None:
     in_use = db.exec(select(PaperRow.text_hash).where(col(PaperRow.text_hash).in_(hashes)))
     unused = set(hashes).difference(in_use)
-    db.exec(delete(VectorRow).where(col(VectorRow.text_hash).in_(unused)))
-    db.exec(delete(TermsRow).where(col(TermsRow.text_hash).in_(unused)))
+    for table in (VectorRow, TermsRow, SummaryRow):
+        db.exec(delete(table).where(col(table.text_hash).in_(unused)))

@@ -36,6 +36,13 @@ def of_reader(db: Session, reader: int) -> list[Saved]:
     return list(latest.values())
 
 
+def holds(db: Session, reader: int, paper: int) -> bool:
+    """Whether any version of the paper with this key is on the list."""
+    work = select(PaperRow.work).where(PaperRow.key == paper).correlate(None)
+    query = select(SavedRow.paper).join(PaperRow).where(col(PaperRow.work).in_(work))
+    return db.exec(query.where(SavedRow.reader == reader)).first() is not None
+
+
 def put(db: Session, reader: int, saved: Saved) -> None:
     remove(db, reader, saved.stored)
     db.add(

@@ -24,7 +24,7 @@ from recommender.store.tables import PaperRow
 DELIVERIES, REST = "deliveries.jsonl", "store.jsonl"
 """The first is small, so that it is written within moments of a message's arrival."""
 END = {"end": True}  # a file that was cut off must not pass for a shorter history
-REBUILT = ("vector", "terms", "background", "last_good")
+REBUILT = ("vector", "terms", "summary", "background", "last_good")
 TABLES = [table for table in PaperRow.metadata.sorted_tables if table.name not in REBUILT]
 
 

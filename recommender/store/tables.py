@@ -304,6 +304,12 @@ class Verdict(BaseModel, frozen=True):
     weak: bool = False
     followed: str = ""
     extra: bool = False
+    cites: tuple[str, ...] = ()
+    self_citation: bool = False
+    draft: str = ""
+    uncited: bool = False
+    members: tuple[str, ...] = ()
+    summary: str = ""
 
     def on(self, paper: Paper) -> Recommendation:
         return Recommendation(
@@ -415,6 +421,15 @@ class TermsRow(SQLModel, table=True):
 
     text_hash: str = Field(primary_key=True)
     tokeniser: str = Field(primary_key=True)
+    data: bytes
+
+
+class SummaryRow(SQLModel, table=True):
+    __tablename__ = "summary"
+
+    text_hash: str = Field(primary_key=True)
+    author: str = Field(primary_key=True)
+    """A hash of the endpoint, its model and the language."""
     data: bytes
 
 

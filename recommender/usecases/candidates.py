@@ -15,6 +15,7 @@ from recommender.store import listings
 from recommender.store.listings import Window
 from recommender.store.tables import PROCEEDINGS, SourceRow
 from recommender.usecases.ingest import (
+    ALERTS,
     Refreshed,
     complete,
     file_key,
@@ -71,7 +72,10 @@ def gather(
                     sources.append(checked)
         except (FormatError, SourceError, UsageError) as error:
             warnings.append(str(error))
-    windows = [window_of(checked.source, workspace.clock(), since) for checked in sources]
+    with workspace.store.read() as db:
+        uploaded = None if given else listings.find_source(db, reader.id, ALERTS)
+    windows = [window_of(uploaded, workspace.clock(), since)] if uploaded else []
+    windows += [window_of(checked.source, workspace.clock(), since) for checked in sources]
     papers = listed_in(workspace, windows)
     if has_files := any(_is_file(checked.source) for checked in sources):
         lookup = complete(workspace, (found.paper for found in papers))
@@ -170,6 +174,7 @@ def stored_pool(workspace: Workspace, reader: Reader) -> Pool:
     wanted = [key for spec in reader.profile.sources for key in _keys(workspace, reader, spec)]
     with workspace.store.read() as db:
         rows = [listings.find_source(db, owner, key) for owner, key in wanted]
+        rows.append(listings.find_source(db, reader.id, ALERTS))
         if not reader.profile.sources:  # then it is what they ranked with --from
             rows = [row for kind in FILES for row in listings.sources_of(db, reader.id, kind)]
     # Counted from the last fetch, so that the page is not empty where no daemon runs.

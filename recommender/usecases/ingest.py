@@ -27,6 +27,8 @@ if TYPE_CHECKING:
 FIRST_RETRY = timedelta(minutes=5)
 SLOWEST_RETRY = timedelta(hours=2)
 LONGEST_THROTTLE = timedelta(days=1)
+ALERTS = "input:alerts"
+"""The key of the Google Scholar alerts that a reader has uploaded."""
 MOST_LOSSES = 5
 """How many of one fetch's warnings about lost papers a digest repeats."""
 
@@ -188,6 +190,14 @@ def store_data(workspace: Workspace, reader: int, key: str, name: str, data: byt
     return _store_reading(
         workspace, source_row(workspace, reader, key, name), reading, zlib.crc32(data), name
     )
+
+
+def add_alerts(workspace: Workspace, reader: int, found: list[Paper]) -> None:
+    with workspace.store.write() as db:
+        now, row = workspace.clock(), listings.source_for(db, reader, ALERTS, "Uploaded alerts")
+        listings.add(db, row, found, Deduplicator(db, reader, now, row.id).add(found), now)
+        record_outcome(row, now, None)
+    complete(workspace, found)
 
 
 def last_good_warnings(checked: Refreshed) -> list[str]:

@@ -129,7 +129,7 @@ def _name_in(file: Path) -> str | None:
 
 
 SETTING_KEYS = (
-    *("about", "paused", "digest.at", "digest.days", "digest.timezone", "digest.papers"),
+    *("about", "paused", "groups", "digest.at", "digest.days", "digest.timezone", "digest.papers"),
     *("follow.authors", "follow.keywords", "mute.authors", "mute.keywords"),
 )
 SECTIONS = {key.partition(".")[0] for key in SETTING_KEYS}

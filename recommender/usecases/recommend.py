@@ -23,7 +23,7 @@ from recommender.usecases.language import needs_every_vector
 from recommender.usecases.library import sync_library
 from recommender.usecases.pool import Pool, Rule
 from recommender.usecases.readers import Reader
-from recommender.usecases.references import shown
+from recommender.usecases.references import remember_list
 from recommender.usecases.scoring import Depth, Scored, examples_of, require_a_like, score_pool
 from recommender.usecases.steering import find_interest
 from recommender.usecases.workspace import Workspace
@@ -172,8 +172,12 @@ def recommend(
     since: timedelta | None = None,
     depth: Depth = Depth.STORED,
     interest: str | None = None,
+    numbered: bool = True,
 ) -> Results:
-    """Refresh stale sources and rank their papers. Nothing is recorded as sent."""
+    """Refresh stale sources and rank their papers. Nothing is recorded as sent.
+
+    If they are `numbered`, commands take a row number to mean a paper of this list.
+    """
     count = top or reader.profile.digest.papers
     # The library is read first, so that a wrong profile is told before anything is fetched.
     library_warnings = sync_library(workspace, reader)
@@ -186,7 +190,9 @@ def recommend(
     warnings += ranked.scored.warnings if ranked else []
     if not picks:
         warnings.append(_why_empty(len(candidates.pool), ranked, interest))
-    results = shown(workspace, reader, picks, warnings)
+    if numbered:
+        remember_list(workspace, reader, [(key, pick.paper) for key, pick in picks])
+    results = Results([pick for _, pick in picks], list(dict.fromkeys(warnings)))
     return replace(results, considered=ranked.considered if ranked else 0, failed=candidates.failed)
 
 

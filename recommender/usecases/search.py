@@ -88,12 +88,15 @@ def search(workspace: Workspace, reader: Reader, query: str, top: int = 10) -> F
 def similar(workspace: Workspace, reader: Reader, paper: StoredPaper, top: int = 10) -> Found:
     if not paper.paper.text:
         raise UsageError(f"{paper.paper.id} has no title or abstract yet. Try again later.")
-    counts = Counter(_telling(paper.paper.text) + _telling(paper.paper.title))
-    chief = sorted(counts, key=lambda word: -counts[word] * len(word))  # long words tell more
     finder = Finder(workspace, reader, top)
-    ranked = finder.ranked(like(paper), chief[:MOST_WORDS])
+    ranked = finder.ranked(like(paper), chief_words(paper.paper))
     others = (match for match in ranked if match.stored.work != paper.work)
     return finder.first(others, "No stored paper is like it.")
+
+
+def chief_words(paper: Paper) -> list[str]:
+    counts = Counter(_telling(paper.text) + _telling(paper.title))
+    return sorted(counts, key=lambda word: -counts[word] * len(word))[:MOST_WORDS]  # long ones tell
 
 
 @dataclass
@@ -156,12 +159,12 @@ class Finder:
         for found in [*filter(None, known), *self._having([[fulltext.link_term(query)]])]:
             yield _exact(found, query, is_named=True)
 
-    def ranked(
-        self, example: Vote, telling: Sequence[str], queries: Sequence[Query] = ()
-    ) -> list[Match]:
-        """Gather candidates by their vectors and their words, and rank them as usual."""
+    def candidates(
+        self, paper: Paper, telling: Sequence[str], queries: Sequence[Query] = ()
+    ) -> list[StoredPaper]:
+        """By their vectors and by their words."""
         workspace, reader = self.workspace, self.reader.id
-        nearest = _nearest(workspace, example.stored.paper)
+        nearest = _nearest(workspace, paper)
         with workspace.store.read() as db:
             ways = [
                 visible_with_text(db, reader, nearest),
@@ -169,8 +172,16 @@ class Finder:
                 *(visible(db, reader, fulltext.matching(db, one, POSTINGS)) for one in queries),
             ]
             keys = {key for way in ways for key in islice(way, CANDIDATES + self.top)}
-            candidates = load_as_listed(db, reader, list(keys))
-        pool = Pool(workspace, reader, candidates)
+            return load_as_listed(db, reader, list(keys))
+
+    def ranked(
+        self, example: Vote, telling: Sequence[str], queries: Sequence[Query] = ()
+    ) -> list[Match]:
+        workspace, candidates = (
+            self.workspace,
+            self.candidates(example.stored.paper, telling, queries),
+        )
+        pool = Pool(workspace, self.reader.id, candidates)
         if not len(pool):
             return []
         scored = score_pool(workspace, pool, [example], np.ones(len(pool), bool), count=len(pool))

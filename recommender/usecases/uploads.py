@@ -12,7 +12,7 @@ from recommender.store.papers import works
 from recommender.store.tables import SourceRow
 from recommender.usecases import library
 from recommender.usecases.feedback import current_feedback
-from recommender.usecases.ingest import store_data
+from recommender.usecases.ingest import add_alerts, store_data
 from recommender.usecases.library import UPLOAD
 from recommender.usecases.readers import Reader
 from recommender.usecases.workspace import Workspace
@@ -33,6 +33,15 @@ class Upload:
 def uploaded(workspace: Workspace, reader: Reader, kind: str = UPLOAD) -> list[SourceRow]:
     with workspace.store.read() as db:
         return listings.sources_of(db, reader.id, kind)
+
+
+def add_if_alerts(workspace: Workspace, reader: Reader, name: str, data: bytes) -> int:
+    """Google Scholar's alerts are papers to rank, and no likes. Gives how many there were."""
+    from recommender.formats import scholar
+
+    if reading := scholar.MARK.match(data) and scholar.read(data, name):
+        add_alerts(workspace, reader.id, reading.papers)
+    return len(reading.papers) if reading else 0
 
 
 def add(workspace: Workspace, reader: Reader, name: str, data: bytes) -> Upload:

@@ -4,18 +4,21 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from datetime import UTC, date, datetime
 from enum import StrEnum
+from functools import partial
 from typing import Annotated
 
 from pydantic import AwareDatetime, BaseModel, Field
 
 from recommender import identifiers
+from recommender.background import in_background
 from recommender.errors import UsageError
 from recommender.paper import Paper, StoredPaper
-from recommender.store import papers, reading_list, votes
+from recommender.profile.saving import by_name
+from recommender.store import outbox, papers, reading_list, votes
 from recommender.store.database import Session
 from recommender.store.deduplication import Deduplicator
 from recommender.store.reading_list import Saved
-from recommender.usecases import references
+from recommender.usecases import references, saving
 from recommender.usecases.feedback import Feedback, stored_feedback
 from recommender.usecases.ingest import complete
 from recommender.usecases.library import sync_if_sound, sync_library
@@ -72,7 +75,8 @@ def act_on(workspace: Workspace, reader: Reader, action: Action, named: Sequence
     """Vote on or save the papers behind ids or row numbers."""
     found = resolve(workspace, reader, named)
     _store(workspace, reader, action, found.papers)
-    return found
+    warnings = saving.deliver_now(workspace, reader) if action is Action.SAVE else []
+    return Resolved(found.papers, found.warnings + warnings)
 
 
 def act(
@@ -80,6 +84,8 @@ def act(
 ) -> None:
     sync_if_sound(workspace, reader)
     _store(workspace, reader, action, papers)
+    if action is Action.SAVE and reader.profile.save_to:  # a page must not wait for Zotero
+        in_background(partial(saving.deliver_now, workspace, reader))
 
 
 def _store(
@@ -96,6 +102,8 @@ def _store(
             if action in (Action.SAVE, Action.DONE) or (action is Action.UNREAD and entry):
                 tick = {Action.SAVE: done_at, Action.DONE: done_at or now}.get(action)
                 reading_list.put(db, reader.id, Saved(paper, since, tick))
+            if action is Action.SAVE:
+                outbox.post_save(db, reader.id, paper.key, now, by_name(reader.profile.save_to))
             if action in (Action.FORGET, Action.UNSAVE) or (
                 action is Action.DISMISS and not done_at
             ):

@@ -1,9 +1,13 @@
+import mailbox
 import threading
 import time
+
+import pytest
 
 from tests.stand_ins.proceedings import ProceedingsStandIn
 from tests.support.http import Server
 from tests.support.lab import ids_in, ids_of
+from tests.support.scholar import alert
 from tests.support.shelf import write_papers
 
 WATCHING = [{"arxiv": ["cs.LG"]}, {"file": "../lists"}]
@@ -127,3 +131,27 @@ def test_proceedings_get_one_best_of_when_they_appear(lab):
         lab.profile("late", sources=[{"proceedings": "icml2025"}])
         mails = [mail for days in (20, 1, 40) for mail in lab.run(days=days)]
     assert [m.recipients for m in mails if "Conformal" in m.text] == [["late@example.org"]]
+
+
+@pytest.mark.parametrize("kind", [mailbox.mbox, mailbox.Maildir, None])
+def test_scholars_alerts_are_completed_and_join_the_digest(lab, kind):
+    def arrive(*papers):
+        mail = alert(*((one.title, one.url.replace("abs", "pdf")) for one in papers))
+        if kind:
+            box = kind(folder)
+            box.add(mail), box.close()
+        else:
+            folder.mkdir(exist_ok=True)
+            (folder / f"{papers[-1].id[6:]}.eml").write_bytes(mail)
+        for path in (folder, *folder.rglob("*")):
+            lab.settle(path)
+
+    folder = lab.folder / "alerts"
+    lab.profile(sources=[{"file": folder}])
+    first, second, off_topic = *lab.announce(2), *lab.announce(1, "protein")
+    arrive(first, off_topic)
+    (mail,) = lab.run()
+    assert (ids_in(mail.text), "1 new paper" in mail.subject) == (ids_of([first]), True)
+    assert "We give coverage" not in mail.text
+    arrive(first, second)
+    assert [ids_in(mail.text) for mail in lab.run(days=1)] == [ids_of([second])]

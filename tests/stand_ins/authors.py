@@ -70,7 +70,7 @@ class AuthorsStandIn:
 
     def openalex_works(self, request):
         person = self._person(request.query.get("filter", "")) or {"works": []}
-        works = [_record(one, person) for one in person["works"] if "openalex" in one["at"]]
+        works = [record(one, person) for one in person["works"] if "openalex" in one["at"]]
         start = int(request.query.get("cursor", "*").replace("*", "0"))
         end = start + int(request.query.get("per-page", 25))
         cursor = str(end) if start < len(works) else None  # the last page is an empty one
@@ -120,7 +120,7 @@ def _group(work):
     }
 
 
-def _record(work, person):
+def record(work, person):
     index = {}
     for place, word in enumerate(work["abstract"].split()):
         index.setdefault(word, []).append(place)

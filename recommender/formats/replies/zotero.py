@@ -1,5 +1,7 @@
 """Items as Zotero's web and local APIs give them."""
 
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from typing import Any
 
 from recommender import identifiers
@@ -28,6 +30,12 @@ def read(document: Any) -> Reading:
             "Save a collection's items instead, or name it with `zotero:` in the profile."
         )
     return fields.collect_json(items, _paper, "Zotero API reply")
+
+
+def papers_among(items: Iterable[Any]) -> Iterator[Paper]:
+    for item in items:
+        with suppress(fields.NoPaper):
+            yield _paper(item)
 
 
 def _items(document: Any) -> list[Any]:

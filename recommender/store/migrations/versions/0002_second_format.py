@@ -27,6 +27,13 @@ def upgrade() -> None:
         sa.ForeignKeyConstraint(["reader"], ["reader.id"], ondelete="CASCADE"),
         sa.PrimaryKeyConstraint("reader"),
     )
+    op.create_table(
+        "summary",
+        sa.Column("text_hash", sa.String(), nullable=False),
+        sa.Column("author", sa.String(), nullable=False),
+        sa.Column("data", sa.LargeBinary(), nullable=False),
+        sa.PrimaryKeyConstraint("text_hash", "author"),
+    )
 
 
 SQLITE_INDEX = (

@@ -1,0 +1,86 @@
+"""How close must a paper be to a draft, for about one alert a month?
+
+Papers of six weeks serve as drafts, and the others of those weeks as the new papers. Half of the
+drafts choose the threshold, and the other half are reported on. A version of a draft is caught if
+it passes that threshold. The rewordings in drafts.txt are model-written. They are of papers drawn
+by a hash of their id, have new titles, and drop the names that the papers coined.
+"""
+
+from dataclasses import replace
+from datetime import date
+from pathlib import Path
+
+import numpy as np
+
+from benchmarks.replay_data import parser, read_papers
+from recommender.paper import Paper, short_hash
+from recommender.ranking import terms
+from recommender.ranking.documents import Background, Documents
+from recommender.settings import load_settings
+from recommender.text import sentences
+from recommender.usecases import drafts, scoring
+from recommender.usecases.workspace import Workspace
+
+WEEKS = (14, 15, 17, 20, 22, 24)  # of 2026: those of the `stream` task, whose vectors they share
+MONTHS = len(WEEKS) * 7 / 30.4
+DRAFTS = 1000
+
+
+def rewordings(papers: list[Paper]) -> list[tuple[Paper, Paper]]:
+    by_id = {paper.id: paper for paper in papers}
+    lines = (
+        line.split(" | ") for line in Path(__file__).with_suffix(".txt").read_text().splitlines()
+    )
+    return [(by_id[f"arxiv:{id}"], Paper(title=title, abstract=text)) for id, title, text in lines]
+
+
+def shortened(paper: Paper, share: float) -> Paper:
+    """Its opening sentences, without the title."""
+    parts = sentences(paper.abstract)
+    return Paper(abstract=" ".join(parts[: max(round(share * len(parts)), 1)]))
+
+
+def main() -> None:
+    papers = read_papers(parser(__doc__).parse_args().data)
+    new = [paper for paper in papers if (paper.date or date.min).isocalendar().week in WEEKS]
+    new.sort(key=lambda paper: short_hash(paper.id))
+    background = Background.fit([terms.count(paper) for paper in new[-Background.MOST :]])
+    reported = new[DRAFTS : DRAFTS + 200]
+    versions = {
+        "reworded": rewordings(papers),
+        "first half, no title": [(paper, shortened(paper, 1 / 2)) for paper in reported],
+        "first quarter, no title": [(paper, shortened(paper, 1 / 4)) for paper in reported],
+    }
+    with Workspace(load_settings()) as workspace:
+
+        def documents(some: list[Paper]) -> Documents:
+            counted = Documents.of(some, [terms.count(paper) for paper in some], background)
+            return scoring.embed(workspace, counted)
+
+        pool = documents(new)
+        pairs = {
+            name: [documents(list(s)) for s in zip(*v, strict=True)] for name, v in versions.items()
+        }
+    print(f"{len(new)} papers, {len(new) / MONTHS:.0f} a month")
+    for name, in_use in (("model", drafts.CLOSE), ("TF-IDF alone", drafts.CLOSE_BY_TFIDF)):
+        pool = pool if name == "model" else pool.without_vectors()
+        similarity = pool.take(range(2 * DRAFTS)).similarity(pool)
+        np.fill_diagonal(similarity, 0)
+        for draft, paper in np.argwhere(similarity > in_use - 0.1).tolist():
+            similarity[draft, paper] *= not drafts.is_own(new[draft], new[paper])
+        chosen = np.sort(similarity[:DRAFTS], axis=None)[-round(DRAFTS * MONTHS)]
+        alerts = (similarity[DRAFTS:] >= in_use).sum(axis=1) / MONTHS
+        print(f"{name}: the threshold chosen is {chosen:.3f}, and {in_use} is in use")
+        print(
+            f"  alerts a month: mean {alerts.mean():.2f}, median {np.median(alerts):.1f}, 90th "
+            f"percentile {np.quantile(alerts, 0.9):.1f}, most {alerts.max():.0f}, "
+            f"none for {(alerts == 0).mean():.0%}"
+        )
+        for version, (originals, changed) in pairs.items():
+            originals = replace(originals, vectors=originals.vectors if name == "model" else None)
+            caught = changed.similarity(originals).diagonal() >= in_use
+            print(f"  {version}: {caught.sum()} of {len(caught)} caught")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,263 @@
+"""An unpublished draft in TeX, Markdown, PDF or text: what it is about, and what it cites.
+
+No error or warning here quotes the draft, since they are logged.
+"""
+
+import os
+import re
+from contextlib import suppress
+from dataclasses import dataclass, field
+from functools import cached_property
+from itertools import accumulate
+from pathlib import Path
+
+from recommender import identifiers
+from recommender.errors import FormatError
+from recommender.files import decode, printable
+from recommender.formats import limits, pdf
+from recommender.paper import Paper
+from recommender.store.matching import word_count
+from recommender.text import clean, fold, from_html, from_tex
+
+SUFFIXES = (".tex", ".ltx", ".md", ".markdown", ".qmd", ".rmd", ".txt", ".pdf")
+MOST_CHARACTERS, MOST_FILES = 5_000_000, 500
+FEWEST_WORDS = 15
+OPENING = 1600
+"""The characters that are compared: about a long abstract, and all that the model reads."""
+
+
+@dataclass
+class Manuscript:
+    name: str
+    paper: Paper = field(repr=False)
+    """Its title, its abstract or else its opening, and whatever may be an author's name."""
+    references: str = field(repr=False)
+    warnings: list[str]
+
+    def cites(self, paper: Paper) -> bool:
+        """By an identifier, or by a title that is not just a part of a longer one."""
+        named, letters, stops = self._cited
+        title = _letters(paper.title)
+        places = re.finditer(re.escape(title), letters) if title else ()
+        return not named.isdisjoint(paper.identifiers) or any(
+            {place.start(), place.end()} <= stops for place in places
+        )
+
+    @cached_property
+    def _cited(self) -> tuple[set[str], str, set[int]]:
+        pieces = list(map(_letters, re.split(r"""[\n.,;?!"“”'‘’=*_()\[\]。]""", self.references)))
+        stops = set(accumulate(map(len, pieces), initial=0))
+        return set(identifiers.find(self.references)), "".join(pieces), stops
+
+
+def _letters(text: str) -> str:
+    return fold(text).replace(" ", "")
+
+
+@dataclass
+class Files:
+    """Opens a draft's files. Without a `folder`, as for an upload, it opens no other."""
+
+    name: str
+    folder: Path | None = None
+    opened: list[Path] = field(default_factory=list)
+    """Missing ones too, since the draft changes when one of them appears."""
+    warnings: list[str] = field(default_factory=list)
+
+    def read(self, path: Path) -> bytes:
+        self.opened.append(path)
+        try:
+            if not path.is_file():  # a pipe would never end
+                fault = "is not a file" if path.exists() else "does not exist"
+                raise FormatError(f"{printable(path)} {fault}. Name the draft's main file.")
+            if path.stat().st_size > limits.FILE_BYTES:
+                raise limits.too_large(printable(path))
+            return path.read_bytes()
+        except OSError as error:
+            problem = f"{printable(path)} cannot be read: {error.strerror}. Check its permissions."
+            raise FormatError(problem) from None
+
+    def include(self, name: str, suffix: str) -> str:
+        """Each file once, so that two which include each other come to an end."""
+        name = name.strip().strip('"')
+        for file in (name + suffix, name) if self.folder else ():
+            path = Path(os.path.normpath(Path(self.folder or "", file)))
+            if path in self.opened and os.path.isfile(path):  # noqa: PTH113 (never raises)
+                return ""
+            if len(self.opened) > 2 * MOST_FILES:
+                raise _too_long(self.name)
+            with suppress(FormatError):
+                return decode(self.read(path) or b" ", file)
+        remedy = "Check its path" if self.folder else "Upload the PDF if that matters"
+        self.warnings.append(f"{self.name} is read without {clean(name[:80])}. {remedy}.")
+        return ""
+
+
+def _too_long(name: str) -> FormatError:
+    limit = f"{MOST_CHARACTERS:,} characters or {MOST_FILES} files"
+    return FormatError(f"{name} holds more than the limit of {limit}. Name one chapter of it.")
+
+
+def read(data: bytes, files: Files) -> Manuscript:
+    name = files.name
+    if data.startswith((b"PK\3\4", b"{\\rtf", b"\xd0\xcf\x11\xe0")):
+        raise FormatError(f"{name} is not TeX, Markdown, PDF or text. Save it as a PDF.")
+    is_pdf = pdf.MARK.match(data)
+    if not is_pdf and len(data) > 4 * MOST_CHARACTERS:
+        raise _too_long(name)
+    text = pdf.text(data, name) if is_pdf else decode(data or b" ", name)
+    if len(text) > MOST_CHARACTERS:
+        raise _too_long(name)
+    is_tex = name.lower().endswith((".tex", ".ltx")) or re.search(r"(?m)^\\documentclass", text)
+    title, byline, opening, references = (_tex if is_tex and not is_pdf else _prose)(text, files)
+    # Affiliations come along, which does no harm: the names are only ever looked for.
+    names = map(str.strip, re.split(r"[,;&\d*∗†‡§^$@()\[\]\n]|\band\b", byline[:5000]))
+    authors = tuple(one for one in names if 1 < len(one.split()) < 6)
+    paper = Paper(title=title[:300], abstract=opening[:OPENING], authors=authors)
+    if word_count(fold(paper.text)) < FEWEST_WORDS:
+        problem = f"{name} has too little text to compare. Give it a title and an abstract."
+        raise FormatError(" ".join([problem, *files.warnings[:1]]))
+    return Manuscript(name, paper, references, files.warnings[:5])
+
+
+Parts = tuple[str, str, str, str]
+"""The title, the byline, the abstract or opening, and the references."""
+
+_GROUP = r"\{((?:[^{}]|\{(?:[^{}]|\{(?:[^{}]|\{[^{}]*+\})*+\})*+\})*+)\}"
+_OPTIONS = r"\*?\s*+(?:\[[^\[\]]{0,500}+\]\s*+){0,2}"
+_COMMENT = re.compile(
+    r"(\\[\\%])|%[^\n]*\n?|\\begin\{comment\}.*?(?:\\end\{comment\}|\Z)"
+    r"|\\iffalse\b.*?(?:\\fi\b|\\else\b|\Z)",
+    re.DOTALL,
+)
+_INPUT = re.compile(
+    r"\\(?:input|include|subfile)(?:\s*\{([^{}#]+)\}| +([\w./-]+))"
+    r"|\\(?:sub)?import\*?\{([^{}]*)\}\{([^{}]+)\}"
+)
+_DEFINITION = re.compile(
+    rf"\\(?:(?:re)?newcommand|providecommand|def)\*?\{{?\\([A-Za-z]+)\}}?{_OPTIONS}{_GROUP}"
+)
+_CITE = rf"\\[A-Za-z]{{0,9}}[cC]ite[a-z]*{_OPTIONS}"
+_NO_PROSE = re.compile(
+    rf"(?:{_CITE}|\\(?:[a-zC]{{0,4}}ref|todo|thanks|footnote|keywords|date|affil[a-z]*|address|inst"
+    rf"(?:itute)?|email|orcid[A-Za-z]*|includegraphics|(?:sub)*section|chapter|bibliography[a-z]*"
+    rf"|(?:icml)?(?:title|author)[a-z]*|usepackage|documentclass){_OPTIONS}){_GROUP}"
+    r"|\\(?:maketitle|tableofcontents|(?:new|clear)page|centering|printbibliography)\b"
+    r"|\\begin\{(figure|table|equation|align|algorithm|thebibliography|CCSXML)\*?\}"
+    r".*?(?:\\end\{\2\*?\}|\Z)",
+    re.DOTALL,
+)
+
+
+def _tex(text: str, files: Files) -> Parts:
+    text = _with_inputs(text, files).partition("\\end{document}")[0]
+    macros = {name: body for name, body in _DEFINITION.findall(text) if "#" not in body}
+    text = _DEFINITION.sub("", text)
+
+    def arguments(command: str) -> list[str]:
+        return re.findall(rf"{command}{_OPTIONS}{_GROUP}", text)
+
+    def plain(source: str) -> str:
+        source = _NO_PROSE.sub("", source)[: 4 * OPENING].replace("\\\\", " ")
+        source = re.sub(r"\\([A-Za-z]+)(?:\{\})?", lambda m: macros.get(m[1], m[0])[:200], source)
+        return re.sub(r" (?=[.,;] |\.$)", "", from_tex(source[: 4 * OPENING].replace("~", " ")))
+
+    before, _, rest = text.partition("\\begin{abstract}")
+    abstract, _, after = rest.partition("\\end{abstract}")
+    opening = plain(abstract or " ".join(arguments(r"\\abstract")))
+    if word_count(fold(opening)) < FEWEST_WORDS:
+        opening = plain((before + after).rpartition("\\begin{document}")[2])
+    people = ",".join(arguments(r"\\(?:icml)?author"))[:5000]
+    people = re.sub(r"\\\\|\\(?:[aA]nd|AND|q?quad|IEEEauthorblock[NA])(?![A-Za-z])", ",", people)
+    people = people.replace("\\fnm", "").replace("\\sur", "")
+    listed = text.partition("\\begin{thebibliography}")[2].replace("\\newblock", ".")
+    listed = re.sub(r"\\bibitem(?:\[[^\[\]]*\])?\{[^{}]*\}", ".", listed)
+    keys = set(re.split(r"[\s,]+", ",".join(arguments(_CITE.removesuffix(_OPTIONS)))))
+    libraries = ",".join(arguments(r"\\(?:bibliography|addbibresource)(?![a-z])"))
+    references = _plain_lines(listed) + _cited_entries(libraries, keys, files)
+    return (
+        plain(" ".join(arguments(r"\\(?:icml)?title(?![a-z])")[:1])),
+        plain(people),
+        opening,
+        references,
+    )
+
+
+def _with_inputs(text: str, files: Files, depth: int = 0) -> str:
+    """Without comments. As in TeX, a path starts at the main file's folder."""
+    size = 0
+
+    def included(match: re.Match[str]) -> str:
+        nonlocal size
+        part = files.include(match[1] or match[2] or os.path.join(match[3], match[4]), ".tex")  # noqa: PTH118
+        part = _with_inputs(part, files, depth + 1)
+        if (size := size + len(part)) > MOST_CHARACTERS:
+            raise _too_long(files.name)
+        # A subfile is a document of its own.
+        return re.sub(r"\\(?:begin|end)\{document\}", "", part) if "subfile" in match[0] else part
+
+    if depth > limits.NESTING or len(text) > MOST_CHARACTERS:
+        raise _too_long(files.name)
+    return _INPUT.sub(included, _COMMENT.sub(lambda match: match[1] or "", text))
+
+
+def _cited_entries(libraries: str, keys: set[str], files: Files) -> str:
+    """A .bib file is often a whole library, of which the draft cites a few."""
+    entries = (
+        entry
+        for name in filter(str.strip, libraries.split(","))
+        for entry in re.split(r"@\w{1,30}\s*[{(]", files.include(name, ".bib"))[1:]
+    )
+    cited = (one for one in entries if "*" in keys or one.partition(",")[0].strip() in keys)
+    return _plain_lines("\n".join(cited))
+
+
+def _plain_lines(source: str) -> str:
+    return "".join(f"{from_tex(line[:2000])}\n" for line in source.splitlines())
+
+
+_NUMBER = r"[#*_ \t]*+(?:[\dIVX]{1,3}\.?[ \t]+)?"
+_ABSTRACT = re.compile(rf"(?im)^{_NUMBER}(?:abstract|summary|摘要)[*_ \t]*+(?:[:：.—–-][*_]*|$)")
+_HEADING = re.compile(rf"(?im)^(?:#|{_NUMBER}(?:introduction\W*$|key ?words\b|index terms\b))")
+_REFERENCES = re.compile(
+    rf"(?im)^{_NUMBER}(?:references|bibliography|works cited|literature cited|参考文献)[*_: \t]*$"
+)
+_NOT_SHOWN = re.compile(r"<!--.*?(?:-->|\Z)|```.*?(?:```|\Z)|!\[[^\[\]]*\]\([^()]*\)", re.DOTALL)
+
+
+def _prose(text: str, files: Files) -> Parts:
+    given, text = _front_matter(_NOT_SHOWN.sub("", text).strip())
+    libraries, keys = given.get("bibliography", ""), set(re.findall(r"@([\w:./-]*\w)", text))
+    text = re.sub(r"(?m) ?\[-?@[^\[\]]*\]|^[=-]{3,}[ \t]*$", "", text)
+    body, *rest = _REFERENCES.split(text, maxsplit=1)
+    references = "\n".join([*rest, *identifiers.find(body), _cited_entries(libraries, keys, files)])
+    title, byline = given.get("title", ""), given.get("author") or given.get("authors", "")
+    first, _, others = body.strip().partition("\n")
+    # A line that runs on into the next is the start of a paragraph.
+    is_title = len(first) < 250 and not _ABSTRACT.match(first)
+    if not title and is_title:
+        title, body = first.strip("# "), others
+    if found := _ABSTRACT.search(body, 0, 4 * OPENING):
+        byline, body = byline or body[: found.start()], body[found.end() :].strip()
+        given.setdefault("abstract", _HEADING.split(body, maxsplit=1)[0])
+    opening = given.get("abstract", "")
+    if word_count(fold(opening[:OPENING])) < FEWEST_WORDS:
+        opening = re.sub(r"(?m)^(?:#.*|[ \t]*[-*+>] )", "", body)
+    return (
+        from_html(title[:1000]),
+        byline,
+        from_html(opening.strip()[: 2 * OPENING]),
+        references.strip(),
+    )
+
+
+def _front_matter(text: str) -> tuple[dict[str, str], str]:
+    """Pandoc's header. It is read leniently, as an unquoted colon in a title breaks YAML."""
+    if not (
+        header := re.match(r"---[ \t]*\n(.*?)\n(?:---|\.\.\.)[ \t]*(?:\n|\Z)", text, re.DOTALL)
+    ):
+        return {}, text
+    parts = re.split(r"(?m)^([\w-]+):[ \t]*(?:[|>][+-]?)?", header[1])[1:]
+    values = (re.sub(r"(?m)^[ \t]*- (?:name:)?", ",", value) for value in parts[1::2])
+    tidied = (re.sub(r"""["\[\]]|(?<!\w)'|'(?!\w)""", "", value).strip() for value in values)
+    return dict(zip(map(str.lower, parts[::2]), tidied, strict=True)), text[header.end() :]

@@ -1,0 +1,91 @@
+import re
+
+import pytest
+
+from daemon.admin.doctor import examine
+from daemon.admin.github import write_repository
+from recommender.usecases import transfer
+from tests.support.lab import ids_in, ids_of
+from tests.support.shelf import write_profile
+
+IDEA = (
+    "We steer a swarm of underwater gliders through kelp forests by whisker sensors. "
+    "The whiskers read eddies behind fronds, and each glider shares a vorticity map by sonar."
+)
+SECRET = "Unpublishedword"
+DRAFT = f"# Whiskered gliders\n\nAuthors: Ada Reader\n\n## Abstract\n\n{IDEA[:-1]}, {SECRET}.\n"
+
+
+def rival(lab, **fields):
+    fields = {"title": "Gliders with whiskers", "abstract": IDEA, "authors": ("Bo Rival",)} | fields
+    return lab.announce(1, "robot", **fields)
+
+
+@pytest.fixture
+def draft(lab):
+    (file := lab.folder / "paper.md").write_text(DRAFT)
+    return file
+
+
+def alerts(mails):
+    return [mail for mail in mails if "Close to your draft" in mail.subject]
+
+
+def test_a_rival_is_sent_at_once_with_both_passages_and_only_once(lab, draft):
+    lab.profile(watch={"drafts": [draft]})
+    lab.announce(3, "robot"), lab.announce(2)
+    assert alerts(lab.run()) == []
+    lab.clock.advance(days=1, hours=-3)
+    close = rival(lab)
+    (mail,) = lab.run()
+    assert ids_in(mail.text) == ids_of(close)
+    theirs, ours = re.findall("“(.*)”", mail.text)[:2]
+    assert (theirs in IDEA, ours[:30]) == (True, theirs[:30])
+    assert "Close to paper.md" in mail.html
+    draft.write_text(DRAFT.replace("steer", "guide"))
+    assert not ids_of(close) & ids_in("".join(mail.text for mail in lab.run(days=1)))
+
+
+def test_a_new_or_changed_draft_is_compared_with_what_is_stored(lab, draft):
+    lab.profile(about="underwater gliders with whiskers")
+    close = rival(lab)
+    assert ids_in(lab.run()[0].text) == ids_of(close)
+    draft.write_text("# Cheese\n\n" + "Rinds ripen slowly in damp caves. " * 5)
+    lab.profile(watch={"drafts": [draft]})
+    assert lab.run(minutes=1) == []
+    draft.write_text(DRAFT)
+    assert ids_in(lab.run(minutes=1)[0].text) == ids_of(close)
+
+
+def test_only_the_readers_own_paper_is_taken_for_a_copy(lab, draft):
+    lab.profile(watch={"drafts": [draft]}, mute={"keywords": ["gliders"]})
+    rival(lab, title="Whiskered gliders", abstract=f"{IDEA} It works.", authors=("A. Reader",))
+    copy = rival(lab, title="Whiskered gliders")
+    assert ids_in(alerts(lab.run())[0].text) == ids_of(copy)
+
+
+def test_a_draft_reaches_no_shared_channel_store_export_or_repository(lab, draft, tmp_path):
+    channels = {"lab": lab.chat.slack_url}
+    lab.profile("other", channels=channels)
+    lab.profile(watch={"drafts": [draft]}, channels=channels | {"mail": lab.mail.url})
+    rival(lab, abstract=IDEA.partition(". ")[2] * 2)
+    assert SECRET in alerts(lab.run())[0].text
+    assert not re.search(f"{SECRET}|paper.md", str(lab.chat.posts))
+    assert SECRET not in transfer.export_json(lab.workspace, lab.reader())
+    settings = lab.workspace.settings.model_copy(update={"profiles": lab.profiles})
+    write_repository(settings, repository := tmp_path / "repository", force=False)
+    files = [*settings.data_dir.rglob("*"), *repository.glob("[ps][rt][oa][ft]*/**/*")]
+    assert not [one for one in files if one.is_file() and SECRET.encode() in one.read_bytes()]
+    assert "drafts" not in (repository / "profiles/me.yaml").read_text()
+
+
+def test_a_draft_that_cannot_be_watched_is_told_and_costs_nothing_else(lab, draft):
+    write_profile(lab.profiles / "_defaults.yaml", channels={"lab": lab.mail.url})
+    lab.profile(watch={"drafts": [draft, "gone.tex"]}, channels=None)
+    papers, _ = lab.announce(1), rival(lab)
+    (mail,) = lab.run()
+    assert ids_in(mail.text) == ids_of(papers)
+    assert "A draft is not being watched" in mail.text
+    settings = lab.workspace.settings.model_copy(update={"profiles": lab.profiles})
+    shared, gone = (one.summary for one in examine(settings, False) if one.part == "draft")
+    assert ("yours alone" in shared, "gone.tex does not exist" in gone) == (True, True)

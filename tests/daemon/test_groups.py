@@ -1,0 +1,86 @@
+import re
+
+import pytest
+
+from daemon.admin.doctor import examine
+from recommender.recommendation import Recommendation
+from recommender.usecases import groups, votes
+from tests.support.lab import ids_in, ids_of
+from tests.support.shelf import inline, paper
+
+
+def likes(*topics):
+    return inline(*(paper(topic, number) for topic in topics for number in (600, 601, 602)))
+
+
+@pytest.fixture
+def group(lab):
+    lab.profile("ada", liked=likes("conformal"), channels=None)
+    lab.profile("ben", liked=likes("conformal", "robot"), channels=None)
+    lab.profile("cy", liked=likes("protein"), channels=None, sources=[{"arxiv": "q-bio.BM"}])
+    keys = {"members": ["ada", "ben", "cy"], "digest": {"papers": 6}}
+    lab.profile("lab", liked=None, sources=None, **keys)
+    return (
+        lab.announce(5),
+        lab.announce(5, "robot"),
+        lab.announce(5, "protein", categories=("q-bio.BM",)),
+    )
+
+
+def whom(mail):
+    return re.findall(r"^For (.*)\.$", mail.text, re.M)
+
+
+def test_each_paper_comes_once_shared_ones_first_and_everyone_gets_some(lab, group):
+    (mail,) = lab.run()
+    assert len(ids_in(mail.text)) == len(whom(mail)) == 6
+    assert (whom(mail)[0], whom(mail).count("cy")) == ("ada, ben", 2)
+    assert not re.search("Because you|In common|recommend like", mail.text + mail.html)
+    assert not any(like["title"] in mail.text for like in likes("conformal", "protein"))
+    lab.clock.advance(days=1)
+    lab.announce(1)
+    assert not ids_in(lab.run()[0].text) & ids_in(mail.text)
+
+
+def test_a_member_opts_out_and_anothers_fault_is_their_own(lab, group):
+    lab.profile("cy", liked=likes("protein"), channels=None, groups=False)
+    lab.profile("ben", liked=[{"file": "gone.bib"}], channels=None)
+    (mail,) = lab.run()
+    assert (set(whom(mail)), "gone.bib" in mail.text) == ({"ada"}, False)
+
+
+def test_a_mistyped_member_is_named(lab, group):
+    lab.profile("lab", liked=None, members=["ada", "bne"])
+    assert ids_in(lab.run()[0].text) == ids_of(group[0])
+    settings = lab.workspace.settings.model_copy(update={"profiles": lab.profiles})
+    found = {(one.part, one.ok): one.summary for one in examine(settings, False)}
+    assert "is called bne" in found["profile", False]
+    assert found["members", True] == "lab: ranks for ada"
+
+
+def test_the_list_on_demand_leaves_out_what_a_member_has(lab, group):
+    before = groups.recommend(lab.workspace, lab.reader("lab"), (), 15, None).papers
+    (theirs, *_) = (pick.paper.id for pick in before if pick.members == ("cy",))
+    votes.act_on(lab.workspace, lab.reader("cy"), votes.Action.SAVE, [theirs])
+    after = groups.recommend(lab.workspace, lab.reader("lab"), (), 15, None).papers
+    assert {pick.paper.id for pick in before} - {pick.paper.id for pick in after} == {theirs}
+
+
+def test_high_scores_buy_no_larger_share():
+    def picks(start, score):
+        return [
+            (key, Recommendation(paper=paper("robot", key), score=score))
+            for key in range(start, start + 9)
+        ]
+
+    chosen = groups.shared_out({"loud": picks(0, 99), "quiet": picks(10, 31), "idle": []}, 6)
+    assert [key for key, _ in chosen] == [0, 1, 2, 10, 11, 12]
+
+
+def test_profiles_on_one_webhook_are_told_apart(lab):
+    for name in ("ada", "ben_b"):
+        lab.profile(name, channels={"lab": lab.chat.slack_url})
+    lab.announce(2)
+    lab.run()
+    titles = [post.json["blocks"][0]["text"]["text"] for post in lab.chat.posts]
+    assert titles == ["2 new papers for ada · 10 Jun", "2 new papers for ben b · 10 Jun"]
