@@ -203,8 +203,8 @@ def main() -> int:
     logging.getLogger("daemon").addHandler(bugs)
     everything = replay_data.read_papers(arguments.data)
     days = [FIRST_DAY + timedelta(days=number) for number in range(arguments.days)]
-    papers = _spread(everything, days, arguments.papers)
     lab = replay_data.readers_of(everything)[:: 20 // arguments.readers][: arguments.readers]
+    papers = _spread(everything, lab, days, arguments.papers)
     clock, began = SharedClock(), time.perf_counter()
     with ExitStack() as stack:
         folder = Path(stack.enter_context(tempfile.TemporaryDirectory()))
@@ -255,10 +255,19 @@ class _Bugs(logging.StreamHandler):  # type: ignore[type-arg]
         super().emit(record)
 
 
-def _spread(everything: Sequence[Paper], days: list[date], daily: int) -> list[Paper]:
-    """A sample of the papers, with new ids and dates, so that each weekday has some."""
-    weekdays = [day for day in days if day.weekday() < 5]
-    sample = random.Random(0).sample(everything, min(daily * len(weekdays), len(everything)))
+def _spread(
+    everything: Sequence[Paper], lab: Sequence[MadeReader], days: list[date], daily: int
+) -> list[Paper]:
+    """A sample of the papers, with new ids and dates, so that each weekday has some.
+
+    Up to half mention a reader's phrase. A plain sample this small holds fewer papers on a subject
+    than its reader's budget of alerts, and no rule could then meet the budget.
+    """
+    weekdays, chance = [day for day in days if day.weekday() < 5], random.Random(0)
+    size, shuffled = daily * len(weekdays), chance.sample(everything, len(everything))
+    topical = [p for p in shuffled if any(reader.phrase in p.title.lower() for reader in lab)]
+    sample = list(dict.fromkeys([*topical[: size // 2], *shuffled]))[:size]
+    chance.shuffle(sample)
     dated = ((paper, weekdays[n * len(weekdays) // len(sample)]) for n, paper in enumerate(sample))
     return [
         replace(paper, identifiers=(f"arxiv:{day:%y%m}.{number:05}",), given_id="", date=day)

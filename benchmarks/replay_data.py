@@ -37,10 +37,14 @@ TOPICS = {
 class MadeReader:
     """Someone who likes the first papers that have a phrase in their title."""
 
-    name: str
+    phrase: str
     likes: list[Paper]
     categories: tuple[str, ...]
     per_week: int
+
+    @property
+    def name(self) -> str:
+        return self.phrase.replace(" ", "-")
 
     def reads(self, paper: Paper) -> bool:
         return not subjects(paper).isdisjoint(self.categories)
@@ -85,7 +89,7 @@ def readers_of(papers: Sequence[Paper]) -> list[MadeReader]:
     everything = _covering_archives(papers)
     return [
         MadeReader(
-            phrase.replace(" ", "-"),
+            phrase,
             [paper for paper in papers if phrase in paper.title.lower()][:LIKES],
             categories or everything,
             BUDGETS[number % len(BUDGETS)],
