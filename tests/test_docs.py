@@ -5,6 +5,7 @@ import os
 import re
 import subprocess
 import sys
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
@@ -15,6 +16,8 @@ from recommender import sample, secrets
 from recommender.paper import Paper
 from recommender.settings import Settings, load_settings
 from tests.stand_ins.arxiv import ArxivStandIn
+from tests.stand_ins.proceedings import ProceedingsStandIn
+from tests.support.http import Server
 from tests.support.mail import MailServer
 
 ROOT = Path(__file__).parents[1]
@@ -46,7 +49,9 @@ def shell(tmp_path, monkeypatch):
     entries = [json.loads(line) for line in sample.PAPERS.read_text(encoding="utf-8").splitlines()]
     likes = yaml.safe_load(sample.PROFILE.read_text(encoding="utf-8"))["liked"]
     (tmp_path / "library.bib").write_text(bibtex(likes))
-    (tmp_path / "conference.bib").write_text(bibtex(entries[::2]))
+    (tmp_path / "paper.tex").write_text(
+        rf"\begin{{abstract}}{entries[0]['abstract']}\end{{abstract}}"
+    )
     new = [
         Paper(
             title=one["title"],
@@ -69,8 +74,11 @@ def shell(tmp_path, monkeypatch):
         assert done.returncode == 0, done.stdout + done.stderr
         assert "Traceback" not in done.stderr
 
-    with ArxivStandIn(new) as arxiv, MailServer() as mail:
-        for name, value in (arxiv.environment | {"RECOMMEND_SMTP_URL": mail.url}).items():
+    with ArxivStandIn(new) as arxiv, MailServer() as mail, Server() as pmlr:
+        volume = [replace(paper, authors=("An Author",)) for paper in new[::2]]
+        ProceedingsStandIn(pmlr).pmlr(267, "Proceedings of ICML 2025", volume)
+        others = {"RECOMMEND_SMTP_URL": mail.url, "RECOMMEND_PMLR_URL": f"{pmlr.url}/pmlr"}
+        for name, value in (arxiv.environment | others).items():
             monkeypatch.setenv(name, value)
         yield run
 
@@ -85,6 +93,11 @@ def test_the_commands_of_a_page_run_in_its_order(page, shell):
 @pages_with("bash")
 def test_commands_that_need_root_or_another_program_parse(page):
     subprocess.run(["bash", "-n"], input="".join(blocks("bash", page)), text=True, check=True)
+
+
+def test_the_lines_for_an_assistant_name_its_command():
+    [example] = blocks("json")
+    assert json.loads(example)["mcpServers"]["papers"]["args"][0] == "mcp"
 
 
 def test_the_python_example_runs(capsys, monkeypatch):

@@ -80,7 +80,7 @@ def words(value: object) -> str:
 
 
 def paragraph(value: object) -> str:
-    return "\n".join(map(text, listed(value)))
+    return "\n".join(map(text, listed(value))).strip()
 
 
 def listed(value: object) -> list[object]:

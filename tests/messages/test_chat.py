@@ -155,7 +155,7 @@ def test_even_a_text_message_carries_each_paper(most):
 def test_slack_gets_a_block_for_each_paper_and_a_notification_text(posts, service):
     (post,) = posts(service, message([recommended(n) for n in range(1, 11)]))
     assert "attachments" not in post.json
-    assert post.json["text"] == f"10 new papers: {TITLE}"
+    assert post.json["text"] == f"10 new papers for me: {TITLE}"
     header, *papers, _footer = post.json["blocks"]
     assert header["text"]["text"] == "10 new papers · 3 Feb"
     for kind in ("abs", "pdf"):
