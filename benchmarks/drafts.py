@@ -6,8 +6,9 @@ it passes that threshold. The rewordings in drafts.txt are model-written. They a
 by a hash of their id, have new titles, and drop the names that the papers coined.
 """
 
-from dataclasses import replace
+from collections.abc import Callable
 from datetime import date
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -15,6 +16,7 @@ import numpy as np
 from benchmarks.replay_data import parser, read_papers
 from recommender.paper import Paper, short_hash
 from recommender.ranking import terms
+from recommender.ranking.arrays import Floats
 from recommender.ranking.documents import Background, Documents
 from recommender.settings import load_settings
 from recommender.text import sentences
@@ -62,24 +64,38 @@ def main() -> None:
             name: [documents(list(s)) for s in zip(*v, strict=True)] for name, v in versions.items()
         }
     print(f"{len(new)} papers, {len(new) / MONTHS:.0f} a month")
-    for name, in_use in (("model", drafts.CLOSE), ("TF-IDF alone", drafts.CLOSE_BY_TFIDF)):
-        pool = pool if name == "model" else pool.without_vectors()
-        similarity = pool.take(range(2 * DRAFTS)).similarity(pool)
-        np.fill_diagonal(similarity, 0)
-        for draft, paper in np.argwhere(similarity > in_use - 0.1).tolist():
-            similarity[draft, paper] *= not drafts.is_own(new[draft], new[paper])
-        chosen = np.sort(similarity[:DRAFTS], axis=None)[-round(DRAFTS * MONTHS)]
-        alerts = (similarity[DRAFTS:] >= in_use).sum(axis=1) / MONTHS
-        print(f"{name}: the threshold chosen is {chosen:.3f}, and {in_use} is in use")
-        print(
-            f"  alerts a month: mean {alerts.mean():.2f}, median {np.median(alerts):.1f}, 90th "
-            f"percentile {np.quantile(alerts, 0.9):.1f}, most {alerts.max():.0f}, "
-            f"none for {(alerts == 0).mean():.0%}"
-        )
-        for version, (originals, changed) in pairs.items():
-            originals = replace(originals, vectors=originals.vectors if name == "model" else None)
-            caught = changed.similarity(originals).diagonal() >= in_use
-            print(f"  {version}: {caught.sum()} of {len(caught)} caught")
+    close = partial(drafts.threshold, rank=drafts.ordinary_rank(len(new)))
+    print("With the model")
+    report(pool, pairs, lambda row, margin: close(row, margin=margin), drafts.MARGIN)
+    print("By TF-IDF alone")
+    plain = {name: [one.without_vectors() for one in pair] for name, pair in pairs.items()}
+    report(pool.without_vectors(), plain, lambda _, limit: limit, drafts.CLOSE_BY_TFIDF)
+
+
+def report(
+    pool: Documents,
+    pairs: dict[str, list[Documents]],
+    threshold: Callable[[Floats, float], float],
+    in_use: float,
+) -> None:
+    similarity = pool.take(range(2 * DRAFTS)).similarity(pool)
+    np.fill_diagonal(similarity, 0)
+    nearest = np.sort(similarity, axis=1)[:, -100:]
+
+    def alerts(rows: Floats, constant: float) -> Floats:
+        return np.array([(row >= threshold(row, constant)).sum() / MONTHS for row in rows])
+
+    values = np.arange(0, 0.7, 0.01)
+    chosen = min(values, key=lambda value: abs(alerts(nearest[:DRAFTS], value).mean() - 1))
+    found = alerts(nearest[DRAFTS:], in_use)
+    print(
+        f"  chosen {chosen:.2f}, in use {in_use}\n  alerts a month: mean {found.mean():.2f}, "
+        f"90th percentile {np.quantile(found, 0.9):.1f}, most {found.max():.0f}"
+    )
+    for version, (originals, changed) in pairs.items():
+        limits = [threshold(row, in_use) for row in changed.similarity(pool)]
+        caught = changed.similarity(originals).diagonal() >= limits
+        print(f"  {version}: {caught.sum()} of {len(caught)} caught")
 
 
 if __name__ == "__main__":

@@ -40,7 +40,7 @@ def deliver(cycle: Cycle, members: Sequence[Member]) -> None:
         for name in waiting[reader]
         if name in channels_of(active[reader].profile)
     ]
-    for member in (member for member in members if member.reader.id in waiting):
+    for member in (member for member in members if member.profile.save_to):
         with cycle.alone(member.name):
             _save(cycle, member)
     clock, wasted = cycle.workspace.clock, defaultdict[str, timedelta](timedelta)

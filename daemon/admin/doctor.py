@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator
 from contextlib import closing
 from dataclasses import dataclass
 from functools import partial
+from importlib import import_module
 from importlib.util import find_spec
 from pathlib import Path
 
@@ -61,7 +62,12 @@ def examine(settings: Settings, send_test: bool) -> Iterator[Check]:
             for part, attempt in _extras(http, profile, profile_set.profiles):
                 yield _try(part, profile.name, attempt)
     if find_spec("mcp"):
-        yield Check("mcp", True, "the SDK is installed, so `recommend mcp` can serve assistants")
+        yield _try("mcp", "", _mcp)
+
+
+def _mcp() -> str:
+    import_module("recommender.cli.mcp_server")  # which refuses an SDK that is too old
+    return "the SDK loads, so `recommend mcp` can serve an assistant"
 
 
 def _extras(

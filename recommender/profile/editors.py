@@ -63,6 +63,10 @@ def _key(key: str, loaded: Schema) -> Schema:
     forms = _forms(loaded)
     if key in ("about", "abstract"):
         forms = _one_or_more(forms)
+    elif key == "citations":
+        forms = _one_or_more([_TEXT, {"type": "object"}])
+    elif key == "summaries":
+        forms.append({"enum": [False, "off", "no"]})
     elif key == "interests":
         topic = {"anyOf": [{"$ref": "#/$defs/Interest"}, {"type": "array"}]}
         forms = _one_or_more([_TEXT, {"type": "object", "additionalProperties": topic}])

@@ -72,7 +72,10 @@ def score(training: TrainingSet, candidates: Documents) -> "Scores":
         parts = coefficients[sentences, None] * kernel.values[sentences]
         applied[sentences] = np.arange(len(parts))[:, None] == parts.argmax(axis=0)
     applied *= coefficients[:, None] * _kept_share(used, kernel)
-    related = np.sqrt(np.maximum(coefficients, 0))[:, None] * np.maximum(among.values, 0)
+    shares = np.maximum(coefficients, 0)
+    if likes.any():  # A sentence adds something to every paper, which must not join all interests.
+        shares[sentences] = shares[likes].mean() / among.values.diagonal()[sentences]
+    related = np.sqrt(shares)[:, None] * np.maximum(among.values, 0)
     return Scores(training, used, candidates, applied, kernel, related)
 
 

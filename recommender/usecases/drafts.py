@@ -21,10 +21,10 @@ from recommender.identifiers import parse
 from recommender.names import same_person
 from recommender.paper import Paper, StoredPaper, short_hash
 from recommender.ranking import terms
-from recommender.ranking.arrays import Integers, best_first
+from recommender.ranking.arrays import Floats, Integers, best_first
 from recommender.ranking.documents import Documents
 from recommender.recommendation import Reasons, Recommendation
-from recommender.store import outbox, readers
+from recommender.store import caches, outbox, readers
 from recommender.store.outbox import Pick
 from recommender.text import fold, sentences
 from recommender.usecases import scoring
@@ -33,8 +33,12 @@ from recommender.usecases.readers import Reader
 from recommender.usecases.search import Finder, Found, chief_words
 from recommender.usecases.workspace import Workspace
 
-CLOSE, CLOSE_BY_TFIDF = 0.9, 0.8
-"""The similarities that give about one alert a month. `python -m benchmarks.drafts` chose them."""
+# `python -m benchmarks.drafts` chose these two, for about one alert a month.
+MARGIN = 0.08
+"""A close paper is this much more similar than the draft's ordinary neighbours are."""
+CLOSE_BY_TFIDF = 0.47
+LOWEST, HIGHEST = 0.6, 0.9
+"""Below the first, papers only share a topic. Above the second, no crowd makes one ordinary."""
 CLOSE_SCORE = 75
 SHORTLIST = 150
 MOST_UPLOADS = 10
@@ -124,11 +128,13 @@ class Comparison:
     def closest(self, top: int = 0) -> Iterator[tuple[int, Pick]]:
         """Each with its work, the closest first. No paper is left out but the reader's own."""
         ours, private = self.draft.paper, self.workspace.read_only()
-        stored = Finder(private, self.reader, top).candidates(ours, chief_words(ours))
+        with self.workspace.store.read() as db:
+            ordinary = ordinary_rank(caches.count_public(db, 100_000))
+        stored = Finder(private, self.reader, top + ordinary).candidates(ours, chief_words(ours))
         pool = Pool(self.workspace, self.reader.id, [*self.new, *stored])
         if not len(pool):
             return
-        papers, threshold = pool.documents(), CLOSE_BY_TFIDF
+        papers = pool.documents()
         rows: Integers = np.arange(len(pool))
         draft = Documents.of([ours], [terms.count(ours)], papers.background)
         try:
@@ -137,10 +143,12 @@ class Comparison:
                 if (embedded := pool.embedded()) is None:
                     rows = best_first(draft.similarity(papers)[0])[: SHORTLIST + top]
                     embedded = scoring.embed(self.workspace, papers.take(rows))
-                papers, threshold = embedded, CLOSE
+                papers = embedded
         except ModelError as error:
             rows, self.model_error = np.arange(len(pool)), str(error)
-        closeness = draft.similarity(papers)[0] / threshold
+        similarity = draft.similarity(papers)[0]
+        by_words = papers.vectors is None
+        closeness = similarity / (CLOSE_BY_TFIDF if by_words else threshold(similarity, ordinary))
         for place in best_first(closeness).tolist():
             found = pool.stored[rows[place]]
             if not is_own(ours, found.paper):
@@ -159,6 +167,17 @@ class Comparison:
             passage=passage,
             uncited=bool(self.draft.references) and not self.draft.cites(paper),
         )
+
+
+def ordinary_rank(stored: int) -> int:
+    """The rank of a draft's ordinary neighbour among so many papers."""
+    return max(stored // 1000, 10)
+
+
+def threshold(similarity: Floats, rank: int, margin: float = MARGIN) -> float:
+    """It is higher in a crowded field, where one for all would give an alert every other day."""
+    ordinary = np.sort(similarity)[-rank] if len(similarity) >= rank else 0
+    return float(np.clip(ordinary + margin, LOWEST, HIGHEST))
 
 
 def is_own(draft: Paper, paper: Paper) -> bool:

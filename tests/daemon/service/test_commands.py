@@ -66,7 +66,7 @@ def test_doctor_tries_everything_and_sends_only_when_told(cli, lab, mail, arxiv,
     (lab / "one.yaml").write_text(ONE)
     checks = cli("doctor", "--format", "json").json["checks"]
     assert [(check["part"], check["ok"]) for check in checks] == [
-        (part, True) for part in ("profile", "store", "model", "source", "channel")
+        (part, True) for part in ("profile", "store", "model", "source", "channel", "mcp")
     ]
     assert arxiv.requests and not mail.messages
     assert cli("doctor", "--send-test").status == 0

@@ -160,7 +160,7 @@ def test_every_page_of_a_reader_needs_a_session_and_every_form_its_token(web):
     for rule in web.server.app.url_map.iter_rules():
         if rule.rule in open_to_all:
             continue
-        values = {"shelf": "saved", "suffix": "bib"}
+        values = {"shelf": "saved", "suffix": "bib", "kind": "journals"}
         method = "POST" if "POST" in rule.methods else "GET"
         path = addresses.build(
             rule.endpoint, {name: values.get(name, 1) for name in rule.arguments}, method

@@ -5,6 +5,7 @@ import json
 import re
 from concurrent.futures import ThreadPoolExecutor
 from html.parser import HTMLParser
+from urllib.parse import urlsplit
 from zlib import crc32
 
 import feedparser
@@ -13,7 +14,7 @@ import pytest
 from defusedxml import ElementTree
 
 from daemon.runner import Runner
-from daemon.web.links import feed_link
+from daemon.web.links import MessageLinks, feed_link
 from recommender.paper import Paper
 from recommender.ranking.documents import Background
 from recommender.store import listings
@@ -41,10 +42,15 @@ def every_get(web, key):
     """An address for each route that answers GET."""
     values = {"key": [key], "number": [1], "filename": ["style.css"], "suffix": ["bib"]}
     values["shelf"] = ["saved", "done", "liked", "disliked"]
+    interests = web.visitor().get("/interests").text
     special = {
         "sign_in.sign_in": web.link(),
         "feed.atom": feed_link(web.workspace, web.reader()),
         "vote_link.vote": web.vote_link(stored_pool(web.workspace, web.reader()).papers[0].id),
+        "interests.one": next(
+            iter(re.findall(r'href="(/interest\?[^"]*)', interests)), "/interests"
+        ),
+        "stop.pause": MessageLinks(web.workspace, web.reader()).pause(),
         "search.show": "/search?q=conformal+prediction",
     }
     addresses = web.server.app.url_map.bind("")
@@ -124,12 +130,13 @@ def test_markup_stays_text_on_every_page_and_in_the_feed(web):
     keys, visitor = [key for key, _ in web.send_digest(count=4)], web.visitor()
     for key, action in zip(keys, ("like", "dislike", "save", "done"), strict=True):
         assert html.escape(markup[1:]) in visitor.vote(key, action).text
-    without_papers = ("/teach", "/settings", "/healthz", "/static/style.css")
+    without_papers = ("/stop", "/teach", "/settings", "/healthz", "/static/style.css")
     for path in [*every_get(web, keys[0]), f"/search?q={markup}"]:
         reply = visitor.get(path)
         if "attachment" not in reply.headers.get("Content-Disposition", ""):
             assert not {"blink", "onclick", "javascript"} & set(Elements(reply.text).found), path
-            assert path in without_papers or "&lt;blink onclick=x&gt;{{7*7}}" in reply.text, path
+            is_shown = "&lt;blink onclick=x&gt;{{7*7}}" in reply.text
+            assert is_shown or urlsplit(path).path in without_papers, path
     feed = ElementTree.fromstring(visitor.get(feed_link(web.workspace, web.reader())).content)
     entries = feed.findall("{*}entry")
     assert len(entries) == 4
