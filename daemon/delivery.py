@@ -184,17 +184,17 @@ class PendingDelivery:
         outbox.mark(db, row)
 
 
-Batch = Sequence[PendingDelivery]
+Deliveries = Sequence[PendingDelivery]
 
 
-def batches(owed: Batch, now: datetime) -> list[Batch]:
+def batches(owed: Deliveries, now: datetime) -> list[Deliveries]:
     """Messages that have piled up go as one."""
     is_late = owed and now - owed[0].message.created_at > LATE
     return [owed] if is_late or len(owed) > MOST_APART else [[one] for one in owed]
 
 
 def _left_for(
-    to: Recipient, batch: Batch
+    to: Recipient, batch: Deliveries
 ) -> dict[str, tuple[PendingDelivery, int, Recommendation]]:
     """By printed id, with the paper's key."""
     left: dict[str, tuple[PendingDelivery, int, Recommendation]] = {}
@@ -208,7 +208,7 @@ def _left_for(
 
 
 def _message(
-    to: Recipient, batch: Batch, papers: list[Recommendation], reader: str, today: date
+    to: Recipient, batch: Deliveries, papers: list[Recommendation], reader: str, today: date
 ) -> Message:
     rows = [one.message for one in batch]
     unread = [one.message for one in batch if not one.has_begun(to)]

@@ -38,7 +38,7 @@ def name_is_taken(path: Path, name: str, owner: Path) -> str:
 
 
 @dataclass(frozen=True, slots=True)
-class _File:
+class _ProfileFile:
     stamps: tuple[Stamp, ...]
     profile: Profile | None
     """The last good version."""
@@ -53,7 +53,7 @@ class ProfileSet:
         self.profiles: list[Profile] = []
         self.faults: dict[Path, str] = {}
         """What is wrong, by file."""
-        self._files: dict[Path, _File] = {}
+        self._files: dict[Path, _ProfileFile] = {}
         self._missing = ""
         self._owners: dict[str, str] = {}
         self._lock = threading.Lock()
@@ -88,15 +88,15 @@ class ProfileSet:
                     self._files[path] = replace(file, profile=profile)
             self._choose()
 
-    def _read(self, path: Path, stamps: tuple[Stamp, ...]) -> _File:
+    def _read(self, path: Path, stamps: tuple[Stamp, ...]) -> _ProfileFile:
         known = self._files.get(path)
         if known and known.stamps == stamps:
             return known
         try:
-            return _File(stamps, _load(path))
+            return _ProfileFile(stamps, _load(path))
         except Exception as error:  # even a bug that one file sets off is that file's alone
             problem = str(error) if isinstance(error, UsageError) else f"{path}: {error!r}"
-            return _File(stamps, known.profile if known else None, redact(problem))
+            return _ProfileFile(stamps, known.profile if known else None, redact(problem))
 
     def _choose(self) -> None:
         faults = {self.path: self._missing} if self._missing else {}

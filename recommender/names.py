@@ -20,7 +20,7 @@ _GROUP = re.compile(
 _UMLAUTS = str.maketrans({"ä": "ae", "ö": "oe", "ü": "ue", "ø": "oe", "å": "aa", "Ö": "Oe"})
 
 
-class _Name(NamedTuple):
+class _NameParts(NamedTuple):
     given: tuple[str, ...]
     family: tuple[str, ...]
 
@@ -139,23 +139,23 @@ def _is_initials(word: str) -> bool:
     return letters.isalpha() and letters.isupper() and len(letters) <= most
 
 
-def _parse(name: str) -> _Name:
+def _parse(name: str) -> _NameParts:
     name = re.sub(r"\([^()]*\)|['’]", "", name)
     words = first_last(name).split()
     while len(words) > 1 and _SUFFIX.fullmatch(words[-1]):
         words.pop()
     if not words:
-        return _Name((), ())
+        return _NameParts((), ())
     shouted = name.isupper()
     given = [
         " ".join(word) if _is_initials(word) and not (shouted and len(word) > 2) else word
         for word in words[:-1]
     ]
-    return _Name(tuple(fold(" ".join(given)).split()), tuple(fold(words[-1]).split()))
+    return _NameParts(tuple(fold(" ".join(given)).split()), tuple(fold(words[-1]).split()))
 
 
 @lru_cache(maxsize=65536)
-def _spellings(name: str) -> frozenset[_Name]:
+def _spellings(name: str) -> frozenset[_NameParts]:
     """Müller is also written Mueller, and in "Wei LI" the capitals may be the surname."""
     name = tidy(name)
     spellings = {name, name.translate(_UMLAUTS)}
@@ -164,7 +164,7 @@ def _spellings(name: str) -> frozenset[_Name]:
     return frozenset(map(_parse, spellings))
 
 
-def _same_name(rule: _Name, author: _Name) -> bool:
+def _same_name(rule: _NameParts, author: _NameParts) -> bool:
     if not rule.family or rule.family[-1:] != author.family[-1:]:
         return False
     # A double surname may be written with a hyphen or without.

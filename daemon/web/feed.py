@@ -1,6 +1,5 @@
 """A private Atom feed. Its token allows reading the feed and nothing else."""
 
-import re
 import uuid
 from datetime import timedelta
 
@@ -9,13 +8,13 @@ from flask.typing import ResponseReturnValue
 
 from daemon.web.links import Purpose, base_url, revoke_feed
 from daemon.web.site import notify, signed_in, site
+from recommender.formats.markup import NOT_IN_XML
 from recommender.messages.wording import reasons
 from recommender.usecases.inbox import latest_picks
 
 pages = Blueprint("feed", __name__)
 
 LAST_DAYS = timedelta(days=30)
-NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 
 
 @pages.get("/feed.atom")

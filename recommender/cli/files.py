@@ -25,7 +25,7 @@ from recommender.files import expanded
 
 
 def inspect(
-    file: Annotated[Path, typer.Argument(help="A file of papers; - is standard input.")],
+    file: Annotated[Path, typer.Argument(help="A file or folder of papers; - is standard input.")],
     format: options.ListFormat = None,
     output: options.Output = None,
     profile: Annotated[Path | None, typer.Option(hidden=True)] = None,
@@ -39,12 +39,15 @@ def inspect(
     """
     from recommender import formats
     from recommender.messages.exports import paper_record
+    from recommender.profile import expand_paths
 
-    refuse_to_overwrite(output, [expanded(file)])
+    refuse_to_overwrite(output, expand_paths(expanded(file)))
     if str(file) == "-":
         reading = formats.read(sys.stdin.buffer.read(), "standard input")
-    else:
+    elif (paths := expand_paths(expanded(file))) == [expanded(file)] or not paths:
         reading = formats.read_file(expanded(file))
+    else:
+        reading = formats.read_files(paths)
     if chosen(format, output) is Format.JSON:
         warn(reading.warnings)
         document = {
@@ -56,7 +59,10 @@ def inspect(
         show_json(document, output)
         return
     show_papers(reading.papers, reading.warnings, format, output)
-    skipped = [f"{file}:{entry.line}: skipped: {entry.reason}" for entry in reading.skipped]
+    skipped = [
+        f"{file}{f':{entry.line}' * bool(entry.line)}: skipped: {entry.reason}"
+        for entry in reading.skipped
+    ]
     if chosen(format, output) is not Format.TABLE or output:
         warn(skipped)
         return

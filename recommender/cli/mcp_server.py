@@ -40,7 +40,7 @@ INSTRUCTIONS = (
     "Vote only when the reader asks for it."
 )
 Id = Annotated[str, Field(description="An id from a result, an arXiv id, a DOI or pmid:NUMBER.")]
-Top = Annotated[int, Field(ge=1, le=50, description="The most papers to give.")]
+MostPapers = Annotated[int, Field(ge=1, le=50, description="The most papers to give.")]
 
 
 class PaperBrief(BaseModel):
@@ -110,7 +110,7 @@ def server_for(workspace: Workspace, profile: Path | None) -> MCPServer:
 
     @reading
     def recommend(
-        top: Top = 10,
+        top: MostPapers = 10,
         days: Annotated[int | None, Field(ge=1, le=365, description="How far back.")] = None,
         interest: Annotated[str | None, Field(description="Only this interest.")] = None,
     ) -> ToolReply:
@@ -121,14 +121,14 @@ def server_for(workspace: Workspace, profile: Path | None) -> MCPServer:
         return _reply(found.papers, found.warnings)
 
     @reading
-    def search(query: str, top: Top = 10) -> ToolReply:
+    def search(query: str, top: MostPapers = 10) -> ToolReply:
         """Search the stored papers by topic, title, author or identifier."""
         with opened() as scope:
             found = finding.search(*scope, query, top)
         return _reply([pick for _, pick in found.picks], found.warnings)
 
     @reading
-    def similar(id: Id, top: Top = 10) -> ToolReply:
+    def similar(id: Id, top: MostPapers = 10) -> ToolReply:
         """The stored papers that are most like this one."""
         with opened() as scope:
             [paper] = votes.resolve(*scope, [_named(id)]).papers
@@ -152,7 +152,7 @@ def server_for(workspace: Workspace, profile: Path | None) -> MCPServer:
         return _reply([one.paper for one in found.papers], found.warnings, f"Recorded: {action}.")
 
     @reading
-    def reading_list(top: Top = 20) -> ToolReply:
+    def reading_list(top: MostPapers = 20) -> ToolReply:
         """The papers that the reader saved and has not read yet, the newest first."""
         with opened() as scope:
             warnings = sync_library(*scope, fetch=False)

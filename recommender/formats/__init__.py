@@ -1,12 +1,13 @@
 """Files of papers: bytes in, papers and an account of every other entry out."""
 
+from collections.abc import Iterable
 from pathlib import Path
 
 from recommender.errors import FormatError
 from recommender.files import is_maildir
 from recommender.formats.reading import Reading, Skipped
 
-__all__ = ["VERSION", "Reading", "Skipped", "read", "read_file"]
+__all__ = ["VERSION", "Reading", "Skipped", "read", "read_file", "read_files"]
 
 VERSION = 2
 """Raise this when the same bytes come to give other papers: remembered readings then lapse."""
@@ -37,6 +38,21 @@ def read_file(path: Path | str) -> Reading:
         problem = f"{path} cannot be read: {error.strerror}. Check its path and permissions."
         raise FormatError(problem) from None
     return read(data, str(path))
+
+
+def read_files(paths: Iterable[Path]) -> Reading:
+    """As one reading. Whatever is skipped has no line, and its reason names its file."""
+    whole = Reading(format="a folder")
+    for path in paths:
+        try:
+            part = read_file(path)
+        except FormatError as error:
+            whole.skipped.append(Skipped(0, str(error)))
+            continue
+        whole.papers += part.papers
+        whole.warnings += part.warnings
+        whole.skipped += (Skipped(0, f"{path}:{one.line}: {one.reason}") for one in part.skipped)
+    return whole
 
 
 def _read_maildir(path: Path) -> Reading:

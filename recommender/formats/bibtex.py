@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from recommender.formats import limits
 from recommender.formats.builder import ReadingBuilder
-from recommender.formats.fields import Fields, Vocabulary
+from recommender.formats.fields import FieldNames, Fields
 from recommender.formats.reading import Reading
 from recommender.names import first_last, split_authors
 from recommender.text import from_tex
@@ -18,7 +18,7 @@ MARK = re.compile(
     re.MULTILINE | re.IGNORECASE,
 )
 
-_NAMES = Vocabulary(
+_NAMES = FieldNames(
     title="title",
     abstract="abstract, abstractnote, summary",
     doi="doi",

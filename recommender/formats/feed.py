@@ -61,7 +61,7 @@ def parse(data: bytes, name: str) -> Feed:
         raise FormatError(_not_a_feed(document, name))
     if document.truncated and not document.records:
         raise FormatError(f"{name} breaks off before its first entry ends. Fetch it again.")
-    channel = _Channel(document)
+    channel = _FeedHead(document)
     if channel.fields.get("title", "").startswith("Feed error for query"):
         said = channel.fields.get("subtitle") or channel.fields["title"]
         raise fields.service_error(f"{name}: arXiv", said)
@@ -91,7 +91,7 @@ def parse(data: bytes, name: str) -> Feed:
     return Feed(reading, announced, int(total) if total.isdecimal() else None)
 
 
-class _Channel:
+class _FeedHead:
     """What a feed says of itself, and the namespaces that its entries are read in."""
 
     def __init__(self, document: markup.Document) -> None:
@@ -160,7 +160,7 @@ def _not_a_feed(document: markup.Document, name: str) -> str:
     )
 
 
-def _paper(entry: Any, text: str, channel: _Channel) -> Paper:
+def _paper(entry: Any, text: str, channel: _FeedHead) -> Paper:
     title = _plain(entry.get("title_detail", {}))
     if prefix := _TITLE_PREFIX.match(title):
         title = title[prefix.end() :]

@@ -19,7 +19,7 @@ _CUMULATIVE = frozenset(
 )
 
 
-class Vocabulary:
+class FieldNames:
     """A format's names for each field, the most trusted first. Case and punctuation are free."""
 
     def __init__(self, **names: str) -> None:
@@ -76,7 +76,7 @@ def first(fields: Fields, field: str) -> str:
 
 
 # The keys of JSON files and the columns of sheets.
-COLUMNS = Vocabulary(
+COLUMNS = FieldNames(
     id="id, paper id",
     title="title, article title, document title, paper title, item title, primary title, "
     "title primary, TI, T1, dc.title, work title, study title, titles, paper name, article name, "

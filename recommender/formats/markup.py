@@ -16,7 +16,7 @@ _PROLOG = re.compile(
     r"(?:\s+|<\?.*?\?>|<!--.*?-->|<!DOCTYPE[^>\[]*(?:\[.*?\]\s*)?>)*+", re.I | re.S
 )
 _ROOT = re.compile(r"<([\w:.-]+)")
-_FORBIDDEN = re.compile("[\0-\b\v\f\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
+NOT_IN_XML = re.compile("[\0-\b\v\f\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 _CDATA = r"<!\[CDATA\[.*?(?:\]\]>|\Z)"
 _LOOSE_SIGN = re.compile(
     rf"{_CDATA}|<(?![\w/!?])|<(?=\d)"
@@ -137,4 +137,4 @@ def _mend(text: str) -> str:
             return match[0]
         return html.escape(html.unescape(match[0]), quote=False)
 
-    return _FORBIDDEN.sub(" ", _LOOSE_SIGN.sub(escape, text))
+    return NOT_IN_XML.sub(" ", _LOOSE_SIGN.sub(escape, text))

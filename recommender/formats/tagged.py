@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from recommender.formats import limits
 from recommender.formats.builder import ReadingBuilder
-from recommender.formats.fields import COLUMNS, Fields, Vocabulary
+from recommender.formats.fields import COLUMNS, FieldNames, Fields
 from recommender.formats.reading import Reading
 from recommender.names import first_last
 
@@ -98,7 +98,7 @@ RIS_MARK = re.compile(
     r"^[ \t]*(?:TY[ \t\xa0]{1,3}-[ \t\xa0]*[A-Z]|ER  -)", re.MULTILINE | re.IGNORECASE
 )
 
-_RIS_TAGS = Vocabulary(
+_RIS_TAGS = FieldNames(
     title="TI, T1, CT, BT, ST",
     abstract="AB, N2",
     authors="AU, A1, A2, ED",
@@ -152,7 +152,7 @@ _RIS = _Dialect(
 
 NBIB_MARK = re.compile(r"^PMID ?- ?\d+\s+^[A-Z]{2,4} *- ", re.MULTILINE)
 
-_NBIB_TAGS = Vocabulary(
+_NBIB_TAGS = FieldNames(
     title="TI, BTI, TT",
     abstract="AB, OAB",
     authors="FAU, AU",
@@ -191,7 +191,7 @@ _NBIB = _Dialect(
 
 OVID_MARK = re.compile(r"^VN[ \xa0]{1,2}[-–][ \xa0]Ovid", re.MULTILINE)
 
-_OVID_TAGS = Vocabulary(
+_OVID_TAGS = FieldNames(
     title="TI",
     abstract="AB",
     authors="FA, AU",
@@ -253,7 +253,7 @@ _WEB_OF_SCIENCE = _Dialect(
 
 ENDNOTE_MARK = re.compile(r"^%0 [A-Z].*\n+%\S ", re.MULTILINE)
 
-_ENDNOTE_TAGS = Vocabulary(
+_ENDNOTE_TAGS = FieldNames(
     title="%T,title",
     abstract="%X,abstract",
     authors="%A,%E,author",
@@ -301,7 +301,7 @@ def _xml_tags(record: "Element") -> Tags:
 
 REFWORKS_MARK = re.compile(r"^RT[ \xa0][A-Z].*\n+[A-Z][A-Z0-9][ \xa0]", re.MULTILINE)
 
-_REFWORKS_TAGS = Vocabulary(
+_REFWORKS_TAGS = FieldNames(
     title="T1",
     abstract="AB",
     authors="A1, A2",

@@ -30,13 +30,13 @@ _ACCENTS = {
 }  # fmt: skip
 
 
-class _Node(NamedTuple):
+class _Token(NamedTuple):
     """MathML cut down to what is harmless: no link, style or markup survives in it."""
 
     tag: str
     attributes: dict[str, str]
     text: str
-    children: list["_Node"]
+    children: list["_Token"]
 
 
 def to_html(text: str) -> Markup:
@@ -60,7 +60,7 @@ def to_text(text: str) -> str:
 
 
 @lru_cache(maxsize=1024)
-def _parse(formula: str) -> _Node | None:
+def _parse(formula: str) -> _Token | None:
     tex = formula.strip("$")
     if len(tex) > _LONGEST or _DEFINITION.search(tex) or _is_prose(tex):
         return None
@@ -78,7 +78,7 @@ def _is_prose(tex: str) -> bool:
     return not re.search(r"[\\^_={<>]", tex) and bool(re.search(r" [A-Za-z]{2,}\b", tex))
 
 
-def _harmless(element: Element) -> _Node:
+def _harmless(element: Element) -> _Token:
     text = _ENTITY.sub(lambda match: html.unescape(match[0]), element.text or "")
     tag = element.tag if element.tag in _TOKENS | _LAYOUTS else "mrow"
     attributes = {name: value for name, value in element.items() if name in _ATTRIBUTES}
@@ -87,16 +87,16 @@ def _harmless(element: Element) -> _Node:
     # An author's own macro is usually a name.
     text = re.sub(r"^\\(?=[A-Za-z])", "", text)
     text = "".join(letter for letter in text if letter.isprintable() or letter == "\xa0")
-    return _Node(tag, attributes, text, [_harmless(child) for child in element])
+    return _Token(tag, attributes, text, [_harmless(child) for child in element])
 
 
-def _mathml(node: _Node) -> Markup:
+def _mathml(node: _Token) -> Markup:
     attributes = "".join(f' {name}="{escape(value)}"' for name, value in node.attributes.items())
     inside = Markup().join([node.text, *map(_mathml, node.children)])
     return Markup(f"<{node.tag}{attributes}>{inside}</{node.tag}>")
 
 
-def _unicode(node: _Node) -> str:
+def _unicode(node: _Token) -> str:
     parts = [_unicode(child) for child in node.children]
     match node.tag, parts:
         case "mspace", _:

@@ -129,7 +129,7 @@ def _zones() -> dict[str, str]:
 Day = Literal["mon", "tue", "wed", "thu", "fri", "sat", "sun"]
 DAYS: tuple[Day, ...] = ("mon", "tue", "wed", "thu", "fri", "sat", "sun")
 
-MessageKind = Annotated[Literal["digests", "alerts"], BeforeValidator(people.message_kind)]
+Sendable = Annotated[Literal["digests", "alerts"], BeforeValidator(people.message_kind)]
 
 
 def _length(value: object) -> float:
@@ -204,7 +204,7 @@ class Channel(Section):
     url: Annotated[str, BeforeValidator(people.channel_url)] = Field(
         repr=False, description="An Apprise URL, best as ${NAME}."
     )
-    send: Annotated[tuple[MessageKind, ...], BeforeValidator(section.separated)] = Field(
+    send: Annotated[tuple[Sendable, ...], BeforeValidator(section.separated)] = Field(
         default=("digests", "alerts"), description="digests, alerts or both."
     )
     shared: bool = Field(

@@ -67,7 +67,7 @@ def read_document(text: str, file: Path) -> tuple[Node, list[Problem]]:
 
 
 def _read(text: str, file: Path) -> tuple[Node, list[Problem]]:
-    reader = _Reader(text, file)
+    reader = _Builder(text, file)
     try:
         return reader.document(), reader.problems
     except yaml.MarkedYAMLError as error:
@@ -75,7 +75,7 @@ def _read(text: str, file: Path) -> tuple[Node, list[Problem]]:
         raise ProfileError(*map(str, problems)) from None
 
 
-class _Reader:
+class _Builder:
     def __init__(self, text: str, file: Path) -> None:
         self.file = file
         self.lines = text.split("\n")

@@ -18,8 +18,8 @@ from recommender.profile.section import (
     Paragraph,
     Secret,
     Section,
+    Terms,
     Text,
-    Words,
     listed,
     lower_case_keys,
     separated,
@@ -292,7 +292,7 @@ class Selection(Section):
     ALSO: ClassVar = {"tag": "tags", "type": "types", "year": "years"}
     HINTS: ClassVar = {"keywords": "tags", "kinds": "types"}
 
-    tags: Words = Field(default=(), description="Tags or keywords, in any letter case.")
+    tags: Terms = Field(default=(), description="Tags or keywords, in any letter case.")
     types: Annotated[tuple[Kind, ...], BeforeValidator(section.separated)] = Field(
         default=(),
         description="article, preprint, conference, book, chapter, thesis, report and so on.",

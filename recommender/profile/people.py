@@ -10,7 +10,7 @@ from pydantic import BeforeValidator
 from recommender import identifiers, names
 from recommender.profile.document import Unquoted
 from recommender.profile.problems import shown, suggest
-from recommender.profile.section import Phrase, listed, secret, text, words
+from recommender.profile.section import OneLine, listed, secret, text, words
 
 _LONGEST_NAME = 80
 _INITIALS = re.compile(r"([^\W\d_]\.[ -]?)+|[A-Z]")
@@ -131,4 +131,4 @@ def message_kind(value: object) -> str:
     raise ValueError(f"{shown(value)} cannot be sent; {remedy}")
 
 
-Authors = Annotated[tuple[Phrase, ...], BeforeValidator(authors)]
+Authors = Annotated[tuple[OneLine, ...], BeforeValidator(authors)]

@@ -24,7 +24,7 @@ from recommender.profile.likes import (
 )
 from recommender.profile.people import Authors
 from recommender.profile.saving import SaveTargets
-from recommender.profile.section import Paragraph, Section, Words, location, text
+from recommender.profile.section import Paragraph, Section, Terms, location, text
 from recommender.profile.sources import (
     ArxivSource,
     BiorxivSource,
@@ -114,7 +114,7 @@ class Rules(Section):
     HINTS: ClassVar = {"people": "authors", "topics": "keywords", "terms": "keywords"}
 
     authors: Authors = Field(default=(), description="Names, in any usual spelling, or surnames.")
-    keywords: Words = Field(
+    keywords: Terms = Field(
         default=(), description="Whole words or phrases in a title or abstract."
     )
 

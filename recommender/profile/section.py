@@ -154,7 +154,7 @@ def secret(value: object) -> str:
 
 Text = Annotated[str, BeforeValidator(text)]
 Paragraph = Annotated[str, BeforeValidator(paragraph)]
-Phrase = Annotated[str, BeforeValidator(words)]
-Words = Annotated[tuple[Phrase, ...], BeforeValidator(separated)]
+OneLine = Annotated[str, BeforeValidator(words)]
+Terms = Annotated[tuple[OneLine, ...], BeforeValidator(separated)]
 Location = Annotated[Path, BeforeValidator(location)]
 Secret = Annotated[str, BeforeValidator(secret)]

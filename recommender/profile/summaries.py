@@ -5,7 +5,7 @@ from typing import Annotated, ClassVar
 
 from pydantic import BeforeValidator, Field
 
-from recommender.profile.section import Phrase, Secret, Section, secret
+from recommender.profile.section import OneLine, Secret, Section, secret
 
 
 def _base_url(value: object) -> str:
@@ -24,6 +24,6 @@ class Summaries(Section):
     url: Annotated[str, BeforeValidator(_base_url)] = Field(
         repr=False, description="The API's address, such as http://localhost:11434/v1."
     )
-    model: Phrase = Field(description="The name that the endpoint knows the model by.")
+    model: OneLine = Field(description="The name that the endpoint knows the model by.")
     key: Secret = Field(default="", repr=False, description="The API key, best as ${NAME}.")
-    language: Phrase = Field(default="English", description="A name or a code: German, or zh.")
+    language: OneLine = Field(default="English", description="A name or a code: German, or zh.")

@@ -4,7 +4,7 @@
 
 Words alone fall for a shared term in an unrelated paper, and embeddings alone for anything in the
 same field; their product is high only where both agree. A raw score is a sum over the likes, and
-each part of that a sum over terms, so reasons are exact. docs/ranking.md has the measurements.
+each part of that a sum over terms, so reasons are exact. docs/ranking.md explains each part.
 """
 
 from collections import defaultdict

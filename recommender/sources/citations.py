@@ -67,7 +67,7 @@ class CitationsPosition(Position):
     requests: dict[date, int] = Field(default_factory=dict)
 
 
-Page = tuple[list[tuple[Paper, list[WatchedWork]]], str]
+CitingPage = tuple[list[tuple[Paper, list[WatchedWork]]], str]
 """Each citing paper with the works that it cites, and the next cursor, if any."""
 
 
@@ -187,7 +187,9 @@ class CitationIndex(ABC):
         return 0
 
     @abstractmethod
-    def page(self, http: Http, works: Sequence[WatchedWork], cursor: str, oldest: date) -> Page: ...
+    def page(
+        self, http: Http, works: Sequence[WatchedWork], cursor: str, oldest: date
+    ) -> CitingPage: ...
 
 
 def _news(position: CitationsPosition) -> set[str]:
@@ -224,11 +226,13 @@ class OpenAlexCitations(CitationIndex):
             work.records = list(islice(same, 2))
         return len(filters)
 
-    def page(self, http: Http, works: Sequence[WatchedWork], cursor: str, oldest: date) -> Page:
+    def page(
+        self, http: Http, works: Sequence[WatchedWork], cursor: str, oldest: date
+    ) -> CitingPage:
         if not (by_record := {record: work for work in works for record in work.records or ()}):
             return [], ""
 
-        def parse(page: Any) -> Page:
+        def parse(page: Any) -> CitingPage:
             citing = [
                 (paper, [by_record[key] for key in map(_short, cited) if key in by_record])
                 for record in page["results"]
@@ -260,8 +264,10 @@ class SemanticScholarCitations(CitationIndex):
     INDEX = "Semantic Scholar's citation index"
     AT_ONCE = 1
 
-    def page(self, http: Http, works: Sequence[WatchedWork], cursor: str, oldest: date) -> Page:
-        def parse(page: Any) -> Page:
+    def page(
+        self, http: Http, works: Sequence[WatchedWork], cursor: str, oldest: date
+    ) -> CitingPage:
+        def parse(page: Any) -> CitingPage:
             records = [entry.get("citingPaper") for entry in page["data"] or ()]
             papers = catalogues.read_semanticscholar(records).papers
             recent = (p for p in papers if (p.date or date(p.year or 9999, 12, 31)) >= oldest)

@@ -67,6 +67,7 @@ def _summary(reply: Any) -> str:
     # A reasoning model thinks aloud first, and may never get further.
     text = (choice["message"]["content"] or "").rpartition("</think>")[2].partition("<think>")[0]
     text = clean(TERMINAL_CODE.sub("", redact(text)[:_LONGEST_TEXT]))
+    text = re.sub(r"(?i)^(summary|tl;dr): ", "", text)
     whole = sentences(" ".join(_ADDRESS.sub("", redact(text)).split()))
     first = (whole[:-1] if choice.get("finish_reason") == "length" else whole)[:2]
     return " ".join(first).replace("。 ", "。")

@@ -57,7 +57,7 @@ class Deduplicator:
 
     def add(self, papers: Sequence[Paper]) -> list[int]:
         """The key of each paper."""
-        return [key for chunk in chunks(papers, 500) for key in _Batch(self, chunk).store()]
+        return [key for chunk in chunks(papers, 500) for key in _Matching(self, chunk).store()]
 
     def update_known(self, papers: Sequence[Paper]) -> None:
         """Take in revisions of stored papers, and pass over the rest."""
@@ -69,7 +69,7 @@ class Deduplicator:
         self.add([paper for paper in papers if known.intersection(paper.identifiers)])
 
 
-class _Batch:
+class _Matching:
     """Matches papers in memory against the rows that share a name with them, then writes once."""
 
     def __init__(self, deduplicator: Deduplicator, papers: Sequence[Paper]) -> None:

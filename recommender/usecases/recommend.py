@@ -43,7 +43,7 @@ class Ranked:
     considered: int
 
     def best(self, count: int, *, floor: bool = False) -> list[Pick]:
-        """The first `count` papers, then the followed section. With a `floor`, none is weak."""
+        """The first `count` papers, none weak if there is a `floor`; then the followed section."""
         scores, rows = self.scored.scores, self.scored.rows
         places = scores.order(count, self.eligible & ~scores.weak if floor else self.eligible)
         left = np.setdiff1d(

@@ -236,3 +236,12 @@ def test_an_export_keeps_a_librarys_types_and_dates_and_its_accents_in_excel(cli
         written = (tmp_path / "liked.csv").read_text(encoding="utf-8")
         assert written.startswith("\ufeffid,")
         assert ",Snails of Zürich,,2024,2024-03-05," in written
+
+
+def test_inspect_lists_the_files_of_a_folder_that_it_skips(cli, tmp_path):
+    (folder := tmp_path / "folder").mkdir()
+    (folder / "one.bib").write_text("@misc{a, title={On whiskers}}")
+    (folder / "half.pdf").write_text("%PDF-1.5")
+    found = cli("inspect", folder, "--format", "json").json
+    assert [paper["title"] for paper in found["papers"]] == ["On whiskers"]
+    assert "half.pdf is a damaged" in found["skipped"][0]["reason"]

@@ -68,7 +68,7 @@ class ArxivCategory:
         return category in names or category.partition(".")[0] in names
 
 
-_Day = Annotated[date | None, BeforeValidator(lambda day: day or None)]  # once stored as ""
+_StoredDay = Annotated[date | None, BeforeValidator(lambda day: day or None)]  # once stored as ""
 
 
 class ArxivPosition(Position):
@@ -77,13 +77,13 @@ class ArxivPosition(Position):
     covered: date
     """The last announcement day up to which no gap is known."""
     validators: dict[str, str] = Field(default_factory=dict)
-    harvested: _Day = None
+    harvested: _StoredDay = None
     """The announcement day of the last whole harvest."""
-    searched: _Day = None
+    searched: _StoredDay = None
     """The day on which the query API filled a gap. It lags, so it is asked once more."""
     token: str = ""
     """Continues a harvest that was interrupted."""
-    begun: _Day = None
+    begun: _StoredDay = None
     """The day of that harvest in UTC, with which its token expires."""
     newest: str = ""
     """The highest id that a whole harvest has met."""
