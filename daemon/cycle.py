@@ -8,7 +8,7 @@ from datetime import datetime, timedelta
 
 from daemon.sources import Followed
 from recommender.errors import RecommenderError, StoreError
-from recommender.messages.channels import channels_of, is_private
+from recommender.messages.channels import channels_of, private_channels
 from recommender.profile import Profile
 from recommender.profile.summaries import Summaries
 from recommender.secrets import redact
@@ -101,9 +101,9 @@ class Cycle:
             member.withheld.append(warning)
             self.complain(f"{member.name}: {warning}")
 
-    def is_private(self, profile: Profile, channel: str) -> bool:
+    def private_channels(self, profile: Profile) -> list[str]:
         everyone = (reader.profile for reader in self.readers.values())
-        return is_private(profile, channel, everyone, self.workspace.settings)
+        return private_channels(profile, everyone, self.workspace.settings)
 
     def is_time(self, retry_at: datetime | None) -> bool:
         """A wait of more than a day is the work of a wrong clock."""

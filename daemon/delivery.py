@@ -118,7 +118,7 @@ def _serve(
         today = schedule.local_date(member.profile.digest, workspace.clock())
         picks = [pick for _, _, pick in left.values()]
         channel = batch[0].delivery.channel
-        if any(pick.draft for pick in picks) and cycle.is_private(member.profile, channel):
+        if any(pick.draft for pick in picks) and channel in cycle.private_channels(member.profile):
             picks = drafts.with_passages(workspace, member.reader, picks)
         message = replace(
             _message(to, batch, picks, member.name, today),

@@ -6,7 +6,6 @@ from daemon import pools, schedule
 from daemon.builder import MessageBuilder, Outgoing
 from daemon.cycle import channels_for
 from recommender.formats.manuscripts import Manuscript
-from recommender.messages.channels import channels_of
 from recommender.paper import short_hash
 from recommender.store import outbox
 from recommender.store.outbox import Pick
@@ -56,6 +55,6 @@ def _watched(builder: MessageBuilder) -> tuple[list[Manuscript], list[str], list
     watched, found = drafts.watched(cycle.workspace, builder.member.reader)
     if not watched:
         return [], [], found
-    private = [name for name in channels_of(profile) if cycle.is_private(profile, name)]
+    private = cycle.private_channels(profile)
     channels = [name for name in channels_for(profile, "alert") if name in private] or private
     return watched, channels, found if channels else [NO_CHANNEL]

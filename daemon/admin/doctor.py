@@ -16,7 +16,7 @@ from daemon.summaries import PATIENCE
 from recommender import formats, sample
 from recommender.clock import system_clock
 from recommender.errors import FormatError, ProfileError, RecommenderError, SourceError, StoreError
-from recommender.messages.channels import channels_of, destination, is_private
+from recommender.messages.channels import channels_of, destination, private_channels
 from recommender.profile import FileSource, LibraryFile, Profile, expand_paths
 from recommender.profile.schema import LiveLibrary
 from recommender.profile.summaries import Summaries
@@ -87,7 +87,7 @@ def _extras(
 
 def _draft(settings: Settings, path: Path, profile: Profile, everyone: list[Profile]) -> str:
     draft = drafts.read(path)
-    private = [c for c in channels_of(profile) if is_private(profile, c, everyone, settings)]
+    private = private_channels(profile, everyone, settings)
     if not private:
         raise ProfileError(NO_CHANNEL)
     return " ".join([f"{draft.name} is watched through {', '.join(private)}.", *draft.warnings])

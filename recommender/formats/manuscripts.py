@@ -15,6 +15,7 @@ from recommender import identifiers
 from recommender.errors import FormatError
 from recommender.files import decode, printable
 from recommender.formats import limits, pdf
+from recommender.names import given_and_family
 from recommender.paper import Paper
 from recommender.store.matching import word_count
 from recommender.text import clean, fold, from_html, from_tex
@@ -30,9 +31,26 @@ OPENING = 1600
 class Manuscript:
     name: str
     paper: Paper = field(repr=False)
-    """Its title, its abstract or else its opening, and whatever may be an author's name."""
+    """Its title, and its abstract or else its opening."""
+    byline: str = field(repr=False)
+    """Folded, and with affiliations: too many styles print it for names to be cut out."""
     references: str = field(repr=False)
     warnings: list[str]
+
+    def is_published_as(self, paper: Paper) -> bool:
+        """By the authors: equal text proves nothing, and one name in common may be a namesake's."""
+        same_title = bool(self.paper.title) and fold(self.paper.title) == fold(paper.title)
+        places = []
+        for author in paper.authors[:50]:
+            given, family = map(fold, given_and_family(author))
+            first = (
+                rf"{given[:1]}\w*" if same_title else rf"(?:{given.partition(' ')[0]}|{given[:1]})"
+            )
+            name = rf"\b(?:{first} (?:\w+ ){{0,2}}{family}|{family} {first})\b" if given else family
+            places += [found.start()] if family and (found := re.search(name, self.byline)) else []
+        # Under another title, it takes the draft's first author and most of the paper's.
+        is_team = min(places, default=99) < 8 and 2 * len(places) > len(paper.authors[:50])
+        return is_team or (same_title and bool(places))
 
     def cites(self, paper: Paper) -> bool:
         """By an identifier, or by a title that is not just a part of a longer one."""
@@ -110,14 +128,12 @@ def read(data: bytes, files: Files) -> Manuscript:
         raise _too_long(name)
     is_tex = name.lower().endswith((".tex", ".ltx")) or re.search(r"(?m)^\\documentclass", text)
     title, byline, opening, references = (_tex if is_tex and not is_pdf else _prose)(text, files)
-    # Affiliations come along, which does no harm: the names are only ever looked for.
-    names = map(str.strip, re.split(r"[,;&\d*∗†‡§^$@()\[\]\n]|\band\b", byline[:5000]))
-    authors = tuple(one for one in names if 1 < len(one.split()) < 6)
-    paper = Paper(title=title[:300], abstract=opening[:OPENING], authors=authors)
+    byline = re.sub(r"^(?:authors?|by) ", "", fold(re.sub(r"\d", " ", byline[:5000])))
+    paper = Paper(title=title[:300], abstract=opening[:OPENING])
     if word_count(fold(paper.text)) < FEWEST_WORDS:
         problem = f"{name} has too little text to compare. Give it a title and an abstract."
         raise FormatError(" ".join([problem, *files.warnings[:1]]))
-    return Manuscript(name, paper, references, files.warnings[:5])
+    return Manuscript(name, paper, byline, references, files.warnings[:5])
 
 
 Parts = tuple[str, str, str, str]
@@ -126,7 +142,8 @@ Parts = tuple[str, str, str, str]
 _GROUP = r"\{((?:[^{}]|\{(?:[^{}]|\{(?:[^{}]|\{[^{}]*+\})*+\})*+\})*+)\}"
 _OPTIONS = r"\*?\s*+(?:\[[^\[\]]{0,500}+\]\s*+){0,2}"
 _COMMENT = re.compile(
-    r"(\\[\\%])|%[^\n]*\n?|\\begin\{comment\}.*?(?:\\end\{comment\}|\Z)"
+    r"(\\[\\%]|\\(?:url|href)\{[^{}\s]*\}|\\let\s*\\\w+\s*=?\s*\\iffalse)"
+    r"|%[^\n]*\n?|\\begin\{comment\}.*?(?:\\end\{comment\}|\Z)"
     r"|\\iffalse\b.*?(?:\\fi\b|\\else\b|\Z)",
     re.DOTALL,
 )
@@ -135,7 +152,8 @@ _INPUT = re.compile(
     r"|\\(?:sub)?import\*?\{([^{}]*)\}\{([^{}]+)\}"
 )
 _DEFINITION = re.compile(
-    rf"\\(?:(?:re)?newcommand|providecommand|def)\*?\{{?\\([A-Za-z]+)\}}?{_OPTIONS}{_GROUP}"
+    rf"\\(?:(?:re)?newcommand|providecommand|def)\*?\{{?\\([A-Za-z]+)\}}?(\[\d\])?"
+    rf"{_OPTIONS}{_GROUP}"
 )
 _CITE = rf"\\[A-Za-z]{{0,9}}[cC]ite[a-z]*{_OPTIONS}"
 _NO_PROSE = re.compile(
@@ -151,15 +169,28 @@ _NO_PROSE = re.compile(
 
 def _tex(text: str, files: Files) -> Parts:
     text = _with_inputs(text, files).partition("\\end{document}")[0]
-    macros = {name: body for name, body in _DEFINITION.findall(text) if "#" not in body}
+    macros: dict[str, str] = {
+        name: body for name, count, body in _DEFINITION.findall(text) if count in ("", "[1]")
+    }
+    takes_one = {name for name, count, _ in _DEFINITION.findall(text) if count == "[1]"}
     text = _DEFINITION.sub("", text)
 
     def arguments(command: str) -> list[str]:
         return re.findall(rf"{command}{_OPTIONS}{_GROUP}", text)
 
+    def expanded(use: re.Match[str]) -> str:
+        if use[1] in takes_one:
+            return macros[use[1]][:200].replace("#1", use[2] or "", 1)
+        if use[1] in macros:
+            return macros[use[1]][:200] + (use[2] or "")
+        if not use[2]:
+            return use[0]
+        return f"\\{use[1]}{{{re.sub(use.re, expanded, use[2])}}}"
+
     def plain(source: str) -> str:
         source = _NO_PROSE.sub("", source)[: 4 * OPENING].replace("\\\\", " ")
-        source = re.sub(r"\\([A-Za-z]+)(?:\{\})?", lambda m: macros.get(m[1], m[0])[:200], source)
+        for _ in range(3):  # macros within macros
+            source = re.sub(rf"\\([A-Za-z]+)(?:{_GROUP})?", expanded, source)[: 4 * OPENING]
         return re.sub(r" (?=[.,;] |\.$)", "", from_tex(source[: 4 * OPENING].replace("~", " ")))
 
     before, _, rest = text.partition("\\begin{abstract}")
@@ -167,16 +198,16 @@ def _tex(text: str, files: Files) -> Parts:
     opening = plain(abstract or " ".join(arguments(r"\\abstract")))
     if word_count(fold(opening)) < FEWEST_WORDS:
         opening = plain((before + after).rpartition("\\begin{document}")[2])
-    people = ",".join(arguments(r"\\(?:icml)?author"))[:5000]
-    people = re.sub(r"\\\\|\\(?:[aA]nd|AND|q?quad|IEEEauthorblock[NA])(?![A-Za-z])", ",", people)
-    people = people.replace("\\fnm", "").replace("\\sur", "")
+    people = _NO_PROSE.sub("", ",".join(arguments(r"\\(?:icml)?[aA]uthor(?![a-z])"))[:5000])
+    # Accents have short commands. All others, and the marks of affiliations, only part the names.
+    people = re.sub(r"\\textsuperscript\{[^{}]*\}|\$[^$]*\$|\\[A-Za-z]{3,}", " ", people)
     listed = text.partition("\\begin{thebibliography}")[2].replace("\\newblock", ".")
     listed = re.sub(r"\\bibitem(?:\[[^\[\]]*\])?\{[^{}]*\}", ".", listed)
     keys = set(re.split(r"[\s,]+", ",".join(arguments(_CITE.removesuffix(_OPTIONS)))))
     libraries = ",".join(arguments(r"\\(?:bibliography|addbibresource)(?![a-z])"))
     references = _plain_lines(listed) + _cited_entries(libraries, keys, files)
     return (
-        plain(" ".join(arguments(r"\\(?:icml)?title(?![a-z])")[:1])),
+        plain(" ".join(arguments(r"\\(?:icml)?[tT]itle(?![a-z])")[:1])),
         plain(people),
         opening,
         references,

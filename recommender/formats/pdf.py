@@ -176,7 +176,23 @@ def _content(data: bytes, name: str, pages: int) -> PdfContent:
     content = extract(data, pages, limits.ENTRY_CHARACTERS, limits.PDF_SECONDS)
     if content.fault:
         raise PdfError(f"{name} {_FAULTS[content.fault]}")
-    return content
+    return content._replace(pages=list(map(_without_line_numbers, content.pages)))
+
+
+def _without_line_numbers(page: list[Line]) -> list[Line]:
+    """A submission counts its lines in the left margin, and a second column's in the right."""
+    for place in (r"^(\d{1,4})(?: |$)", r" (\d{1,4})$"):
+        found = [re.search(place, line.text) for line in page]
+        numbers = {int(match[1]) for match in found if match}
+        counted = {n + step for n in numbers if n + 1 in numbers for step in (0, 1)}
+        if len(counted) >= max(len(page) / 4, 8):
+            page = [
+                line._replace(text=re.sub(place, "", line.text))
+                if match and int(match[1]) in counted
+                else line
+                for line, match in zip(page, found, strict=True)
+            ]
+    return [line for line in page if line.text]
 
 
 def _blocks(page: list[Line]) -> list[list[Line]]:

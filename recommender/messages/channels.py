@@ -1,7 +1,7 @@
 """Where a profile's messages go, and sending them there through Apprise."""
 
 import socket
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import replace
 from datetime import date
@@ -122,20 +122,32 @@ def is_shared(profile: Profile, name: str) -> bool:
     return channel.shared or defaults.get(name) == channel
 
 
-def is_private(
-    profile: Profile, name: str, everyone: Iterable[Profile], settings: Settings
-) -> bool:
-    """Whether no other reader sees it. One person may well have two profiles and one mailbox."""
-    try:
-        target = destination(profile, name, settings)
-    except DeliveryError:
-        return False
-    theirs = set()
-    for other in () if target.is_mail else everyone:
-        for channel in other.channels.values() if other.name != profile.name else ():
-            with suppress(UsageError):
-                theirs.add(secrets.expand(channel.url, settings))
-    return not target.is_shared and target.url not in theirs
+def private_channels(
+    profile: Profile, everyone: Iterable[Profile], settings: Settings
+) -> list[str]:
+    """Those that no other reader sees, as far as can be told.
+
+    One person may have two profiles and one mailbox. A chat may be a lab's without any sign of it,
+    so it counts only with `shared: false`, or for someone who has no mail.
+    """
+    others = [one for one in everyone if one.name != profile.name]
+    sure, likely = list[str](), list[str]()
+    for name, channel in channels_of(profile).items():
+        with suppress(DeliveryError):
+            target = destination(profile, name, settings)
+            users = (one for one in others if one.members or not target.is_mail)
+            if target.is_shared or (name != "email" and target.url in _urls(users, settings)):
+                continue
+            (sure if target.is_mail or "shared" in channel.model_fields_set else likely).append(
+                name
+            )
+    return sure or likely
+
+
+def _urls(profiles: Iterable[Profile], settings: Settings) -> Iterator[str]:
+    for channel in (channel for one in profiles for channel in one.channels.values()):
+        with suppress(UsageError):
+            yield secrets.expand(channel.url, settings)
 
 
 _LOCAL = ("localhost", "127.0.0.1", "::1", "[::1]")

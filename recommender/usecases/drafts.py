@@ -3,6 +3,7 @@
 Nothing of a draft is stored, not even its vector: the store is exported, committed and backed up.
 """
 
+import os
 import shutil
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
@@ -18,7 +19,6 @@ from recommender.files import Stamp, expanded, printable, replacing, stamp_of
 from recommender.formats import manuscripts
 from recommender.formats.manuscripts import Files, Manuscript
 from recommender.identifiers import parse
-from recommender.names import same_person
 from recommender.paper import Paper, StoredPaper, short_hash
 from recommender.ranking import terms
 from recommender.ranking.arrays import Floats, Integers, best_first
@@ -26,7 +26,7 @@ from recommender.ranking.documents import Documents
 from recommender.recommendation import Reasons, Recommendation
 from recommender.store import caches, outbox, readers
 from recommender.store.outbox import Pick
-from recommender.text import fold, sentences
+from recommender.text import sentences
 from recommender.usecases import scoring
 from recommender.usecases.pool import Pool
 from recommender.usecases.readers import Reader
@@ -49,8 +49,13 @@ _read = dict[Path, tuple[dict[Path, Stamp], Manuscript | str]]()
 
 def is_file_name(text: str) -> bool:
     """And not a paper's id, row or link."""
-    has_suffix = text.lower().endswith(manuscripts.SUFFIXES)
-    return has_suffix and "://" not in text and (expanded(text).exists() or not parse(text))
+    if (
+        "://" in text
+        or not Path(text).suffix
+        or (parse(text) and not text.endswith(manuscripts.SUFFIXES))
+    ):
+        return False
+    return text.lower().endswith(manuscripts.SUFFIXES) or os.path.isfile(expanded(text))  # noqa: PTH113 (never raises)
 
 
 def read(path: Path) -> Manuscript:
@@ -151,7 +156,7 @@ class Comparison:
         closeness = similarity / (CLOSE_BY_TFIDF if by_words else threshold(similarity, ordinary))
         for place in best_first(closeness).tolist():
             found = pool.stored[rows[place]]
-            if not is_own(ours, found.paper):
+            if not self.draft.is_published_as(found.paper):
                 yield found.work, (found.key, self._pick(found.paper, float(closeness[place])))
 
     def _pick(self, paper: Paper, closeness: float) -> Recommendation:
@@ -178,13 +183,6 @@ def threshold(similarity: Floats, rank: int, margin: float = MARGIN) -> float:
     """It is higher in a crowded field, where one for all would give an alert every other day."""
     ordinary = np.sort(similarity)[-rank] if len(similarity) >= rank else 0
     return float(np.clip(ordinary + margin, LOWEST, HIGHEST))
-
-
-def is_own(draft: Paper, paper: Paper) -> bool:
-    """By the authors: equal text proves nothing, and one name in common may be a namesake's."""
-    known = [any(same_person(ours, one) for ours in draft.authors) for one in paper.authors[:50]]
-    same_title = bool(draft.title) and fold(draft.title) == fold(paper.title)
-    return 2 * sum(known) > len(known) or (same_title and any(known))
 
 
 def matching_passages(ours: str, theirs: str) -> tuple[str, str]:

@@ -1,5 +1,6 @@
 """What a reader has liked, disliked, saved and been sent: their votes and profile together."""
 
+from collections.abc import Collection
 from dataclasses import dataclass, field, replace
 from datetime import date
 from enum import StrEnum
@@ -34,6 +35,12 @@ class Feedback:
 
     def rated(self, rating: Rating) -> list[Vote]:
         return [vote for vote in self.votes.values() if vote.rating is rating]
+
+    def without(self, works: Collection[int]) -> "Feedback":
+        """As if the reader had neither voted on nor saved these."""
+        votes = {work: said for work, said in self.votes.items() if work not in works}
+        saved = {work: entry for work, entry in self.saved.items() if work not in works}
+        return replace(self, votes=votes, saved=saved, known=self.known.difference(works))
 
 
 def current_feedback(workspace: Workspace, reader: Reader) -> Feedback:

@@ -1,20 +1,23 @@
 """A group's list, made from its members' own rankings. It shows no one's likes or votes."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from datetime import timedelta
 
+import numpy as np
+
 from recommender.errors import ProfileError
-from recommender.profile import Profile, load_profile, profile_files
+from recommender.profile import FeedSource, FileSource, Profile, load_profile, profile_files
 from recommender.recommendation import Reasons, Recommendation, Results
 from recommender.store.outbox import Pick
 from recommender.usecases.candidates import Given, gather
 from recommender.usecases.feedback import current_feedback
+from recommender.usecases.inbox import has_taste
 from recommender.usecases.pool import Pool
 from recommender.usecases.readers import Reader, open_reader
-from recommender.usecases.recommend import rank
+from recommender.usecases.recommend import owned, rank
 from recommender.usecases.references import shown
 from recommender.usecases.workspace import Workspace
 
@@ -35,10 +38,12 @@ def unknown_members(group: Profile, profiles: Sequence[Profile]) -> str:
 
 
 def with_sources(group: Profile, profiles: Sequence[Profile]) -> Profile:
-    """A group reads its members' sources, as well as any of its own."""
+    """Besides its own, a group reads its members' sources, except one's own files and feeds."""
     if not group.members:
         return group
-    theirs = (spec for one in members_among(group, profiles) if one.groups for spec in one.sources)
+    users = Counter(spec for one in members_among(group, profiles) for spec in {*one.sources})
+    named = (spec for one in members_among(group, profiles) if one.groups for spec in one.sources)
+    theirs = (s for s in named if users[s] > 1 or not isinstance(s, FileSource | FeedSource))
     return group.model_copy(update={"sources": tuple(dict.fromkeys([*group.sources, *theirs]))})
 
 
@@ -49,14 +54,23 @@ def best(
     count: int,
 ) -> list[Pick]:
     """`pool_for` gives the candidates with a model's vectors."""
-    lists = {}
+    lists, news = {}, set[int]()
     for member in (member for member in members if member.profile.groups):
         own = workspace.with_model(member.profile.model)
         with suppress(ProfileError):  # it is told where their own profile is served
-            feedback = current_feedback(own, member)
-            ranked = rank(own, member, feedback, pool_for(own), count=count)
-            picks = ranked.best(count, floor=True) if ranked else []
+            feedback, pool = current_feedback(own, member), pool_for(own)
+            # A name that was missing from a paper would give away a vote on it.
+            blind = feedback.without(pool.row_of)
+            ranked = rank(
+                own, member, blind if has_taste(member, blind) else feedback, pool, count=count
+            )
+            picks = ranked.best(2 * count, floor=True) if ranked else []
             lists[member.name] = [(key, pick) for key, pick in picks if not pick.extra]
+            unknown = {pool.stored[row].key for row in np.flatnonzero(~owned(pool, feedback))}
+            news |= unknown.intersection(key for key, _ in lists[member.name])
+    lists = {
+        name: [one for one in picks if one[0] in news][:count] for name, picks in lists.items()
+    }
     # In a group with more members than papers, another one goes first each day.
     names = list(lists)
     turn = workspace.clock().toordinal() * count % max(len(names), 1)

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Iterator
 from contextlib import suppress
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from datetime import datetime, timedelta
 from enum import Enum, auto
 from heapq import nlargest
@@ -189,9 +189,7 @@ def sent_lately(workspace: Workspace, reader: Reader) -> list[Sent]:
 def _without(workspace: Workspace, feedback: Feedback, keys: Collection[int]) -> Feedback:
     with workspace.store.read() as db:
         works = {found.work for found in papers.load(db, keys).values()}
-    standing = {work: said for work, said in feedback.votes.items() if work not in works}
-    saved = {work: entry for work, entry in feedback.saved.items() if work not in works}
-    return replace(feedback, votes=standing, saved=saved, known=feedback.known - works)
+    return feedback.without(works)
 
 
 def visible_paper(workspace: Workspace, reader: Reader, key: int) -> StoredPaper | None:

@@ -1,6 +1,7 @@
 import pytest
 
 from recommender.errors import FormatError
+from recommender.paper import Paper
 from recommender.usecases import drafts
 from tests.support.shelf import paper, papers, write_papers, write_profile
 
@@ -29,7 +30,7 @@ def files(tmp_path):
 @pytest.mark.parametrize("name", ["draft.tex", "draft.md"])
 def test_a_draft_is_read_as_it_would_be_printed(tmp_path, name):
     read = drafts.read(tmp_path / name).paper
-    assert (read.title, read.authors) == ("Grasper: résumé", ("Ada Reader", "B. Other"))
+    assert read.title == "Grasper: résumé"
     assert read.abstract == f"{NEAR.abstract} Grasper wins 5% more."
 
 
@@ -50,3 +51,42 @@ def test_similar_marks_what_the_draft_does_not_cite(cli, tmp_path, name):
     assert [one["id"] for one in found if not one.get("uncited")] == [CITED.id]
     assert "[not cited in your draft]" in cli("similar", name).out
     assert "typo.tex does not exist" in cli("similar", "typo.tex").err
+
+
+def tex(tmp_path, preamble="", abstract=""):
+    (file := tmp_path / "other.tex").write_text(
+        rf"{preamble}\begin{{document}}\begin{{abstract}}{NEAR.abstract} {abstract}"
+        "\n\\end{abstract}\\end{document}"
+    )
+    return drafts.read(file)
+
+
+@pytest.mark.parametrize(
+    "byline",
+    [
+        r"\author{Ada Reader\\ A University \and Yi Wang \and J\"un Li}",
+        r"\author{\name Ada Reader \email a@example.org \AND \name Yi Wang \AND \name Jun Li}",
+        r"\author{\IEEEauthorblockN{1\textsuperscript{st} Ada Reader}\and Yi Wang$^{a}$, Jun Li}",
+        r"\Author{Ada~B. Reader$^1$, Y. Wang\textsuperscript{a,b} and Jun Li\thanks{Bo Rival}}",
+    ],
+)
+def test_ones_own_paper_is_told_from_a_namesakes_by_the_byline(tmp_path, byline):
+    is_own = tex(tmp_path, rf"\title{{Same}}{byline}").is_published_as
+    assert is_own(Paper(title="Renamed", authors=("Yi Wang", "Ada Reader", "New Member")))
+    assert is_own(Paper(title="Same", authors=("A. Reader",)))
+    for authors in (("Yi Wang",), ("Y. Wang", "J. Li", "Q. Zhao"), ("Ada Reader", "Bo Rival")):
+        assert not is_own(Paper(title="Renamed", authors=authors))
+    assert not is_own(Paper(title="Same", authors=("Bo Rival",)))
+
+
+@pytest.mark.parametrize(
+    ("preamble", "written", "read"),
+    [
+        (r"\let\ifanon\iffalse", "Yes.", "Yes."),
+        (r"\newcommand{\cut}[1]{}\newcommand{\new}[1]{#1!}", r"\cut{No. }\new{Yes}", "Yes!"),
+        (r"\def\a{Yes}\newcommand{\b}{\a{} sir}", r"\emph{\b}.", "Yes sir."),
+        ("", r"\url{https://example.org/a%20b} is it.", "https://example.org/a%20b is it."),
+    ],
+)
+def test_macros_and_comments_are_read_as_tex_reads_them(tmp_path, preamble, written, read):
+    assert tex(tmp_path, preamble, written).paper.abstract == f"{NEAR.abstract} {read}"

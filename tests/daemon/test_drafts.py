@@ -89,3 +89,15 @@ def test_a_draft_that_cannot_be_watched_is_told_and_costs_nothing_else(lab, draf
     settings = lab.workspace.settings.model_copy(update={"profiles": lab.profiles})
     shared, gone = (one.summary for one in examine(settings, False) if one.part == "draft")
     assert ("yours alone" in shared, "gone.tex does not exist" in gone) == (True, True)
+
+
+def test_mail_is_preferred_to_a_chat_unless_a_group_gets_it_too(lab, draft):
+    channels = {"chat": lab.chat.slack_url, "list": lab.mail.url_for("all@example.org")}
+    lab.profile("lab", members=["me"], channels={"list": channels["list"]})
+    lab.profile(watch={"drafts": [draft]}, channels=channels | {"mine": lab.mail.url})
+    rival(lab)
+    (alert,) = alerts(lab.run())
+    assert ("all@example.org" in alert.recipients, "paper.md" in str(lab.chat.posts)) == (
+        False,
+        False,
+    )

@@ -84,3 +84,13 @@ def test_profiles_on_one_webhook_are_told_apart(lab):
     lab.run()
     titles = [post.json["blocks"][0]["text"]["text"] for post in lab.chat.posts]
     assert titles == ["2 new papers for ada · 10 Jun", "2 new papers for ben b · 10 Jun"]
+
+
+def test_neither_a_members_own_file_nor_a_vote_shows(lab):
+    private, (liked, *_) = lab.papers(1), lab.announce(3)
+    files = [{"file": lab.drop("review.json", private)}, {"file": "secret.bib"}]
+    lab.profile("ada", liked=[*likes("conformal"), liked.id], channels=None, sources=files)
+    lab.profile("ben", liked=likes("conformal"), channels=None)
+    lab.profile("lab", liked=None, sources=None, members=["ada", "ben"])
+    (mail,) = lab.run()
+    assert (whom(mail), "secret.bib" in mail.text) == (["ada, ben"] * 3, False)

@@ -45,6 +45,15 @@ def test_title_and_abstract_come_from_the_first_page_and_no_id_from_a_citation(t
     assert drafts.read(file).paper.abstract == ABSTRACT
 
 
+@pytest.mark.parametrize("options", ["", "twocolumn"])
+def test_line_numbers_are_no_part_of_the_text(tmp_path, options):
+    if not subprocess.run(["kpsewhich", "lineno.sty"], capture_output=True).stdout:
+        pytest.skip("no lineno.sty")
+    file = typeset(tmp_path, options=options, preamble=r"\usepackage{lineno}\linenumbers")
+    (paper,) = formats.read_file(file).papers
+    assert (paper.title, paper.abstract) == (TITLE, ABSTRACT)
+
+
 @pytest.mark.parametrize(
     ("made", "name"),
     [
