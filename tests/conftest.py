@@ -3,6 +3,7 @@
 import os
 import uuid
 from datetime import UTC, datetime, timedelta
+from importlib.util import find_spec
 from pathlib import Path
 from urllib.parse import urlsplit
 
@@ -63,6 +64,11 @@ def database(request, isolated, monkeypatch):
         if request.node.get_closest_marker("sqlite"):
             pytest.skip("concerns SQLite alone")
         monkeypatch.setenv("RECOMMEND_DATABASE_URL", request.getfixturevalue("postgres_url"))
+
+
+def pytest_runtest_setup(item):
+    if item.get_closest_marker("pytorch") and not find_spec("sentence_transformers"):
+        pytest.skip("this is the light installation")
 
 
 def pytest_addoption(parser):

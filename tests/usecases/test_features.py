@@ -31,6 +31,7 @@ def test_on_a_first_day_a_score_does_not_depend_on_the_other_candidates(scores):
     assert among_its_own.items() <= among_all.items()
 
 
+@pytest.mark.sqlite  # it needs two stores
 def test_part_of_a_large_file_is_scored_as_the_whole_was(scores):
     papers = read_file(sample.PAPERS).papers[12:]
     whole = scores("one", papers + shelf.papers(160))

@@ -39,6 +39,7 @@ def test_a_profile_is_told_what_is_wrong_until_it_is_mended(english, tmp_path, k
     assert current_feedback(english.with_model(MULTILINGUAL), mended).warnings == []
 
 
+@pytest.mark.pytorch
 def test_the_multilingual_model_reads_chinese_and_german():
     profile = Profile(name="me", about=CHINESE, model=MULTILINGUAL)
     with Recommender(profile) as papers:
@@ -50,6 +51,7 @@ def test_the_multilingual_model_reads_chinese_and_german():
         assert not first.weak
 
 
+@pytest.mark.pytorch
 def test_the_floor_keeps_other_topics_from_a_reader_of_the_multilingual_model():
     with Recommender(
         Profile(name="me", about="Neuronale Netze auf Graphen", model=MULTILINGUAL)

@@ -137,6 +137,7 @@ def test_a_silent_child_is_given_up(encoder, monkeypatch):
     assert is_gone(child)
 
 
+@pytest.mark.pytorch
 def test_a_missing_model_is_explained():
     encoder = ChildEncoder(load_settings(model="no/such-model", offline=True))
     with pytest.raises(ModelError, match=r"not on disk.*RECOMMEND_MODEL"):

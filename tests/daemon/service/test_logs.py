@@ -15,7 +15,8 @@ logging.getLogger("waitress").error("Exception while serving /hush-path")
 logging.getLogger("daemon.x").info("A title\\x1b[2J\\nERROR forged")
 
 def fail():
-    raise ValueError("a bug quotes " + "-".join(["hush", "known"]))
+    secret = "hush-known"
+    raise ValueError("a bug quotes " + secret)
 
 thread = threading.Thread(target=fail)
 thread.start()
