@@ -157,7 +157,7 @@ def test_slack_gets_a_block_for_each_paper_and_a_notification_text(posts, servic
     assert "attachments" not in post.json
     assert post.json["text"] == f"10 new papers for me: {TITLE}"
     header, *papers, _footer = post.json["blocks"]
-    assert header["text"]["text"] == "10 new papers · 3 Feb"
+    assert header["text"]["text"] == "10 new papers for me · 3 Feb"
     for kind in ("abs", "pdf"):
         assert [block["text"]["text"].count(f"arxiv.org/{kind}") for block in papers] == [1] * 10
     assert all(block["expand"] and block["text"]["verbatim"] for block in papers)
