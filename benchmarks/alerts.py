@@ -14,14 +14,14 @@ import numpy as np
 
 from benchmarks import replay_data
 from benchmarks.replay_data import FIRST_MONTH, KeptVectors, MadeReader
-from daemon import alerts
+from daemon.compose import alerts
 from recommender.paper import Paper, StoredPaper
 from recommender.ranking.arrays import Floats, best_first
+from recommender.recommend.pool import Pool
+from recommender.recommend.scoring import Depth, like, score_pool
 from recommender.settings import load_settings
 from recommender.store.tables import PUBLIC
-from recommender.usecases.pool import Pool
-from recommender.usecases.scoring import Depth, like, score_pool
-from recommender.usecases.workspace import Workspace
+from recommender.workspace import Workspace
 
 STEPS = (0, 0.125, 0.25, 0.5, 1, 2)
 Stream = tuple[Floats, list[date]]

@@ -18,10 +18,11 @@ from recommender.paper import Paper, short_hash
 from recommender.ranking import terms
 from recommender.ranking.arrays import Floats
 from recommender.ranking.documents import Background, Documents
+from recommender.recommend import scoring
+from recommender.search import drafts
 from recommender.settings import load_settings
 from recommender.text import sentences
-from recommender.usecases import drafts, scoring
-from recommender.usecases.workspace import Workspace
+from recommender.workspace import Workspace
 
 WEEKS = (14, 15, 17, 20, 22, 24)  # of 2026: those of the `stream` task, whose vectors they share
 MONTHS = len(WEEKS) * 7 / 30.4

@@ -36,13 +36,13 @@ from daemon.health import health
 from daemon.profiles import ProfileSet
 from daemon.runner import Runner
 from recommender.paper import Paper
+from recommender.recommend.pool import listed_in
 from recommender.settings import load_settings
 from recommender.sources.http import SPACING
 from recommender.store import listings, outbox, readers
 from recommender.store.listings import Window
 from recommender.store.tables import PUBLIC
-from recommender.usecases.pool import listed_in
-from recommender.usecases.workspace import Workspace
+from recommender.workspace import Workspace
 from tests.stand_ins.arxiv import ArxivStandIn, Endpoint, Fault
 from tests.stand_ins.latency import latency
 

@@ -11,8 +11,8 @@ from typing import Any
 from recommender import formats
 from recommender.paper import Paper
 from recommender.ranking.arrays import Floats
-from recommender.usecases import features
-from recommender.usecases.workspace import Advance, Workspace
+from recommender.recommend import features
+from recommender.workspace import Advance, Workspace
 
 DATA = Path(__file__).parents[2] / "shared" / "data" / "arxiv-2026.jsonl.gz"
 FIRST_MONTH = timedelta(days=30)

@@ -19,9 +19,9 @@ from recommender.ranking.documents import Documents
 from recommender.ranking.model import score
 from recommender.ranking.teach import questions
 from recommender.ranking.training import TrainingSet
+from recommender.recommend.scoring import embed
 from recommender.settings import load_settings
-from recommender.usecases.scoring import embed
-from recommender.usecases.workspace import Workspace
+from recommender.workspace import Workspace
 
 ANSWERS = 10
 Strategy = Callable[[TrainingSet, Documents, Mask], list[int]]

@@ -11,11 +11,11 @@ from recommender.errors import RecommenderError, StoreError
 from recommender.messages.channels import channels_of, private_channels
 from recommender.profile import Profile
 from recommender.profile.summaries import Summaries
+from recommender.reader.readers import Reader
 from recommender.secrets import redact
 from recommender.sources import Source
 from recommender.store.progress import Progress
-from recommender.usecases.readers import Reader
-from recommender.usecases.workspace import Workspace
+from recommender.workspace import Workspace
 
 log = logging.getLogger(__name__)
 

@@ -7,12 +7,12 @@ from datetime import datetime
 from daemon.cycle import Cycle, Member
 from recommender.errors import ModelError
 from recommender.paper import Paper
+from recommender.recommend import features
 from recommender.secrets import redact
 from recommender.store import caches, progress
 from recommender.store.database import chunks
 from recommender.store.papers import text_hash
 from recommender.store.search import LARGEST_KEY
-from recommender.usecases import features
 
 BETWEEN_BEATS = 128
 

@@ -15,15 +15,15 @@ from recommender.messages.channels import channels_of
 from recommender.messages.wording import count
 from recommender.profile import Profile
 from recommender.profile.saving import by_name
+from recommender.reader.feedback import stored_feedback
+from recommender.reader.readers import Reader, as_changed
 from recommender.store import listings, outbox, progress, readers
 from recommender.store.listings import SourceState
 from recommender.store.outbox import Waiting
 from recommender.store.progress import Progress, Silence
 from recommender.store.tables import PUBLIC, ChannelRow, HeartbeatRow, ReaderRow
-from recommender.usecases.feedback import stored_feedback
-from recommender.usecases.readers import Reader, as_changed
-from recommender.usecases.workspace import Workspace
 from recommender.vote import Rating
+from recommender.workspace import Workspace
 
 STOPPED_AFTER = timedelta(hours=1)
 """Or twice the usual time between cycles, if that is longer."""

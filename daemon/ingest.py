@@ -8,21 +8,22 @@ from concurrent.futures import ALL_COMPLETED, FIRST_COMPLETED, Future, wait
 from functools import partial
 from pathlib import Path
 
-from daemon import citations, health
+from daemon import health
+from daemon.compose import citations
 from daemon.cycle import Cycle, Member
 from daemon.sources import File, files_of, followed
 from recommender.background import in_background
 from recommender.errors import SourceError
 from recommender.files import Stamp, stamp_of
-from recommender.sources import Http, Source
-from recommender.store import listings
-from recommender.usecases.ingest import (
+from recommender.ingest.refresh import (
     fetch_if_due,
     file_key,
     owner_of,
     record_outcome,
     refresh_file,
 )
+from recommender.sources import Http, Source
+from recommender.store import listings
 
 SETTLE_SECONDS = 1.0
 """A file that changed more recently than this may still be growing."""

@@ -16,14 +16,14 @@ from recommender.files import Stamp, decode, stamp_of
 from recommender.paper import short_hash
 from recommender.profile import Profile, load_profile, profile_files
 from recommender.profile.loading import SUFFIXES
+from recommender.reader.readers import Overrides, Reader, open_reader
+from recommender.recommend import groups
 from recommender.secrets import redact
 from recommender.sources import Source
 from recommender.store import progress, readers
 from recommender.store.database import Store
 from recommender.store.progress import Progress
 from recommender.store.tables import ReaderRow
-from recommender.usecases import groups
-from recommender.usecases.readers import Overrides, Reader, open_reader
 
 
 def no_profile_in(path: Path) -> str:

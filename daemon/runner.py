@@ -3,18 +3,18 @@
 from collections.abc import Callable
 from datetime import datetime, timedelta
 
-from daemon import notices
-from daemon.compose import compose
+from daemon.compose import notices
+from daemon.compose.outbox import compose
+from daemon.compose.pools import PASSED_OVER
 from daemon.cycle import Cycle, Member, Report
 from daemon.delivery import deliver
 from daemon.embedding import Backlog, record_model
 from daemon.ingest import Ingest
-from daemon.pools import PASSED_OVER
 from daemon.profiles import MemberLoader, ProfileSet
 from recommender.messages.message import Message
 from recommender.messages.wording import count
 from recommender.store import progress, pruning
-from recommender.usecases.workspace import Workspace
+from recommender.workspace import Workspace
 
 BEAT = timedelta(minutes=5)
 """How often a long cycle shows that it is alive."""

@@ -5,13 +5,13 @@ from dataclasses import dataclass
 from datetime import datetime, timedelta
 from pathlib import Path
 
+from recommender.ingest.refresh import ALERTS, file_key, owner_of
 from recommender.profile import FileSource, Profile, ZoteroLibrary, expand_paths
 from recommender.profile.schema import LiveLibrary
 from recommender.settings import Settings
 from recommender.sources import Source, sources_for
 from recommender.store.listings import SourceState
 from recommender.store.tables import PROCEEDINGS
-from recommender.usecases.ingest import ALERTS, file_key, owner_of
 
 LONG_SILENCE = timedelta(days=14)
 

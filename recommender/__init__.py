@@ -15,11 +15,11 @@ from recommender import sample
 from recommender.errors import ProfileError, RecommenderError
 
 if TYPE_CHECKING:
+    from recommender.api import Recommender
     from recommender.formats import Reading, Skipped, read_file
     from recommender.paper import Paper
     from recommender.profile import Profile, load_profile
     from recommender.recommendation import Like, Reasons, Recommendation, Results
-    from recommender.usecases.api import Recommender
 
 __all__ = [
     "Like",
@@ -38,7 +38,7 @@ __all__ = [
     "sample",
 ]
 
-_HOMES = ("paper", "recommendation", "profile", "formats", "usecases.api")  # the lightest first
+_HOMES = ("paper", "recommendation", "profile", "formats", "api")  # the lightest first
 
 
 def __getattr__(name: str) -> object:

@@ -94,7 +94,7 @@ def clock():
 @pytest.fixture
 def workspace(database, clock):
     """It ranks by TF-IDF alone, which needs no model."""
-    from recommender.usecases.workspace import Workspace
+    from recommender.workspace import Workspace
 
     with Workspace(load_settings(model="none"), clock=clock, sleep=lambda _: None) as opened:
         yield opened

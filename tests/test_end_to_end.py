@@ -11,14 +11,14 @@ import pytest
 
 import recommender
 from recommender import Profile, Recommender, read_file, sample
-from recommender.ranking.encoder import Encoder
+from recommender.embedding.encoder import Encoder
+from recommender.reader.readers import open_reader
+from recommender.recommend.pipeline import recommend
+from recommender.recommend.scoring import Depth
+from recommender.search.search import search
 from recommender.settings import DEFAULT_MODEL, load_settings
 from recommender.text import fold
-from recommender.usecases.readers import open_reader
-from recommender.usecases.recommend import recommend
-from recommender.usecases.scoring import Depth
-from recommender.usecases.search import search
-from recommender.usecases.workspace import Workspace
+from recommender.workspace import Workspace
 from tests.support.shelf import ids, paper, write_papers, write_profile
 
 

@@ -13,10 +13,10 @@ from benchmarks.quality.measures import Rankings, table
 from benchmarks.quality.product import product
 from benchmarks.quality.tasks import Task, load_task
 from recommender.errors import RecommenderError
+from recommender.recommend import features
+from recommender.recommend.scoring import Depth
 from recommender.settings import load_settings
-from recommender.usecases import features
-from recommender.usecases.scoring import Depth
-from recommender.usecases.workspace import Workspace
+from recommender.workspace import Workspace
 
 OURS = "paper-recommender"
 

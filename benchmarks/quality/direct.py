@@ -10,8 +10,8 @@ from recommender.paper import StoredPaper
 from recommender.ranking import model, terms
 from recommender.ranking.documents import Background, Documents
 from recommender.ranking.training import TrainingSet
+from recommender.recommend.scoring import like
 from recommender.store.papers import text_hash
-from recommender.usecases.scoring import like
 from recommender.vote import Rating
 
 counts_of = cache(terms.count)

@@ -9,9 +9,9 @@ from pathlib import Path
 
 from benchmarks.quality.product import product
 from benchmarks.quality.tasks import Task, load_task
+from recommender.recommend.scoring import Depth
 from recommender.settings import load_settings
-from recommender.usecases.scoring import Depth
-from recommender.usecases.workspace import Workspace
+from recommender.workspace import Workspace
 
 DIGEST = 10
 

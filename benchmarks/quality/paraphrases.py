@@ -9,12 +9,12 @@ from pathlib import Path
 
 from recommender.formats import read_file
 from recommender.paper import StoredPaper
+from recommender.recommend import features
+from recommender.recommend.pool import Pool
+from recommender.recommend.scoring import score_pool, sentence
 from recommender.settings import load_settings
 from recommender.store.tables import PUBLIC
-from recommender.usecases import features
-from recommender.usecases.pool import Pool
-from recommender.usecases.scoring import score_pool, sentence
-from recommender.usecases.workspace import Workspace
+from recommender.workspace import Workspace
 
 SENTENCES = Path(__file__).with_suffix(".txt")
 

@@ -12,10 +12,10 @@ from benchmarks.quality import direct
 from benchmarks.quality.measures import table
 from benchmarks.quality.tasks import Task, load_task
 from recommender.ranking.documents import Background
+from recommender.recommend import features
 from recommender.settings import load_settings
 from recommender.store.papers import text_hash
-from recommender.usecases import features
-from recommender.usecases.workspace import Workspace
+from recommender.workspace import Workspace
 
 LAST_YEAR = 2021
 

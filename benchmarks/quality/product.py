@@ -12,17 +12,17 @@ from recommender.errors import ModelError
 from recommender.paper import Paper
 from recommender.profile import Profile
 from recommender.ranking.arrays import Floats
+from recommender.reader.feedback import current_feedback
+from recommender.reader.readers import open_reader
+from recommender.recommend import features
+from recommender.recommend.pipeline import Ranked, rank
+from recommender.recommend.pool import Pool
+from recommender.recommend.scoring import Depth
 from recommender.store import listings
 from recommender.store.deduplication import Deduplicator
 from recommender.store.listings import Window
 from recommender.store.tables import PUBLIC
-from recommender.usecases import features
-from recommender.usecases.feedback import current_feedback
-from recommender.usecases.pool import Pool
-from recommender.usecases.readers import open_reader
-from recommender.usecases.recommend import Ranked, rank
-from recommender.usecases.scoring import Depth
-from recommender.usecases.workspace import Advance, Workspace
+from recommender.workspace import Advance, Workspace
 
 LENGTH = 100
 

@@ -18,9 +18,9 @@ from benchmarks.quality.measures import Rankings, measured, table
 from benchmarks.quality.tasks import Task, load_task
 from recommender.ranking import documents, model, ordering, training
 from recommender.ranking.documents import Background, Documents
+from recommender.recommend import features
 from recommender.settings import load_settings
-from recommender.usecases import features
-from recommender.usecases.workspace import Workspace
+from recommender.workspace import Workspace
 
 Constants = Mapping[tuple[ModuleType, str], float]
 VALUES: dict[tuple[ModuleType, str], Sequence[float]] = {

@@ -12,14 +12,14 @@ from sklearn.svm import LinearSVC
 
 from benchmarks.speed.stores import Corpus, settings_in, store_papers, write_profile
 from benchmarks.speed.timing import Figure, faster
-from daemon.compose import compose
+from daemon.compose.outbox import compose
 from daemon.cycle import Cycle
 from daemon.profiles import ProfileSet
 from daemon.runner import Runner
 from recommender.clock import system_clock
 from recommender.paper import Paper
 from recommender.store import outbox
-from recommender.usecases.workspace import Workspace
+from recommender.workspace import Workspace
 
 PROFILES = 1000
 NEW_PAPERS = 1000

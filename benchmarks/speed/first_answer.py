@@ -10,7 +10,7 @@ from pathlib import Path
 from benchmarks.speed.stores import Corpus, write_profile
 from benchmarks.speed.timing import Figure, environment, faster, python, recommend, run
 from recommender import read_file
-from recommender.ranking.encoder import Encoder
+from recommender.embedding.encoder import Encoder
 from recommender.settings import DEFAULT_MODEL
 
 BATCH = 32  # sentence-transformers' default

@@ -14,7 +14,7 @@ from benchmarks.speed.daily_cycle import DAILY
 from benchmarks.speed.stores import Corpus, settings_in, store_papers, write_profile
 from benchmarks.speed.timing import Figure, environment, python, resident
 from recommender.clock import system_clock
-from recommender.usecases.workspace import Workspace
+from recommender.workspace import Workspace
 from tests.stand_ins.mailbox import Mailbox
 
 PROFILES = 5
@@ -27,7 +27,7 @@ from daemon.process.embedder import ChildEncoder
 from daemon.profiles import ProfileSet
 from daemon.runner import Runner
 from recommender.settings import load_settings
-from recommender.usecases.workspace import Workspace
+from recommender.workspace import Workspace
 settings = load_settings()
 workspace = Workspace(settings, clock=lambda: now, encoder=ChildEncoder(settings))
 runner = Runner(workspace, ProfileSet(settings.profiles_path))

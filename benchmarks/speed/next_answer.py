@@ -7,7 +7,7 @@ from pathlib import Path
 from benchmarks.speed.search import TOPIC, growth
 from benchmarks.speed.stores import Corpus, made_up, settings_in, store_papers, write_profile
 from benchmarks.speed.timing import Figure, environment, in_turns, python, recommend, run, share
-from recommender.usecases.workspace import Workspace
+from recommender.workspace import Workspace
 
 IMPORT = python("-c", "import sklearn.linear_model, sqlmodel")
 LARGE = 300_000

@@ -14,11 +14,11 @@ from benchmarks.speed.stores import Corpus, settings_in, store_papers, write_pro
 from benchmarks.speed.timing import Figure, environment, recommend
 from recommender.paper import Paper
 from recommender.profile import load_profile
+from recommender.reader.readers import open_reader
+from recommender.recommend import features
+from recommender.search.search import search
 from recommender.text import fold
-from recommender.usecases import features
-from recommender.usecases.readers import open_reader
-from recommender.usecases.search import search
-from recommender.usecases.workspace import Workspace
+from recommender.workspace import Workspace
 
 TRIES = 100
 TOPIC = "uncertainty estimates for medical image segmentation"

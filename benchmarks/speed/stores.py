@@ -16,6 +16,7 @@ from sklearn.feature_extraction.text import TfidfVectorizer
 from recommender import read_file
 from recommender.paper import Paper
 from recommender.ranking.arrays import Floats, unit_rows
+from recommender.recommend import features
 from recommender.settings import Settings, load_settings
 from recommender.store import listings
 from recommender.store.caches import VECTORS
@@ -23,8 +24,7 @@ from recommender.store.database import chunks
 from recommender.store.deduplication import Deduplicator
 from recommender.store.papers import text_hash
 from recommender.store.tables import PUBLIC
-from recommender.usecases import features
-from recommender.usecases.workspace import Workspace
+from recommender.workspace import Workspace
 
 SOURCE = "cs"
 LIKES = 20

@@ -9,10 +9,10 @@ from importlib import import_module
 from importlib.util import find_spec
 from pathlib import Path
 
-from daemon.drafts import NO_CHANNEL
+from daemon.compose.drafts import NO_CHANNEL
+from daemon.compose.summaries import PATIENCE
 from daemon.process.embedder import ChildEncoder
 from daemon.profiles import ProfileSet
-from daemon.summaries import PATIENCE
 from recommender import formats, sample
 from recommender.clock import system_clock
 from recommender.errors import FormatError, ProfileError, RecommenderError, SourceError, StoreError
@@ -20,6 +20,9 @@ from recommender.messages.channels import channels_of, destination, private_chan
 from recommender.profile import FileSource, LibraryFile, Profile, expand_paths
 from recommender.profile.schema import LiveLibrary
 from recommender.profile.summaries import Summaries
+from recommender.reader import saving
+from recommender.recommend import groups
+from recommender.search import drafts
 from recommender.secrets import redact
 from recommender.settings import Settings
 from recommender.sources import Http, Source, sources_for
@@ -28,7 +31,6 @@ from recommender.sources.summaries import summarise
 from recommender.store import backups, listings, readers
 from recommender.store.database import Store
 from recommender.store.tables import PUBLIC
-from recommender.usecases import drafts, groups, saving
 
 LOW_DISK = 200 * 2**20
 

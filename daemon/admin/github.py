@@ -19,12 +19,12 @@ from daemon.profiles import ProfileSet, change_secrets, no_profile_in
 from recommender.errors import ProfileError, UsageError
 from recommender.messages.channels import channels_of
 from recommender.profile import Profile, expand_paths, load_profile
+from recommender.reader import transfer
+from recommender.reader.library import sync_library
+from recommender.reader.readers import open_reader
 from recommender.secrets import redact
 from recommender.settings import APP, Settings
-from recommender.usecases import transfer
-from recommender.usecases.library import sync_library
-from recommender.usecases.readers import open_reader
-from recommender.usecases.workspace import Workspace
+from recommender.workspace import Workspace
 
 TEMPLATES = Path(__file__).with_name("github_files")
 LARGEST_FILE = 50 * 2**20  # GitHub warns of larger ones

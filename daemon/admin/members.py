@@ -17,13 +17,13 @@ from recommender.files import decode, replacing
 from recommender.messages.channels import channels_of, destination
 from recommender.profile import Profile, load_profile, parse_profile, people, profile_files
 from recommender.profile.loading import SUFFIXES
+from recommender.reader.readers import as_changed, open_reader
+from recommender.search import drafts
 from recommender.store import readers
 from recommender.store.database import store_url
 from recommender.store.locks import LockKind, lock_on
 from recommender.store.tables import ReaderRow
-from recommender.usecases import drafts
-from recommender.usecases.readers import as_changed, open_reader
-from recommender.usecases.workspace import Workspace
+from recommender.workspace import Workspace
 
 log = logging.getLogger(__name__)
 

@@ -145,7 +145,7 @@ def list_(profiles: Profiles = None, format: ReportOption = ReportFormat.TABLE) 
 def _lab(profiles: Path | None) -> Iterator["Lab"]:
     from daemon.admin.members import Lab
     from recommender.settings import load_settings
-    from recommender.usecases.workspace import Workspace
+    from recommender.workspace import Workspace
 
     with Workspace(load_settings(profiles=profiles)) as workspace:
         yield Lab(workspace)

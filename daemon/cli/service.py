@@ -19,9 +19,9 @@ if TYPE_CHECKING:
     from daemon.profiles import ProfileSet
     from recommender.messages.message import Message
     from recommender.profile import Profile
+    from recommender.reader.readers import Reader
     from recommender.settings import Settings
-    from recommender.usecases.readers import Reader
-    from recommender.usecases.workspace import Workspace
+    from recommender.workspace import Workspace
 
 
 def run(
@@ -192,7 +192,7 @@ def serve(profiles: Profiles = None, port: Port = None) -> None:
     from daemon.process.systemd import StopRequest
     from daemon.web.server import WebServer
     from recommender.settings import load_settings
-    from recommender.usecases.workspace import Workspace
+    from recommender.workspace import Workspace
 
     settings = load_settings(profiles=profiles, web_port=port)
     profile_set = _loaded_or_refused(settings.profiles_path)
@@ -234,7 +234,7 @@ def link(
     """
     from daemon.web.links import revoke_links, sign_in_link
     from recommender.settings import load_settings
-    from recommender.usecases.workspace import Workspace
+    from recommender.workspace import Workspace
 
     settings = load_settings(profiles=profiles)
     profile = _named(name, settings.profiles_path)
@@ -256,8 +256,8 @@ def _loaded_or_refused(place: Path) -> "ProfileSet":
 
 
 def _named(name: str, place: Path) -> "Profile":
+    from recommender.ingest.refresh import some_of
     from recommender.profile import load_profile
-    from recommender.usecases.ingest import some_of
 
     if name.endswith((".yaml", ".yml")) and Path(name).expanduser().is_file():
         return load_profile(Path(name).expanduser())
@@ -271,7 +271,7 @@ def _named(name: str, place: Path) -> "Profile":
 
 
 def _prepared(workspace: "Workspace", profile: "Profile") -> "Reader":
-    from recommender.usecases.inbox import prepare
+    from recommender.recommend.inbox import prepare
 
     reader, warnings = prepare(workspace, profile)
     for warning in warnings:

@@ -28,7 +28,7 @@ def status(profiles: Profiles = None, format: ReportOption = ReportFormat.TABLE)
     from recommender.settings import load_settings
     from recommender.store.database import store_url
     from recommender.store.locks import LockKind, lock_on
-    from recommender.usecases.workspace import Workspace
+    from recommender.workspace import Workspace
 
     settings = load_settings(profiles=profiles)
     profile_files(settings.profiles_path)

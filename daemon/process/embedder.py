@@ -20,7 +20,7 @@ from cachetools import TTLCache
 
 from recommender.errors import ModelError
 from recommender.settings import Settings
-from recommender.usecases.workspace import Advance
+from recommender.workspace import Advance
 
 if TYPE_CHECKING:
     from recommender.ranking.arrays import Floats

@@ -22,7 +22,7 @@ def main(model: str, offline: bool) -> None:
         answers.write(base64.b64encode(pickle.dumps(fields)) + b"\n")
         answers.flush()
 
-    from recommender.ranking.encoder import Encoder
+    from recommender.embedding.encoder import Encoder
 
     encoder = Encoder(model, offline=offline)
     while True:

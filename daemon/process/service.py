@@ -21,7 +21,7 @@ from recommender.ranking import offload
 from recommender.settings import Settings
 from recommender.store.database import Store, store_url
 from recommender.store.locks import LockKind, lock_on
-from recommender.usecases.workspace import Workspace
+from recommender.workspace import Workspace
 
 log = logging.getLogger(__name__)
 

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 from recommender.settings import Settings
 from recommender.sources import Http
-from recommender.usecases.workspace import Advance, Embedder, Workspace
+from recommender.workspace import Advance, Embedder, Workspace
 
 if TYPE_CHECKING:
     from recommender.ranking.arrays import Floats

@@ -10,7 +10,7 @@ from daemon.web.links import Purpose, base_url, revoke_feed
 from daemon.web.site import notify, signed_in, site
 from recommender.formats.markup import NOT_IN_XML
 from recommender.messages.wording import reasons
-from recommender.usecases.inbox import latest_picks
+from recommender.recommend.inbox import latest_picks
 
 pages = Blueprint("feed", __name__)
 

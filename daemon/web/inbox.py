@@ -26,10 +26,12 @@ from recommender.messages.message import line
 from recommender.messages.wording import count as counted
 from recommender.messages.wording import shorten
 from recommender.paper import StoredPaper
-from recommender.usecases import search as searching
-from recommender.usecases import votes
-from recommender.usecases.feedback import PaperList, papers_on, stored_feedback
-from recommender.usecases.inbox import (
+from recommender.reader import votes
+from recommender.reader.feedback import PaperList, papers_on, stored_feedback
+from recommender.reader.language import language_warnings
+from recommender.reader.transfer import export_json, for_export
+from recommender.reader.votes import Action
+from recommender.recommend.inbox import (
     Outcome,
     check_sources,
     history,
@@ -38,9 +40,7 @@ from recommender.usecases.inbox import (
     neighbours,
     one_sent,
 )
-from recommender.usecases.language import language_warnings
-from recommender.usecases.transfer import export_json, for_export
-from recommender.usecases.votes import Action
+from recommender.search import search as searching
 
 pages = Blueprint("inbox", __name__)
 

@@ -6,12 +6,12 @@ from flask.typing import ResponseReturnValue
 from daemon.health import reader_health
 from daemon.web.site import notify, number_arg, paper_states, signed_in, site
 from recommender.errors import ProfileError, UsageError
-from recommender.usecases.candidates import stored_pool
-from recommender.usecases.feedback import stored_feedback
-from recommender.usecases.inbox import has_taste
-from recommender.usecases.interests import interests_of, picture
-from recommender.usecases.recommend import rank
-from recommender.usecases.steering import find_interest, steer
+from recommender.reader.feedback import stored_feedback
+from recommender.reader.steering import find_interest, steer
+from recommender.recommend.candidates import stored_pool
+from recommender.recommend.inbox import has_taste
+from recommender.recommend.interests import interests_of, picture
+from recommender.recommend.pipeline import rank
 
 pages = Blueprint("interests", __name__)
 

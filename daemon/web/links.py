@@ -17,12 +17,12 @@ from itsdangerous import Signer
 from recommender.errors import UsageError
 from recommender.files import replacing
 from recommender.paper import short_hash
+from recommender.reader.readers import Reader
 from recommender.secrets import lookup, remember
 from recommender.settings import Settings
 from recommender.store import outbox, papers, readers
 from recommender.store.tables import ReaderRow
-from recommender.usecases.readers import Reader
-from recommender.usecases.workspace import Workspace
+from recommender.workspace import Workspace
 
 SECRET = "RECOMMEND_SECRET_KEY"
 FILE_NAME = "secret.key"

@@ -6,8 +6,8 @@ from flask.typing import ResponseReturnValue
 from daemon.web.site import paper_states, signed_in, site
 from recommender.errors import UsageError
 from recommender.messages.wording import plain
-from recommender.usecases import search as searching
-from recommender.usecases.feedback import stored_feedback
+from recommender.reader.feedback import stored_feedback
+from recommender.search import search as searching
 
 pages = Blueprint("search", __name__)
 

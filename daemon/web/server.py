@@ -37,7 +37,7 @@ from daemon.web.sign_in import SignInMail
 from daemon.web.site import Site, add_template_helpers, site
 from recommender.errors import ProfileError, RecommenderError, StoreError, UsageError
 from recommender.secrets import redact
-from recommender.usecases.workspace import Workspace
+from recommender.workspace import Workspace
 
 EXPLANATIONS = {
     404: "There is no such page or paper here.",

@@ -19,9 +19,10 @@ from recommender.messages.wording import count, plain
 from recommender.names import split_authors
 from recommender.profile import Profile
 from recommender.profile.schema import DAYS, Rules
-from recommender.usecases import drafts, uploads
-from recommender.usecases.candidates import stored_pool
-from recommender.usecases.readers import change_settings, linked
+from recommender.reader import uploads
+from recommender.reader.readers import change_settings, linked
+from recommender.recommend.candidates import stored_pool
+from recommender.search import drafts
 
 pages = Blueprint("settings", __name__)
 

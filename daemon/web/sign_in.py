@@ -22,9 +22,9 @@ from recommender.errors import DeliveryError, RecommenderError
 from recommender.messages.channels import Destination, channels_of, destination, is_shared
 from recommender.messages.message import Message
 from recommender.profile import Profile
+from recommender.reader.readers import Reader, open_reader
 from recommender.settings import Settings
-from recommender.usecases.readers import Reader, open_reader
-from recommender.usecases.workspace import Workspace
+from recommender.workspace import Workspace
 
 log = logging.getLogger(__name__)
 

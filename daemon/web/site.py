@@ -12,22 +12,22 @@ from jinja2 import Environment
 from markupsafe import Markup
 from werkzeug.local import LocalProxy
 
-from daemon.first_digest import next_digest_at
+from daemon.compose.first_digest import next_digest_at
 from daemon.profiles import ProfileSet
 from daemon.web.links import Grant, Purpose, Tokens
 from recommender.messages import wording
 from recommender.messages.formulas import to_html, to_text
 from recommender.paper import StoredPaper
+from recommender.reader.feedback import Feedback
+from recommender.reader.readers import Reader, stored_reader
+from recommender.reader.votes import PaperState, states_of
+from recommender.recommend.inbox import visible_paper
 from recommender.recommendation import Recommendation
+from recommender.search import drafts
 from recommender.secrets import redact
 from recommender.store.outbox import Pick
 from recommender.store.tables import MessageRow
-from recommender.usecases import drafts
-from recommender.usecases.feedback import Feedback
-from recommender.usecases.inbox import visible_paper
-from recommender.usecases.readers import Reader, stored_reader
-from recommender.usecases.votes import PaperState, states_of
-from recommender.usecases.workspace import Workspace
+from recommender.workspace import Workspace
 
 
 @dataclass(frozen=True, slots=True)

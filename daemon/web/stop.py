@@ -5,7 +5,7 @@ from flask.typing import ResponseReturnValue
 
 from daemon.web.links import Purpose
 from daemon.web.site import site
-from recommender.usecases.readers import change_settings
+from recommender.reader.readers import change_settings
 
 pages = Blueprint("stop", __name__)
 

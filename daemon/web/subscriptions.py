@@ -8,10 +8,10 @@ from flask.typing import ResponseReturnValue
 from daemon.web.site import notify, signed_in, site, way_back
 from recommender.errors import ProfileError, SourceError, UsageError
 from recommender.profile.sources import proceedings_named
+from recommender.reader import subscriptions
+from recommender.reader.library import sync_if_sound
+from recommender.reader.readers import open_reader
 from recommender.sources.namesakes import MOST_SHOWN, Namesake
-from recommender.usecases import subscriptions
-from recommender.usecases.library import sync_if_sound
-from recommender.usecases.readers import open_reader
 
 pages = Blueprint("subscriptions", __name__)
 

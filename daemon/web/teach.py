@@ -7,14 +7,14 @@ from daemon.health import reader_health
 from daemon.web import subscriptions
 from daemon.web.site import keys_arg, notify, signed_in, site
 from recommender.errors import ProfileError, UsageError
-from recommender.usecases import teach
-from recommender.usecases.candidates import stored_pool
-from recommender.usecases.feedback import stored_feedback
-from recommender.usecases.inbox import ranking
-from recommender.usecases.ingest import some_of
-from recommender.usecases.language import language_warnings
-from recommender.usecases.readers import change_settings
-from recommender.usecases.subscriptions import is_link
+from recommender.ingest.refresh import some_of
+from recommender.reader.feedback import stored_feedback
+from recommender.reader.language import language_warnings
+from recommender.reader.readers import change_settings
+from recommender.reader.subscriptions import is_link
+from recommender.recommend import teach
+from recommender.recommend.candidates import stored_pool
+from recommender.recommend.inbox import ranking
 from recommender.vote import Rating
 
 pages = Blueprint("teach", __name__)

@@ -7,11 +7,11 @@ from itsdangerous import BadData, URLSafeSerializer
 from daemon.web.links import Purpose, vote_in
 from daemon.web.site import site
 from recommender.paper import StoredPaper
-from recommender.usecases import votes
-from recommender.usecases.feedback import stored_feedback
-from recommender.usecases.inbox import visible_paper
-from recommender.usecases.readers import Reader
-from recommender.usecases.votes import Action, Before
+from recommender.reader import votes
+from recommender.reader.feedback import stored_feedback
+from recommender.reader.readers import Reader
+from recommender.reader.votes import Action, Before
+from recommender.recommend.inbox import visible_paper
 
 pages = Blueprint("vote_link", __name__)
 

@@ -11,8 +11,8 @@ from recommender.files import expanded
 
 if TYPE_CHECKING:
     from recommender.profile import Profile
-    from recommender.usecases.readers import Reader
-    from recommender.usecases.workspace import Workspace
+    from recommender.reader.readers import Reader
+    from recommender.workspace import Workspace
 
 WORTH_A_LINE = 100  # steps, where there is no terminal to draw a bar on
 
@@ -25,9 +25,9 @@ def opened(
     given: Sequence[str] = (),
 ) -> Iterator[tuple["Workspace", "Reader"]]:
     """The `output` may be none of the files that the command reads, the `given` ones included."""
+    from recommender.reader.readers import find_profile, open_reader
     from recommender.settings import load_settings
-    from recommender.usecases.readers import find_profile, open_reader
-    from recommender.usecases.workspace import Workspace
+    from recommender.workspace import Workspace
 
     settings = load_settings(offline=offline or None)
     with Workspace(settings, progress=progress_bar) as workspace:

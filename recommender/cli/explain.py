@@ -37,7 +37,7 @@ def why(
       recommend why 3
     """
     from recommender.messages.exports import paper_record, recommendation_record
-    from recommender.usecases.explain import why as explain
+    from recommender.recommend.explain import why as explain
 
     with opened(profile, offline) as (workspace, reader):
         answer = explain(workspace, reader, named, sources or (), since)
@@ -76,10 +76,10 @@ def interests(
     """
     from recommender.messages.message import line
     from recommender.messages.wording import count
-    from recommender.usecases.feedback import current_feedback
-    from recommender.usecases.interests import interests_of
-    from recommender.usecases.scoring import like_of
-    from recommender.usecases.steering import find_interest, steer
+    from recommender.reader.feedback import current_feedback
+    from recommender.reader.steering import find_interest, steer
+    from recommender.recommend.interests import interests_of
+    from recommender.recommend.scoring import like_of
 
     if silence and weight is not None:
         raise UsageError("--silence is --weight 0. Give one of the two.")
@@ -127,7 +127,7 @@ def evaluate(
     Example:
       recommend evaluate --profile me.yaml
     """
-    from recommender.usecases.evaluate import evaluate as try_out
+    from recommender.recommend.evaluate import evaluate as try_out
 
     with opened(profile, offline) as (workspace, reader):
         report = try_out(workspace, reader, sources or (), since)

@@ -95,8 +95,8 @@ def export(
       recommend export --output papers.bib
       recommend export --output history.json
     """
-    from recommender.usecases.library import sync_library
-    from recommender.usecases.transfer import export_json, kept_papers
+    from recommender.reader.library import sync_library
+    from recommender.reader.transfer import export_json, kept_papers
 
     wanted = chosen(Format(format) if format else None, output)
     with opened(profile, offline, output) as (workspace, reader):
@@ -119,7 +119,7 @@ def import_(
     Example:
       recommend import history.json
     """
-    from recommender.usecases.transfer import import_json
+    from recommender.reader.transfer import import_json
 
     try:
         data = sys.stdin.buffer.read() if str(file) == "-" else expanded(file).read_bytes()

@@ -18,9 +18,9 @@ from recommender.errors import DeliveryError, RecommenderError, SourceError, Usa
 from recommender.files import expanded
 
 if TYPE_CHECKING:
-    from recommender.usecases.readers import Reader
-    from recommender.usecases.start import ProfileDraft
-    from recommender.usecases.workspace import Workspace
+    from recommender.reader.readers import Reader
+    from recommender.start import ProfileDraft
+    from recommender.workspace import Workspace
 
 
 def init(
@@ -69,10 +69,10 @@ def init(
       recommend init 2107.07511 --about "conformal prediction" --source stat.ML
     """
     from recommender.cli import namesakes
+    from recommender.reader.language import model_for
     from recommender.settings import load_settings
-    from recommender.usecases.language import model_for
-    from recommender.usecases.start import ProfileDraft
-    from recommender.usecases.workspace import Workspace
+    from recommender.start import ProfileDraft
+    from recommender.workspace import Workspace
 
     settings = load_settings(offline=offline or None)
     path = expanded(profile or settings.profile or settings.profiles_path / "me.yaml")
@@ -108,8 +108,8 @@ def init(
 
 def _with_sources(workspace: "Workspace", draft: "ProfileDraft", asking: bool) -> "ProfileDraft":
     from recommender.cli import namesakes
-    from recommender.usecases.readers import open_reader
-    from recommender.usecases.start import propose_sources, resolve_likes
+    from recommender.reader.readers import open_reader
+    from recommender.start import propose_sources, resolve_likes
 
     reader = open_reader(workspace, draft.profile())
     _read_libraries(workspace, reader, draft)
@@ -139,7 +139,7 @@ def _with_sources(workspace: "Workspace", draft: "ProfileDraft", asking: bool) -
 
 def _read_libraries(workspace: "Workspace", reader: "Reader", draft: "ProfileDraft") -> None:
     """One that gives no paper is kept for later, unless there is nothing else to learn from."""
-    from recommender.usecases.subscriptions import read_library
+    from recommender.reader.subscriptions import read_library
 
     failures = []
     for like in () if workspace.settings.offline else draft.liked:
@@ -156,8 +156,8 @@ def _read_libraries(workspace: "Workspace", reader: "Reader", draft: "ProfileDra
 def _show_first_papers(
     workspace: "Workspace", draft: "ProfileDraft", format: options.Format | None
 ) -> None:
-    from recommender.usecases.readers import open_reader
-    from recommender.usecases.recommend import recommend
+    from recommender.reader.readers import open_reader
+    from recommender.recommend.pipeline import recommend
 
     try:
         show_results(recommend(workspace, open_reader(workspace, draft.profile())), format, None)
@@ -167,7 +167,7 @@ def _show_first_papers(
 
 
 def _connect(workspace: "Workspace", draft: "ProfileDraft", url: str, asking: bool) -> bool:
-    from recommender.usecases.start import add_channel
+    from recommender.start import add_channel
 
     while not url and asking and (url := ask_channel()):
         try:
@@ -183,7 +183,7 @@ def _connect(workspace: "Workspace", draft: "ProfileDraft", url: str, asking: bo
 
 
 def _test(workspace: "Workspace", draft: "ProfileDraft", url: str) -> None:
-    from recommender.usecases.start import send_test
+    from recommender.start import send_test
 
     if not workspace.settings.offline:
         send_test(workspace, draft.profile().name, url)
@@ -202,7 +202,7 @@ MAIL_SERVERS = {"gmail.com": "smtp.gmail.com", "icloud.com": "smtp.mail.me.com"}
 
 def ask_taste(has_zotero: bool) -> tuple[list[str], str]:
     """The files, identifiers or name, and the sentence."""
-    from recommender.usecases.subscriptions import is_link, is_name
+    from recommender.reader.subscriptions import is_link, is_name
 
     if has_zotero and typer.confirm("Zotero is running. Learn from it?", default=True, err=True):
         return ["zotero"], ""

@@ -14,15 +14,16 @@ from recommender.errors import RecommenderError, UsageError
 from recommender.messages import wording
 from recommender.messages.wording import plain, shorten
 from recommender.paper import Paper
+from recommender.reader import votes
+from recommender.reader.feedback import PaperList, papers_on
+from recommender.reader.library import sync_library
+from recommender.reader.readers import Reader, find_profile, open_reader
+from recommender.recommend import explain
+from recommender.recommend.pipeline import recommend as rank_sources
 from recommender.recommendation import Recommendation
+from recommender.search import search as finding
 from recommender.secrets import redact
-from recommender.usecases import explain, votes
-from recommender.usecases import search as finding
-from recommender.usecases.feedback import PaperList, papers_on
-from recommender.usecases.library import sync_library
-from recommender.usecases.readers import Reader, find_profile, open_reader
-from recommender.usecases.recommend import recommend as rank_sources
-from recommender.usecases.workspace import Workspace
+from recommender.workspace import Workspace
 
 try:
     from mcp.server import MCPServer

@@ -10,11 +10,11 @@ from recommender import secrets
 from recommender.cli.output import tell
 from recommender.errors import SourceError, UsageError
 from recommender.profile.likes import AuthorLibrary, LiveLibrary, ZoteroAccount, ZoteroLibrary
+from recommender.reader import subscriptions
 from recommender.sources.namesakes import MOST_SHOWN, Namesake
 from recommender.sources.zotero import ZoteroApi
-from recommender.usecases import subscriptions
-from recommender.usecases.start import Proposal, typed_source
-from recommender.usecases.workspace import Workspace
+from recommender.start import Proposal, typed_source
+from recommender.workspace import Workspace
 
 ZOTERO_KEY = "ZOTERO_KEY"
 _PROGRAM = ZoteroAccount(local=True)

@@ -45,9 +45,9 @@ def recommend(
     if command := context.invoked_subcommand:
         _hand_on(context, command)
         return
-    from recommender.usecases import groups
-    from recommender.usecases.recommend import recommend as rank_sources
-    from recommender.usecases.scoring import Depth
+    from recommender.recommend import groups
+    from recommender.recommend.pipeline import recommend as rank_sources
+    from recommender.recommend.scoring import Depth
 
     with opened(profile, offline, output, sources or ()) as (workspace, reader):
         depth = Depth.EXHAUSTIVE if exhaustive else Depth.STORED
@@ -90,7 +90,7 @@ def demo(
       recommend demo
     """
     from recommender.settings import load_settings
-    from recommender.usecases.start import rank_sample
+    from recommender.start import rank_sample
 
     results = rank_sample(load_settings(offline=offline or None), top, progress_bar)
     show_results(results, format, output)
@@ -112,7 +112,8 @@ def search(
       recommend search Emmanuel Candes
       recommend search "prediction sets for segmentation"
     """
-    from recommender.usecases import references, search
+    from recommender.reader import references
+    from recommender.search import search
 
     with opened(profile, offline, output) as (workspace, reader):
         found = search.search(workspace, reader, " ".join(words), top or 10)
@@ -135,7 +136,8 @@ def similar(
       recommend similar arxiv:2107.07511
       recommend similar draft.tex
     """
-    from recommender.usecases import drafts, references, search, votes
+    from recommender.reader import references, votes
+    from recommender.search import drafts, search
 
     files = [named] if drafts.is_file_name(named) else []
     with opened(profile, offline, output, files) as (workspace, reader):

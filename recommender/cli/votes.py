@@ -28,7 +28,7 @@ def _command(name: str, done: str, purpose: str) -> Callable[..., None]:
         format: options.ReportOption = ReportFormat.TABLE,
         offline: options.Offline = False,
     ) -> None:
-        from recommender.usecases import votes
+        from recommender.reader import votes
 
         with opened(profile, offline) as (workspace, reader):
             found = votes.act_on(workspace, reader, votes.Action(name), named)
@@ -77,10 +77,10 @@ def list_(
       recommend list
       recommend list liked --format bibtex
     """
-    from recommender.usecases.feedback import PaperList, papers_on
-    from recommender.usecases.library import sync_library
-    from recommender.usecases.references import remember_list
-    from recommender.usecases.transfer import for_export
+    from recommender.reader.feedback import PaperList, papers_on
+    from recommender.reader.library import sync_library
+    from recommender.reader.references import remember_list
+    from recommender.reader.transfer import for_export
 
     with opened(profile, offline, output) as (workspace, reader):
         warnings = sync_library(workspace, reader, fetch=False)

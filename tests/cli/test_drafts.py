@@ -2,7 +2,7 @@ import pytest
 
 from recommender.errors import FormatError
 from recommender.paper import Paper
-from recommender.usecases import drafts
+from recommender.search import drafts
 from tests.support.shelf import paper, papers, write_papers, write_profile
 
 NEAR, CITED = paper("robot", 2), paper("robot", 3)

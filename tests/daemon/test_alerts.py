@@ -3,7 +3,7 @@ from datetime import UTC, date, datetime, timedelta
 import numpy as np
 import pytest
 
-from daemon.alerts import new_budget, within_budget
+from daemon.compose.alerts import new_budget, within_budget
 from tests.support.lab import ids_in, ids_of
 
 FOLLOW = {"authors": ["Famous Placeholder"]}

@@ -3,7 +3,7 @@ from datetime import date
 
 import numpy as np
 
-from daemon import pools
+from daemon.compose import pools
 from daemon.profiles import ProfileSet
 from daemon.runner import Runner
 from recommender.errors import ModelError

@@ -4,7 +4,7 @@ import pytest
 
 from daemon.admin.doctor import examine
 from daemon.admin.github import write_repository
-from recommender.usecases import transfer
+from recommender.reader import transfer
 from tests.support.lab import ids_in, ids_of
 from tests.support.shelf import write_profile
 

@@ -3,8 +3,9 @@ import re
 import pytest
 
 from daemon.admin.doctor import examine
+from recommender.reader import votes
+from recommender.recommend import groups
 from recommender.recommendation import Recommendation
-from recommender.usecases import groups, votes
 from tests.support.lab import ids_in, ids_of
 from tests.support.shelf import inline, paper
 

@@ -6,7 +6,8 @@ import pytest
 from sqlalchemy import event
 from sqlmodel import select
 
-from daemon import digests, ingest
+from daemon import ingest
+from daemon.compose import digests
 from recommender.paper import Paper
 from recommender.sources import pubmed
 from recommender.sources.arxiv.category import ArxivCategory

@@ -6,9 +6,9 @@ from zlib import crc32
 import numpy as np
 
 from recommender.errors import ModelError
+from recommender.recommend.pipeline import recommend
 from recommender.settings import load_settings
-from recommender.usecases.recommend import recommend
-from recommender.usecases.workspace import Workspace
+from recommender.workspace import Workspace
 from tests.support import web
 from tests.support.lab import ids_in, ids_of
 from tests.support.shelf import paper, reader_of, write_papers

@@ -4,9 +4,9 @@ from dataclasses import replace
 
 import pytest
 
-from daemon import summaries
 from daemon.admin.doctor import examine
 from daemon.admin.github import write_repository
+from daemon.compose import summaries
 from recommender.profile import load_profile
 from tests.support.http import Answer, Server
 from tests.support.lab import ids_in, ids_of

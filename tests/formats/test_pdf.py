@@ -9,7 +9,8 @@ import pytest
 from recommender import formats
 from recommender.errors import FormatError
 from recommender.formats import pdf
-from recommender.usecases import drafts, library
+from recommender.reader import library
+from recommender.search import drafts
 from tests.support.shelf import reader_of
 
 pytestmark = pytest.mark.skipif(not shutil.which("pdflatex"), reason="no pdflatex")

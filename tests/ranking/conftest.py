@@ -6,13 +6,13 @@ from importlib.resources import files
 
 import pytest
 
+from recommender.embedding.encoder import Encoder
 from recommender.paper import Paper, StoredPaper
 from recommender.ranking import terms
 from recommender.ranking.documents import Background, Documents
-from recommender.ranking.encoder import Encoder
 from recommender.ranking.training import TrainingSet
+from recommender.recommend.scoring import like
 from recommender.settings import DEFAULT_MODEL
-from recommender.usecases.scoring import like
 from recommender.vote import Origin, Rating
 
 

@@ -11,12 +11,12 @@ import pytest
 from huggingface_hub import try_to_load_from_cache
 
 from recommender import sample
+from recommender.embedding import engines, hub
+from recommender.embedding.encoder import Encoder
+from recommender.embedding.engines import Onnx, Transformer
+from recommender.embedding.hub import model_key
 from recommender.errors import ModelError
-from recommender.ranking import engines, hub
 from recommender.ranking.arrays import unit_rows
-from recommender.ranking.encoder import Encoder
-from recommender.ranking.engines import Onnx, Transformer
-from recommender.ranking.hub import model_key
 from recommender.settings import DEFAULT_MODEL
 
 TEXTS = ["Graph networks.", "A much longer text on quantum error correction. " * 9, "", "\ud800"]
@@ -24,7 +24,7 @@ ATTEMPT = """
 import os, sys
 sys.modules.update(dict.fromkeys(os.environ.get("WITHOUT", "").split()))
 from recommender.errors import ModelError
-from recommender.ranking.encoder import Encoder
+from recommender.embedding.encoder import Encoder
 try:
     print(Encoder(sys.argv[1]).encode(["text"]).shape)
 except ModelError as error:

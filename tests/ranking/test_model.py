@@ -10,7 +10,7 @@ from recommender.ranking.documents import Background, Documents
 from recommender.ranking.interests import regroup
 from recommender.ranking.model import score
 from recommender.ranking.training import TrainingSet
-from recommender.usecases.scoring import like
+from recommender.recommend.scoring import like
 
 CHINESE = "本文提出一种基于图神经网络的分子性质预测方法，并在多个数据集上验证了图神经网络的效果。"
 GERMAN = "Wir untersuchen Fehlerkorrektur für Quantenrechner mit supraleitenden Schaltkreisen."

@@ -7,12 +7,12 @@ import psycopg
 import pytest
 import sqlalchemy as sa
 
+from recommender.reader.feedback import PaperList, papers_on
+from recommender.reader.library import sync_library
+from recommender.reader.transfer import import_json
 from recommender.settings import load_settings
 from recommender.store import outbox
-from recommender.usecases.feedback import PaperList, papers_on
-from recommender.usecases.library import sync_library
-from recommender.usecases.transfer import import_json
-from recommender.usecases.workspace import Workspace
+from recommender.workspace import Workspace
 from tests.support.shelf import reader_of
 
 RELEASED = Path(__file__).with_name("released")

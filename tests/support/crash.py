@@ -34,7 +34,7 @@ from recommender.paper import Paper
 from recommender.settings import Settings, load_settings
 from recommender.store.database import Store
 from recommender.store.tables import DeliveryRow, MessageRow, PaperRow, ReaderRow, SentRow
-from recommender.usecases.workspace import Workspace
+from recommender.workspace import Workspace
 from tests.stand_ins.arxiv import ArxivStandIn
 from tests.stand_ins.mailbox import Copy, Mailbox
 

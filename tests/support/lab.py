@@ -10,9 +10,9 @@ import pytest
 from daemon.health import health
 from daemon.profiles import ProfileSet
 from daemon.runner import Runner
+from recommender.reader.readers import open_reader
 from recommender.settings import load_settings
-from recommender.usecases.readers import open_reader
-from recommender.usecases.workspace import Workspace
+from recommender.workspace import Workspace
 from tests.stand_ins.arxiv import ArxivStandIn
 from tests.support.chat import ChatServer
 from tests.support.mail import MailServer

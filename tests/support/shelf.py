@@ -6,10 +6,10 @@ from datetime import date
 
 from recommender.paper import Paper
 from recommender.profile import load_profile
+from recommender.reader.readers import open_reader
 from recommender.store import listings
 from recommender.store.deduplication import Deduplicator
 from recommender.store.tables import PUBLIC
-from recommender.usecases.readers import open_reader
 
 TOPICS = {
     "conformal": "conformal prediction coverage calibration quantile exchangeability intervals "

@@ -13,14 +13,14 @@ from daemon.web.links import MessageLinks, sign_in_link
 from daemon.web.server import WebServer
 from recommender import sample
 from recommender.profile import load_profile
+from recommender.reader.feedback import PaperList, papers_on, stored_feedback
+from recommender.reader.readers import open_reader
+from recommender.recommend.candidates import stored_pool
+from recommender.recommend.inbox import prepare, ranking
 from recommender.settings import load_settings
 from recommender.store import outbox
 from recommender.store.tables import MessageRow
-from recommender.usecases.candidates import stored_pool
-from recommender.usecases.feedback import PaperList, papers_on, stored_feedback
-from recommender.usecases.inbox import prepare, ranking
-from recommender.usecases.readers import open_reader
-from recommender.usecases.workspace import Workspace
+from recommender.workspace import Workspace
 from tests.stand_ins.ports import reserve_port
 
 SAMPLE = [json.loads(line) for line in sample.PAPERS.read_text(encoding="utf-8").splitlines()]

@@ -1,7 +1,7 @@
 import pytest
 
 from recommender.settings import load_settings
-from recommender.usecases.workspace import Workspace
+from recommender.workspace import Workspace
 from tests.stand_ins.arxiv import ArxivStandIn
 from tests.support import shelf
 

@@ -3,7 +3,7 @@ from dataclasses import replace
 import pytest
 
 from recommender.errors import UsageError
-from recommender.usecases.evaluate import OURS, evaluate
+from recommender.recommend.evaluate import OURS, evaluate
 from tests.support.shelf import inline, paper, write_papers
 
 LIKES = [paper("conformal", number) for number in range(20, 26)]

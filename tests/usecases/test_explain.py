@@ -1,10 +1,10 @@
 import pytest
 
+from recommender.reader.votes import Action, act, resolve
+from recommender.recommend.explain import why
+from recommender.recommend.pipeline import recommend
 from recommender.store import outbox
 from recommender.store.tables import MessageRow
-from recommender.usecases.explain import why
-from recommender.usecases.recommend import recommend
-from recommender.usecases.votes import Action, act, resolve
 from tests.support.shelf import paper, papers, write_papers
 
 

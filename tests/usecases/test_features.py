@@ -2,9 +2,9 @@ import pytest
 
 from recommender import sample
 from recommender.formats import read_file
+from recommender.recommend.pipeline import recommend
 from recommender.settings import load_settings
-from recommender.usecases.recommend import recommend
-from recommender.usecases.workspace import Workspace
+from recommender.workspace import Workspace
 from tests.support import shelf
 
 

@@ -8,10 +8,10 @@ from recommender import Profile, Recommender, sample
 from recommender.errors import ProfileError
 from recommender.formats import read_file
 from recommender.profile import load_profile
+from recommender.reader.feedback import current_feedback
+from recommender.reader.language import MULTILINGUAL, model_for
 from recommender.settings import load_settings
-from recommender.usecases.feedback import current_feedback
-from recommender.usecases.language import MULTILINGUAL, model_for
-from recommender.usecases.workspace import Workspace
+from recommender.workspace import Workspace
 from tests.support.shelf import reader_of, write_profile
 
 CHINESE = "共形预测与不确定性量化"

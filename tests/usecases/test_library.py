@@ -5,11 +5,11 @@ import pytest
 
 from recommender import formats
 from recommender.errors import ProfileError
-from recommender.usecases.feedback import current_feedback
-from recommender.usecases.readers import change_settings
-from recommender.usecases.recommend import recommend
-from recommender.usecases.search import search
-from recommender.usecases.votes import Action, act, resolve
+from recommender.reader.feedback import current_feedback
+from recommender.reader.readers import change_settings
+from recommender.reader.votes import Action, act, resolve
+from recommender.recommend.pipeline import recommend
+from recommender.search.search import search
 from recommender.vote import Rating
 from tests.support.shelf import FILLER, ids, inline, paper, write_papers
 

@@ -8,8 +8,8 @@ import pytest
 from recommender import sample
 from recommender.formats import read_file
 from recommender.ranking.documents import Background
-from recommender.usecases import periods
-from recommender.usecases.recommend import recommend
+from recommender.recommend import periods
+from recommender.recommend.pipeline import recommend
 from tests.support import shelf
 
 SAMPLE = read_file(sample.PAPERS).papers

@@ -2,7 +2,7 @@ import pytest
 
 from recommender.paper import Paper
 from recommender.profile.schema import Rules
-from recommender.usecases.pool import Matcher
+from recommender.recommend.pool import Matcher
 
 
 @pytest.mark.parametrize(

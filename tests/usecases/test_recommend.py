@@ -5,7 +5,7 @@ import pytest
 
 from recommender.errors import ProfileError, RecommenderError
 from recommender.paper import Paper
-from recommender.usecases.recommend import recommend
+from recommender.recommend.pipeline import recommend
 from tests.support.http import Answer, Server
 from tests.support.shelf import announce, ids, inline, paper, papers, write_papers
 

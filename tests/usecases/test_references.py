@@ -1,8 +1,8 @@
 import pytest
 
 from recommender.errors import UsageError
-from recommender.usecases.recommend import recommend
-from recommender.usecases.votes import resolve
+from recommender.reader.votes import resolve
+from recommender.recommend.pipeline import recommend
 from tests.support.shelf import ids, paper, write_papers
 
 

@@ -3,10 +3,10 @@ from dataclasses import replace
 import pytest
 
 from recommender.errors import UsageError
+from recommender.reader import votes
+from recommender.reader.library import sync_library
+from recommender.search.search import search
 from recommender.store.tables import PUBLIC
-from recommender.usecases import votes
-from recommender.usecases.library import sync_library
-from recommender.usecases.search import search
 from tests.support.shelf import announce, inline, paper, papers, reader_of
 
 

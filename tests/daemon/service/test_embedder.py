@@ -21,7 +21,7 @@ QUICK_MODEL = """
 import os, time
 import numpy as np
 from recommender.errors import ModelError
-from recommender.ranking.encoder import Encoder
+from recommender.embedding.encoder import Encoder
 
 def encode(self, texts, progress, model):
     print("chatter on standard output", flush=True)

@@ -118,8 +118,8 @@ def test_remove_leaves_nothing_of_a_member_and_all_of_the_others(
     cli, lab, mail, arxiv, announce, workspace
 ):
     from recommender.paper import Paper
-    from recommender.usecases import votes
-    from recommender.usecases.readers import open_reader
+    from recommender.reader import votes
+    from recommender.reader.readers import open_reader
     from tests.support.crash import sample_papers
 
     arxiv.add(
@@ -166,7 +166,7 @@ def test_remove_leaves_nothing_of_a_member_and_all_of_the_others(
 
 
 def test_a_history_never_goes_without_its_file(cli, lab, workspace, tmp_path):
-    from recommender.usecases.readers import open_reader
+    from recommender.reader.readers import open_reader
 
     (elsewhere := tmp_path / "one.yaml").write_text("about: cats")
     open_reader(workspace, load_profile(elsewhere))
@@ -177,7 +177,7 @@ def test_a_history_never_goes_without_its_file(cli, lab, workspace, tmp_path):
 
 def test_a_member_is_not_removed_in_the_middle_of_a_cycle(lab, workspace, caplog):
     from daemon.admin.members import Lab
-    from recommender.usecases.readers import open_reader
+    from recommender.reader.readers import open_reader
 
     (lab / "one.yaml").write_text("about: cats")
     caplog.set_level("INFO", "daemon")

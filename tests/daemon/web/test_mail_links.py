@@ -10,8 +10,8 @@ from daemon.runner import Runner
 from daemon.web.links import feed_link
 from daemon.web.sign_in import send_invitation
 from recommender.messages.channels import destination
+from recommender.reader.readers import change_settings
 from recommender.store import readers
-from recommender.usecases.readers import change_settings
 from tests.support.chat import ChatServer
 from tests.support.mail import MailServer
 from tests.support.messages import Html

@@ -17,11 +17,11 @@ from daemon.runner import Runner
 from daemon.web.links import MessageLinks, feed_link
 from recommender.paper import Paper
 from recommender.ranking.documents import Background
+from recommender.recommend.candidates import stored_pool
 from recommender.store import listings
 from recommender.store.deduplication import Deduplicator
 from recommender.store.tables import PUBLIC
-from recommender.usecases.candidates import stored_pool
-from recommender.usecases.workspace import Memory
+from recommender.workspace import Memory
 from tests.support.web import ABOUT, SAMPLE, field, keys_on
 
 SETTINGS = {"digest.at": "7:30am", "digest.papers": "4", "digest.days": ["tue", "thu"]}

@@ -1,0 +1,1 @@
+"""Writes digests, alerts and notices into the outbox."""

@@ -1,0 +1,213 @@
+"""The digest: the best of what is new since the last one, or the reason why there is none."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from datetime import datetime, timedelta
+
+from daemon import health, schedule
+from daemon.compose import citations, drafts, pools
+from daemon.compose.builder import MessageBuilder, Outgoing
+from daemon.cycle import is_lab_member
+from daemon.schedule import dates_missed, dates_owed, time_on
+from daemon.sources import Followed
+from recommender.paper import Paper, StoredPaper, short_hash
+from recommender.recommend.pipeline import owned
+from recommender.store import papers
+from recommender.store.listings import SourceState
+from recommender.store.outbox import Pick
+from recommender.store.progress import Progress, Silence
+from recommender.store.tables import PUBLIC
+from recommender.vote import Rating
+from recommender.workspace import Workspace
+
+PATIENCE = timedelta(hours=6)
+"""How long a digest with nothing new waits for a failing source."""
+NOTICE_AFTER = timedelta(days=7)
+NOTICE_AFTER_FAILURE = timedelta(days=2)
+NOTICE_AT_LEAST_EVERY = timedelta(days=28)
+SLACK = timedelta(hours=2)  # a day is not always 24 hours, nor a cycle always on time
+
+
+@dataclass(frozen=True, slots=True)
+class _Choice:
+    picks: list[Pick] = field(default_factory=list)
+    scored: int = 0
+    """How many new papers were candidates."""
+    warnings: list[str] = field(default_factory=list)
+
+
+class News:
+    """Publications and withdrawals, asked for once for all who were last told at one time."""
+
+    def __init__(self, workspace: Workspace) -> None:
+        self._workspace = workspace
+        self._since: dict[datetime, list[StoredPaper]] = {}
+
+    def since(self, moment: datetime) -> list[StoredPaper]:
+        if moment not in self._since:
+            with self._workspace.store.read() as db:
+                self._since[moment] = papers.news(db, PUBLIC, moment)
+        return self._since[moment]
+
+
+def write(builder: MessageBuilder, sources: Sequence[Followed], news: News) -> None:
+    member, state = builder.member, builder.member.progress
+    day = schedule.due_date(member.profile.digest, state, builder.now)
+    if day is None and not builder.cycle.send_now:
+        return
+    citing, waiting = citations.section(builder)
+    choice = _choose(builder, sources)
+    failing = [source.state for source in sources if source.state.error and not source.file]
+    failed = [source.state.label for source in sources if source.state.error]
+    if failing and not choice.scored and _may_wait(builder, failing):
+        builder.cycle.complain(
+            f"{member.name}: no digest yet, since {failing[0].label} could not be read."
+        )
+        return
+    state = member.progress.but(marks=pools.caught_up(sources, state.marks))
+    if day:
+        state = state.but(served_day=day, served_at=builder.now)
+    key = f"digest {day}" if day else f"now {builder.now.isoformat()}"
+    if choice.picks or citing:
+        lines, state = _notes(builder, state, news)
+        lines = [*_on_the_gap(builder), *choice.warnings, *lines, *waiting]
+        outgoing = Outgoing("digest", key, [*choice.picks, *citing], lines)
+        builder.record(state.but(silence=None, last_digest=builder.now), outgoing)
+    else:
+        silence = Silence(since=builder.now, scored=choice.scored, failed=failed)
+        _keep_silent(builder, state, news, key, silence, is_scheduled=day is not None)
+
+
+def _choose(builder: MessageBuilder, sources: Sequence[Followed]) -> _Choice:
+    member, state = builder.member, builder.member.progress
+    new = pools.new_since(sources, state.marks, state, builder.now)
+    if not new:
+        return _Choice()
+    files = {source.state.id for source in sources if source.file}
+    in_files = builder.pools.listed(tuple(window for window in new if window.source in files))
+    if in_files and builder.may_ask:
+        builder.cycle.withhold(builder.member, builder.look_up(in_files))
+    whole = pools.with_passed_over(sources, state.marks, state, builder.now)
+    candidates = builder.pools.for_digest(member.reader.id, whole, new)
+    pool, feedback = candidates.pool, builder.feedback()
+    # A cross-list of a paper that was sent is no reason for another digest.
+    unseen = candidates.new & ~owned(pool, feedback) & ~pool.mask_of_works(feedback.sent)
+    if not unseen.any():
+        return _Choice()
+    picks, warnings = builder.best(pool)
+    # The operator hears of a failing model anyway.
+    return _Choice(picks, int(unseen.sum()), [] if is_lab_member(member.profile) else warnings)
+
+
+def _may_wait(builder: MessageBuilder, failing: Sequence[SourceState]) -> bool:
+    """A laptop wakes before its network does, which must not cost a weekly reader a week."""
+    schedule = builder.member.profile.digest
+    owed = list(dates_owed(schedule, builder.member.progress, builder.now))
+    if not owed:
+        return True
+    began = max(source.failing_since or builder.now for source in failing)
+    return builder.now - max(time_on(schedule, owed[-1]), began) < PATIENCE
+
+
+def _on_the_gap(builder: MessageBuilder) -> list[str]:
+    schedule, state = builder.member.profile.digest, builder.member.progress
+    lines = [health.silence_note(state.silence, schedule.zone)] if state.silence else []
+    if state.served_at and len(list(dates_missed(schedule, state, builder.now))) > 1:
+        since = health.day_of(state.served_at, schedule.zone)
+        lines.append(f"This digest catches up on everything since {since}.")
+    return lines
+
+
+def _keep_silent(
+    builder: MessageBuilder,
+    state: Progress,
+    news: News,
+    key: str,
+    latest: Silence,
+    is_scheduled: bool,
+) -> None:
+    had_list = any(outgoing.kind == "list" for outgoing in builder.written) and not latest.scored
+    if not had_list:
+        builder.cycle.say(f"{builder.member.name}: no digest, since {health.cause_of(latest)}.")
+    if had_list or not (is_scheduled or latest.scored):
+        builder.record(state)
+        return
+    before = state.silence or Silence(since=builder.now)
+    silence = Silence(
+        since=before.since,
+        scored=before.scored + latest.scored,
+        failed=list(dict.fromkeys(before.failed + latest.failed)),
+    )
+    state, outgoing = state.but(silence=silence), None
+    if _is_time_to_explain(builder, silence, latest):
+        lines, state = _notes(builder, state, news)
+        reason = health.silence_note(silence, builder.member.profile.digest.zone)
+        outgoing = Outgoing("digest", key, [], [reason, *lines])
+    builder.record(state, outgoing)
+
+
+def _is_time_to_explain(builder: MessageBuilder, silence: Silence, latest: Silence) -> bool:
+    """Each notice doubles the wait for the next, so that a dormant profile is not nagged."""
+    state = builder.member.progress
+    if state.told_at is None and latest.scored:
+        return True  # a new reader should learn that all is set up
+    told_at = state.told_at or state.started_at
+    wait = NOTICE_AFTER_FAILURE if latest.failed else NOTICE_AFTER
+    wait = min(max(wait, 2 * (told_at - silence.since)), NOTICE_AT_LEAST_EVERY)
+    return builder.now - told_at >= wait - SLACK
+
+
+def _notes(builder: MessageBuilder, state: Progress, news: News) -> tuple[list[str], Progress]:
+    """The notes, and the progress in which they count as told."""
+    since, zone = state.told_at or state.started_at, builder.member.profile.digest.zone
+    live = [source.state for source in builder.member.sources if not source.file]
+    builder.cycle.withhold(builder.member, builder.feedback().lookup_warnings)
+    warnings = list(_standing_warnings(builder))
+    failures = [health.failure_note(source, zone) for source in live if source.error]
+    if is_lab_member(builder.member.profile):
+        builder.cycle.withhold(builder.member, warnings)
+        warnings, failures = [], [_missing_note(source) for source in live if source.error]
+    standing = {short_hash(line, length=10): line for line in warnings}
+    lines = [
+        *failures,
+        *(source.loss for source in live if source.loss_at and source.loss_at > since),
+        *(line for key, line in standing.items() if key not in state.warned),
+        *_news_lines(builder, news.since(since)),
+    ]
+    withheld = list(dict.fromkeys(builder.member.withheld))
+    return lines, state.but(told_at=builder.now, warned=list(standing), withheld=withheld)
+
+
+def _missing_note(source: SourceState) -> str:
+    return f"{source.label} cannot be read just now, so papers from it may come later."
+
+
+def _standing_warnings(builder: MessageBuilder) -> Iterator[str]:
+    """These hold from day to day, and are told once."""
+    member, zone = builder.member, builder.member.profile.digest.zone
+    feedback = builder.feedback()
+    yield from (line for line in feedback.warnings if line not in feedback.lookup_warnings)
+    yield from citations.problems(builder.cycle.workspace, member.reader)
+    yield from drafts.problems(builder)
+    for source in member.sources:
+        if source.silent_since(member.progress.started_at, builder.now):
+            yield health.idle_source_note(source.state, zone)
+        elif source.file and source.state.error:
+            yield health.failure_note(source.state, zone)
+        elif source.state.key not in member.progress.lists:  # a list has told its own
+            yield from source.state.warnings or ()
+
+
+def _news_lines(builder: MessageBuilder, news: list[StoredPaper]) -> Iterator[str]:
+    feedback = builder.feedback()
+    for found in news:
+        said = feedback.votes.get(found.work)
+        if said and said.rating is Rating.LIKE:
+            yield _news_line(found.paper, "liked")
+        elif found.work in feedback.saved:
+            yield _news_line(found.paper, "saved")
+
+
+def _news_line(paper: Paper, tie: str) -> str:
+    event = "withdrawn" if paper.withdrawn else f"published: {paper.published_as.rstrip('.')}"
+    return f"“{paper.heading}” ({paper.id}), which you {tie}, has been {event}."

@@ -1,0 +1,128 @@
+"""From stored papers to a filled outbox."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from functools import partial
+
+from daemon import profiles
+from daemon.compose import alerts, digests, drafts, lists
+from daemon.compose.builder import MessageBuilder, WriteConflict
+from daemon.compose.digests import News
+from daemon.compose.first_digest import teaching_until
+from daemon.compose.pools import Pools
+from daemon.cycle import RETRY, Cycle, Member, channels_for, is_newcomer
+from daemon.embedding import with_model
+from daemon.schedule import with_days
+from recommender.errors import ProfileError
+from recommender.messages.message import Message
+from recommender.secrets import redact
+from recommender.store import outbox, progress
+
+
+def compose(cycle: Cycle, members: Sequence[Member]) -> list[Message]:
+    """Write every message that is due. A dry cycle gives them back in place of that."""
+    written = []
+    for model in sorted({member.profile.model for member in members}):
+        own = with_model(cycle, model)
+        readers = [member for member in members if member.profile.model == model]
+        written += _compose(own, readers)
+        if own is not cycle and own.model_error:
+            cycle.complain(f"{', '.join(member.name for member in readers)}: {own.model_error}")
+    return written
+
+
+def _compose(cycle: Cycle, members: Sequence[Member]) -> list[Message]:
+    """For the readers of one model, who share its pools."""
+    pools, news, written = Pools(cycle), News(cycle.workspace), []
+    now = cycle.workspace.clock()
+    for member in sorted(members, key=lambda m: sorted(s.state.id for s in m.sources)):
+        builder = MessageBuilder(cycle, member, pools, now)
+        with cycle.alone(member.name, partial(_rest, builder)), suppress(WriteConflict):
+            if not member.progress.error or builder.may_ask:
+                _serve(builder, news)
+        written += builder.messages() if cycle.dry else []
+        _report(cycle, member)
+    return written
+
+
+def _serve(builder: MessageBuilder, news: News) -> None:
+    member, profile = builder.member, builder.member.profile
+    is_edited = member.progress.version != member.version
+    has_digests, has_alerts = (bool(channels_for(profile, kind)) for kind in ("digest", "alert"))
+    try:
+        if builder.may_ask and is_edited:
+            _adopt(builder)
+        if profile.paused or not (has_digests or has_alerts):
+            builder.note_problem("")
+            _note_days(builder, ())
+        else:
+            if is_edited or member.progress.problem:
+                _check(builder)
+            _note_days(builder, profile.digest.days)
+            workspace, send_now = builder.cycle.workspace, builder.cycle.send_now
+            if send_now or not teaching_until(workspace, member.reader, member.progress):
+                _write(builder, news, has_digests, has_alerts)
+    except ProfileError as error:
+        builder.note_problem(redact(str(error)))
+        if is_newcomer(profile):
+            _note_days(builder, ())
+    if member.progress.error:
+        builder.record(member.progress.but(error=""))
+
+
+def _write(builder: MessageBuilder, news: News, has_digests: bool, has_alerts: bool) -> None:
+    drafts.write(builder)
+    daily = lists.write(builder) if has_digests else builder.member.sources
+    if has_alerts and builder.member.profile.alerts.per_week and not builder.member.profile.members:
+        alerts.write(builder, daily)
+    if has_digests:
+        digests.write(builder, daily, news)
+
+
+def _note_days(builder: MessageBuilder, days: tuple[str, ...]) -> None:
+    state = with_days(days, builder.member.progress, builder.today)
+    if state != builder.member.progress:
+        builder.record(state)
+
+
+def _adopt(builder: MessageBuilder) -> None:
+    """A profile that was edited may have mended a channel."""
+    member = builder.member
+    if not builder.cycle.dry:
+        with builder.cycle.workspace.store.write() as db:
+            content = profiles.without_secrets(member.reader.written)
+            progress.keep_last_good(db, member.reader.id, content, builder.now)
+            outbox.retry_now(db, member.reader.id)
+    builder.record(member.progress.but(version=member.version))
+
+
+def _check(builder: MessageBuilder) -> None:
+    """So that a mistake shows now, and not when the next digest is due."""
+    if not builder.member.profile.sources:
+        raise ProfileError(
+            f"{builder.member.reader.place}: there are no papers to rank. Add `sources:`, such as "
+            "`- arxiv: [cs.LG]`."
+        )
+    for warning in builder.feedback().warnings:
+        builder.cycle.complain(f"{builder.member.name}: {warning}")
+
+
+def _rest(builder: MessageBuilder, cause: str) -> None:
+    with suppress(WriteConflict):
+        builder.record(builder.member.progress.but(error=cause, retry_at=builder.now + RETRY))
+
+
+def _report(cycle: Cycle, member: Member) -> None:
+    state = member.progress
+    if state.problem and is_newcomer(member.profile):
+        cycle.complain(f"{member.name}: no likes yet. `member invite` lets them give some.")
+    elif state.problem:
+        cycle.report.wrong_profiles = True
+        cycle.complain(state.problem)
+    if state.error:
+        cycle.report.failed = True
+        cycle.complain(f"{member.name}: {state.error}")
+    if member.profile.paused:
+        cycle.complain(f"{member.name}: paused, so nothing is sent.")
+    elif not channels_for(member.profile, "digest"):
+        cycle.complain(f"{member.name}: no channel takes digests, so none is written.")

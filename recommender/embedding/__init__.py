@@ -1,0 +1,1 @@
+"""Turns texts into vectors: the encoder, its engines and the download of a model."""

@@ -1,0 +1,1 @@
+"""Brings papers into the store, from services, from files and by lookup."""

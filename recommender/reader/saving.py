@@ -1,0 +1,183 @@
+"""Taking saved papers from the outbox to the places that `save_to` names.
+
+Each place ignores a paper that it has, so processes need no lock, and a retry is always safe.
+"""
+
+import os
+from collections.abc import Callable, Sequence
+from functools import partial
+from pathlib import Path
+from tempfile import TemporaryFile
+from typing import TYPE_CHECKING
+
+from recommender.errors import DeliveryError, SourceError
+from recommender.files import replacing
+from recommender.ingest.refresh import complete
+from recommender.messages.wording import reasons
+from recommender.paper import Paper, StoredPaper
+from recommender.profile.saving import NotesTarget, SaveTarget, by_name
+from recommender.reader.feedback import stored_feedback
+from recommender.reader.readers import Reader
+from recommender.store import outbox, papers, reading_list
+from recommender.store.listings import with_entries
+from recommender.store.outbox import Waiting
+from recommender.store.tables import ChannelRow
+from recommender.vote import Rating
+from recommender.workspace import Workspace
+
+if TYPE_CHECKING:
+    from recommender.sources import Http
+
+
+def owed(workspace: Workspace, reader: Reader) -> list[tuple[ChannelRow, list[Waiting]]]:
+    if not (targets := by_name(reader.profile.save_to)):
+        return []
+    with workspace.store.read() as db:
+        waiting = outbox.waiting(db, reader.id).get(reader.id, {})
+        known = outbox.channels(db, reader.id).get(reader.id, {})
+    return [
+        (known.get(name) or ChannelRow(reader=reader.id, name=name), waiting[name])
+        for name in sorted(waiting.keys() & targets.keys())
+    ]
+
+
+def deliver_now(workspace: Workspace, reader: Reader) -> list[str]:
+    """All that waits for this reader, whatever the back-off. Gives warnings."""
+    warnings = []
+    for channel, waiting in owed(workspace, reader):
+        warnings += deliver(workspace, reader, channel, waiting)
+        if channel.error:
+            retry = "The daemon, or the next `recommend save`, tries again."
+            warnings.append(f"{channel.name}: {channel.error} {retry}")
+    return warnings
+
+
+def deliver(
+    workspace: Workspace,
+    reader: Reader,
+    channel: ChannelRow,
+    waiting: Sequence[Waiting],
+    beat: Callable[[], None] = lambda: None,
+) -> list[str]:
+    """Records in `channel` how it fared. Gives a line on each paper that was there already."""
+    remarks, problems = [], []
+    try:
+        add = _writer(workspace, reader, by_name(reader.profile.save_to)[channel.name])
+        for one in waiting:
+            beat()
+            try:
+                found = _still_saved(workspace, reader, int(one.message.label))
+                if found and not add(*found):
+                    remarks.append(f"{channel.name} has {found[0].paper.id}, and is left as it is.")
+            except DeliveryError as error:  # one paper's fault must not hold up the others
+                problems.append(str(error))
+                continue
+            one.delivery.done_at = workspace.clock()
+            with workspace.store.write() as db:
+                outbox.mark(db, one.delivery)
+    except SourceError as error:
+        problems.insert(0, str(error))
+    with workspace.store.write() as db:
+        if problems:
+            outbox.record_failure(db, channel, problems[0], workspace.clock())
+        else:
+            outbox.record_success(db, channel, workspace.clock())
+    return remarks
+
+
+def check(http: "Http", target: SaveTarget) -> str:
+    """Whether papers could be saved there. Nothing is left behind."""
+    if isinstance(target, NotesTarget):
+        folder = next(one for one in (target.notes, *target.notes.parents) if os.path.lexists(one))
+        try:
+            TemporaryFile(dir=folder).close()
+        except OSError as error:
+            raise _unwritable(target.notes, error) from None
+        return f"notes can be written to {target.notes}"
+    from recommender.sources.zotero_saving import ZoteroWriter
+
+    if http.settings.offline:
+        return "not asked while offline"
+    return ZoteroWriter(http, target.zotero).check()
+
+
+def _writer(
+    workspace: Workspace, reader: Reader, target: SaveTarget
+) -> Callable[[StoredPaper, list[str]], bool]:
+    if isinstance(target, NotesTarget):
+        return partial(_write_note, workspace, reader, target.notes)
+    from recommender.sources.zotero_saving import ZoteroWriter
+
+    library = ZoteroWriter(workspace.http, target.zotero)
+    return lambda stored, names: library.add(stored.paper, names)
+
+
+def _still_saved(
+    workspace: Workspace, reader: Reader, key: int
+) -> tuple[StoredPaper, list[str]] | None:
+    """The paper and the names of all its versions, unless the save was undone meanwhile."""
+    with workspace.store.read() as db:
+        if not reading_list.holds(db, reader.id, key):
+            return None
+        paper = papers.load(db, [key])[key].paper
+    complete(workspace, [paper])
+    with workspace.store.read() as db:
+        stored = papers.load(db, [key])[key]
+        (paper,) = with_entries(db, reader.id, [stored])
+        versions = papers.versions(db, reader.id, stored.work)
+    if not paper.text:
+        raise DeliveryError(f"{paper.id} has no title yet. If it is mistyped, forget it.")
+    return StoredPaper(key, stored.work, paper), _names(versions)
+
+
+def _names(versions: Sequence[Paper]) -> list[str]:
+    """In an order that is the same on every machine, with the lasting names first."""
+    identifiers = {name for paper in versions for name in paper.identifiers}
+    return sorted(identifiers) + sorted({paper.text_id for paper in versions})
+
+
+def _write_note(
+    workspace: Workspace, reader: Reader, folder: Path, stored: StoredPaper, names: list[str]
+) -> bool:
+    from recommender.messages import notes
+
+    today = workspace.clock().astimezone(reader.profile.digest.zone).date()
+    text = notes.write(stored.paper, _reasons(workspace, reader, stored), today)
+    endings = tuple(map(notes.file_ending, names))
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        if any(file.name.endswith(endings) for file in folder.iterdir()):
+            return False
+        with replacing(folder / notes.file_name(stored.paper, names[0])) as draft:
+            draft.write_bytes(text.encode())
+    except OSError as error:
+        raise _unwritable(folder, error) from None
+    return True
+
+
+def _unwritable(folder: Path, error: OSError) -> DeliveryError:
+    return DeliveryError(
+        f"{folder} cannot take a note: {error.strerror}. Make it a writable folder, or name "
+        "another under `save_to`."
+    )
+
+
+def _reasons(workspace: Workspace, reader: Reader, stored: StoredPaper) -> list[str]:
+    """Those that it was sent with, or else those of a ranking now."""
+    from recommender.recommend.candidates import stored_pool
+    from recommender.recommend.inbox import has_taste
+    from recommender.recommend.pool import Pool
+    from recommender.recommend.scoring import examples_of, score_pool
+
+    with workspace.store.read() as db:
+        for work, verdict in outbox.verdicts(db, reader.id):
+            if work == stored.work:
+                return reasons(verdict.on(stored.paper))
+    feedback = stored_feedback(workspace, reader)
+    pool = Pool(workspace, reader.id, [stored, *stored_pool(workspace, reader).stored])
+    row, vote = pool.row_of.get(stored.work), feedback.votes.get(stored.work)
+    if row is None or (vote and vote.rating is Rating.LIKE) or not has_taste(reader, feedback):
+        return ["You chose it yourself."]
+    examples = examples_of(reader, feedback)
+    scored = score_pool(workspace, pool, examples, pool.mask([row]), reader=reader)
+    return reasons(scored.recommendation(scored.rows.tolist().index(row)))

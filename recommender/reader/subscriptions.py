@@ -1,0 +1,129 @@
+"""Authors, Zotero libraries and journals that a reader gives by a name or a link."""
+
+import re
+from contextlib import suppress
+from typing import TYPE_CHECKING
+
+from pydantic import ValidationError
+
+from recommender.errors import ProfileError, SourceError, UsageError
+from recommender.ingest.refresh import refresh, some_of
+from recommender.names import first_last
+from recommender.profile.likes import (
+    AuthorLibrary,
+    LiveLibrary,
+    ZoteroLibrary,
+    library_at,
+    library_link,
+)
+from recommender.reader.feedback import current_feedback
+from recommender.reader.readers import Reader, change_settings, linked, open_reader
+from recommender.store import listings
+from recommender.text import tidy
+from recommender.workspace import Workspace
+
+if TYPE_CHECKING:
+    from recommender.sources.namesakes import Namesake
+
+MOST_LINKS = 50  # of each kind, since all readers share the services' budgets
+ADVICE = {
+    AuthorLibrary: "A file of the papers, or their identifiers, will do as well.",
+    ZoteroLibrary: "For a private library, set ZOTERO_KEY before `recommend init`, or export it.",
+}
+_WORD = r"[^\W\d_]+(?:(?:\.?[-'’][^\W\d_]+)|\.[^\W\d_](?=\.))*\.?"
+_NAME = re.compile(rf"({_WORD}(?:,? {_WORD}){{1,4}}?|[一-鿿가-힣]{{2,4}})(?: at (.+))?")
+
+
+def is_name(text: str) -> bool:
+    """Whether it may be a person's name, alone or as in `First Last at Some University`."""
+    return len(text) < 200 and bool(_NAME.fullmatch(tidy(text)))
+
+
+def is_issn(text: str) -> bool:
+    """By its shape, so that a mistyped one is not taken for a name."""
+    return bool(re.fullmatch(r"(?i)([ep]?-?issn:? ?)?\d{4}\W?\d{3}[\dx]", text.strip()))
+
+
+def is_link(text: str) -> bool:
+    try:
+        return bool(library_link(tidy(text)))
+    except ValueError:  # one that cannot be followed, as `library_named` will explain
+        return True
+
+
+def people_named(workspace: Workspace, text: str) -> "list[Namesake]":
+    from recommender.sources import namesakes
+
+    if not is_name(text):
+        raise UsageError(f"“{text[:80]}” is no full name, ORCID iD or Zotero link. Correct it.")
+    name, _, place = tidy(text).partition(" at ")
+    if found := namesakes.people(workspace.http, first_last(name), place):
+        return found
+    raise UsageError(
+        f"OpenAlex and ORCID know no author “{text}”. Spell the name as your papers do, "
+        "or give your ORCID iD."
+    )
+
+
+def journals_named(workspace: Workspace, name: str) -> "list[Namesake]":
+    """The one journal of that name or abbreviation, or else those that may be meant."""
+    from recommender.sources import namesakes
+
+    if found := namesakes.journals(workspace.http, tidy(name)[:200]):
+        return [one for one in found if one.is_exact] or found
+    raise UsageError(f"No journal is called “{name[:80]}”. Check the spelling, or give its ISSN.")
+
+
+def library_named(workspace: Workspace, text: str) -> LiveLibrary | None:
+    """The library that an ORCID iD or a link stands for, if the text is one."""
+    from recommender.sources.zotero import user_number
+
+    try:
+        entry = library_link(tidy(text))
+        account = entry.get("zotero", {}) if entry else {}
+        if not account.get("user", "0").isdecimal():
+            account["user"] = user_number(workspace.http, account["user"])
+        return library_at(entry) if entry else None
+    except ValueError as error:
+        cause = error.errors()[0]["msg"] if isinstance(error, ValidationError) else str(error)
+        cause = cause.removeprefix("Value error, ")
+        raise UsageError(f"{cause[0].upper()}{cause[1:]}.") from None
+
+
+def read_library(workspace: Workspace, reader: Reader, library: LiveLibrary) -> list[str]:
+    """Fetch it, which must give a paper. Gives a line on what it holds, and then any warnings."""
+    from recommender.sources import sources_for
+
+    checked = [refresh(workspace, s, reader.id) for s in sources_for(library, workspace.settings)]
+    with workspace.store.read() as db:
+        listed = [e for one in checked for e in listings.listed(db, listings.Window(one.source.id))]
+    warnings = [line for one in checked for line in one.warnings]
+    if not listed:
+        advice = ADVICE[type(library)] if library.link else ""
+        raise SourceError(
+            tidy(" ".join([f"No papers came from {library.label}.", *warnings, advice]))
+        )
+    titles = {entry.work: f"“{entry.paper.heading[:80]}”" for entry in listed}
+    return [f"Liked from {library.label}: {some_of([*titles.values()])}.", *warnings]
+
+
+def add_library(workspace: Workspace, reader: Reader, library: LiveLibrary) -> list[str]:
+    """From the web inbox. Gives what `read_library` does."""
+    if not library.link:  # the Zotero program here is the operator's, and not this reader's
+        raise UsageError("The Zotero program can be named only in the profile's file.")
+    lines = read_library(workspace, reader, library)
+    change(workspace, reader, "libraries", add=library.link)
+    with suppress(ProfileError):  # the operator is told of that
+        current_feedback(workspace, open_reader(workspace, reader.written))
+    return lines
+
+
+def change(
+    workspace: Workspace, reader: Reader, kind: str, add: str = "", remove: str = ""
+) -> None:
+    """Add to one of the reader's `LINKS`, or remove from it."""
+    before = linked(open_reader(workspace, reader.written).profile)[kind]
+    if add and len(before) >= MOST_LINKS:
+        raise UsageError(f"{MOST_LINKS} is the most that can be added here. Remove one first.")
+    after = [one for one in dict.fromkeys([*before, add]) if one and one != remove]
+    change_settings(workspace, reader, {kind: after}, {kind: before})

@@ -1,0 +1,216 @@
+"""Voting, saving, and undoing either. Each takes effect at the next ranking."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+from datetime import UTC, date, datetime
+from enum import StrEnum
+from functools import partial
+from typing import Annotated
+
+from pydantic import AwareDatetime, BaseModel, Field
+
+from recommender import identifiers
+from recommender.background import in_background
+from recommender.errors import UsageError
+from recommender.ingest.refresh import complete
+from recommender.paper import Paper, StoredPaper
+from recommender.profile.saving import by_name
+from recommender.reader import references, saving
+from recommender.reader.feedback import Feedback, stored_feedback
+from recommender.reader.library import sync_if_sound, sync_library
+from recommender.reader.readers import Reader
+from recommender.store import outbox, papers, reading_list, votes
+from recommender.store.database import Session
+from recommender.store.deduplication import Deduplicator
+from recommender.store.reading_list import Saved
+from recommender.vote import Origin, Rating, Vote
+from recommender.workspace import Workspace
+
+
+class Action(StrEnum):
+    LIKE = "like"
+    DISLIKE = "dislike"
+    SAVE = "save"
+    DONE = "done"
+    FORGET = "forget"
+    """Neither liked, disliked nor saved, whatever the profile says."""
+    UNVOTE = "unvote"
+    """Back to what the profile says."""
+    UNSAVE = "unsave"
+    UNLIKE = "unlike"
+    UNDISLIKE = "undislike"
+    UNREAD = "unread"
+    DISMISS = "dismiss"
+    """Off the papers to read. One that has been read keeps its tick."""
+
+
+ON_VOTE = {Action.LIKE, Action.DISLIKE, Action.UNVOTE, Action.UNLIKE, Action.UNDISLIKE}
+"""The others concern the reading list, and FORGET both."""
+
+
+@dataclass(frozen=True, slots=True)
+class Resolved:
+    papers: list[StoredPaper]
+    warnings: list[str]
+
+
+def resolve(workspace: Workspace, reader: Reader, named: Sequence[str]) -> Resolved:
+    """The papers behind ids or row numbers. An identifier that is not stored is looked up."""
+    sync_library(workspace, reader, fetch=False)  # the profile may be what names them
+    found = {name: references.find(workspace, reader, name) for name in named}
+    stubs = {name: _stub(name) for name, paper in found.items() if paper is None}
+    lookup = complete(workspace, stubs.values())
+    for name, stub in stubs.items():
+        found[name] = references.find(workspace, reader, name)
+        if found[name] is None and not lookup.pending:
+            raise UsageError(f"No service knows {stub.id}. Check the identifier.")
+        if found[name] is None:  # the lookup is pending, and the vote need not wait for it
+            with workspace.store.write() as db:
+                keys = Deduplicator(db, reader.id, workspace.clock()).add([stub])
+                found[name] = papers.load(db, keys)[keys[0]]
+    return Resolved([paper for paper in found.values() if paper], lookup.warnings)
+
+
+def act_on(workspace: Workspace, reader: Reader, action: Action, named: Sequence[str]) -> Resolved:
+    """Vote on or save the papers behind ids or row numbers."""
+    found = resolve(workspace, reader, named)
+    _store(workspace, reader, action, found.papers)
+    warnings = saving.deliver_now(workspace, reader) if action is Action.SAVE else []
+    return Resolved(found.papers, found.warnings + warnings)
+
+
+def act(
+    workspace: Workspace, reader: Reader, action: Action, papers: Sequence[StoredPaper]
+) -> None:
+    sync_if_sound(workspace, reader)
+    _store(workspace, reader, action, papers)
+    if action is Action.SAVE and reader.profile.save_to:  # a page must not wait for Zotero
+        in_background(partial(saving.deliver_now, workspace, reader))
+
+
+def _store(
+    workspace: Workspace, reader: Reader, action: Action, papers: Sequence[StoredPaper]
+) -> None:
+    """The library must be synced first, or what the profile says would count as the newer vote."""
+    feedback, now = stored_feedback(workspace, reader), workspace.clock()
+    with workspace.store.write() as db:
+        saved = {entry.stored.work: entry for entry in reading_list.of_reader(db, reader.id)}
+        for paper in papers:
+            _store_vote(db, reader, action, paper, feedback, now)
+            entry = saved.get(paper.work)
+            since, done_at = (entry.saved_at, entry.done_at) if entry else (now, None)
+            if action in (Action.SAVE, Action.DONE) or (action is Action.UNREAD and entry):
+                tick = {Action.SAVE: done_at, Action.DONE: done_at or now}.get(action)
+                reading_list.put(db, reader.id, Saved(paper, since, tick))
+            if action is Action.SAVE:
+                outbox.post_save(db, reader.id, paper.key, now, by_name(reader.profile.save_to))
+            if action in (Action.FORGET, Action.UNSAVE) or (
+                action is Action.DISMISS and not done_at
+            ):
+                reading_list.remove(db, reader.id, paper)
+
+
+def _store_vote(
+    db: Session, reader: Reader, action: Action, paper: StoredPaper, said: Feedback, now: datetime
+) -> None:
+    current, written = said.votes.get(paper.work), said.in_profile.get(paper.work)
+    named = {Action.UNLIKE: Rating.LIKE, Action.UNDISLIKE: Rating.DISLIKE}.get(action)
+    if action in (Action.LIKE, Action.DISLIKE):
+        votes.put(db, reader.id, Vote(paper, Rating(action), Origin.DIRECT, now, now.date()))
+    elif action in (Action.FORGET, Action.UNVOTE) or (current and current.rating is named):
+        votes.withdraw(db, reader.id, paper)
+        if written and (action is Action.FORGET or written.rating is named):
+            votes.put(db, reader.id, Vote(paper, Rating.NEUTRAL, Origin.DIRECT, now))
+
+
+def _stub(name: str) -> Paper:
+    identifier = identifiers.parse(name.strip().removeprefix("id:")) or name
+    return Paper(identifiers=(identifier,), url=identifiers.link(identifier))
+
+
+# It comes back through a form, and the calendar's ends overflow in another time zone.
+Moment = Annotated[
+    AwareDatetime, Field(gt=datetime(1000, 1, 1, tzinfo=UTC), lt=datetime(9000, 1, 1, tzinfo=UTC))
+]
+
+
+@dataclass(frozen=True, slots=True)
+class PaperState:
+    """What counts now, whether it comes from a vote or from the profile."""
+
+    liked: bool
+    disliked: bool
+    saved: bool
+    done: bool
+
+
+class Before(BaseModel):
+    """The reader's own rows on a paper, with their times, on which lists and weights depend."""
+
+    vote: tuple[Rating, Moment, date | None] | None
+    saved: tuple[Moment, Moment | None] | None
+    action: Action = Action.FORGET
+    after: PaperState | None = None
+    """What the action left. Anything else is the work of a later one, which Undo must keep."""
+
+
+def states_of(
+    workspace: Workspace, feedback: Feedback, keys: Collection[int]
+) -> dict[int, PaperState]:
+    with workspace.store.read() as db:
+        return {key: _state(feedback, found.work) for key, found in papers.load(db, keys).items()}
+
+
+def mark(workspace: Workspace, reader: Reader, action: Action, paper: StoredPaper) -> Before:
+    """Act, and give what `restore` needs. UNVOTE also sets a like in the profile aside."""
+    before = _rows_on(workspace, reader, paper)
+    if action is Action.UNVOTE:
+        is_liked = _state(stored_feedback(workspace, reader), paper.work).liked
+        action = Action.UNLIKE if is_liked else Action.UNDISLIKE
+    act(workspace, reader, action, [paper])
+    after = _state(stored_feedback(workspace, reader), paper.work)
+    return before.model_copy(update={"action": action, "after": after})
+
+
+def restore(workspace: Workspace, reader: Reader, paper: StoredPaper, before: Before) -> bool:
+    """Put back what the action changed, unless that has changed again since."""
+    now = _state(stored_feedback(workspace, reader), paper.work)
+    then = before.after or now
+    on_list = before.action not in ON_VOTE
+    on_vote = not on_list or before.action is Action.FORGET
+    if (on_vote and (now.liked, now.disliked) != (then.liked, then.disliked)) or (
+        on_list and (now.saved, now.done) != (then.saved, then.done)
+    ):
+        return False
+    with workspace.store.write() as db:
+        if on_vote and before.vote:
+            rating, when, added = before.vote
+            votes.put(db, reader.id, Vote(paper, rating, Origin.DIRECT, when, added))
+        elif on_vote:
+            votes.withdraw(db, reader.id, paper)
+        if on_list and before.saved:
+            reading_list.put(db, reader.id, Saved(paper, *before.saved))
+        elif on_list:
+            reading_list.remove(db, reader.id, paper)
+    return True
+
+
+def _state(feedback: Feedback, work: int) -> PaperState:
+    said, saved = feedback.votes.get(work), feedback.saved.get(work)
+    rating = said.rating if said else Rating.NEUTRAL
+    done = bool(saved and saved.done_at)
+    return PaperState(rating is Rating.LIKE, rating is Rating.DISLIKE, bool(saved), done)
+
+
+def _rows_on(workspace: Workspace, reader: Reader, paper: StoredPaper) -> Before:
+    with workspace.store.read() as db:
+        said, saved = votes.of_reader(db, reader.id), reading_list.of_reader(db, reader.id)
+    direct = [
+        (s.rating, s.stated_at, s.added)
+        for s in said
+        if s.is_direct and s.stored.work == paper.work
+    ]
+    saves = [(s.saved_at, s.done_at) for s in saved if s.stored.work == paper.work]
+    return Before(
+        vote=max(direct, key=lambda vote: vote[1], default=None), saved=next(iter(saves), None)
+    )

@@ -1,0 +1,1 @@
+"""Chooses papers for a reader or a group, and says why."""

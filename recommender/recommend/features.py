@@ -1,0 +1,168 @@
+"""Term counts, vectors and backgrounds: computed once, and kept in the store.
+
+A read-only workspace keeps them in its memory.
+"""
+
+from collections.abc import Mapping, Sequence
+from datetime import timedelta
+from weakref import WeakKeyDictionary
+
+import numpy as np
+
+from recommender.paper import Paper, short_hash
+from recommender.ranking import offload, terms
+from recommender.ranking.arrays import Floats
+from recommender.ranking.documents import Background, Documents
+from recommender.recommend import periods
+from recommender.store import caches
+from recommender.store.caches import TERMS, VECTORS, Snapshot, TextCache
+from recommender.store.database import Session, chunks
+from recommender.store.papers import text_hash
+from recommender.store.tables import PUBLIC
+from recommender.workspace import Workspace
+
+STORED_TYPE = np.dtype("<f2")  # half the size, and far finer than the model's own noise
+
+
+def term_counts(workspace: Workspace, papers: Sequence[Paper]) -> list[bytes]:
+    hashes = [text_hash(paper) for paper in papers]
+    counts = _recall(workspace, TERMS, terms.TOKENISER, set(hashes))
+    missing = {key: paper for key, paper in zip(hashes, papers, strict=True) if key not in counts}
+    if missing:
+        fresh = {key: terms.count(paper) for key, paper in missing.items()}
+        _keep(workspace, TERMS, terms.TOKENISER, fresh)
+        counts |= fresh
+    return [counts[key] for key in hashes]
+
+
+def documents_of(
+    workspace: Workspace, papers: Sequence[Paper], background: Background
+) -> Documents:
+    return Documents.of(papers, term_counts(workspace, papers), background)
+
+
+def stored_vectors(workspace: Workspace, papers: Sequence[Paper]) -> Floats | None:
+    """The papers' vectors, if every one of them is stored."""
+    hashes = [text_hash(paper) for paper in papers]
+    with workspace.store.read() as db:
+        found = VECTORS.get(db, workspace.model or "", set(hashes))
+    if not found or len(found) < len(set(hashes)):
+        return None
+    return unpack(b"".join(found[key] for key in hashes), len(hashes))
+
+
+def vectors(workspace: Workspace, papers: Sequence[Paper]) -> Floats:
+    """Embed what is not stored yet. Raises `ModelError` if that needs a model it cannot load."""
+    model = workspace.model or ""
+    hashes = [text_hash(paper) for paper in papers]
+    found = _recall(workspace, VECTORS, model, set(hashes))
+    missing = {key: p.text for key, p in zip(hashes, papers, strict=True) if key not in found}
+    if missing:
+        with workspace.progress("Embedding", len(missing)) as advance:
+            # Stored in steps, so that an interruption loses little. Like lengths batch best.
+            for keys in chunks(sorted(missing, key=lambda key: len(missing[key])), 256):
+                rows = workspace.encoder.encode([missing[key] for key in keys], advance)
+                fresh = dict(
+                    zip(keys, (r.tobytes() for r in rows.astype(STORED_TYPE)), strict=True)
+                )
+                _keep(workspace, VECTORS, model, fresh)
+                found |= fresh
+    return unpack(b"".join(found[key] for key in hashes), len(hashes))
+
+
+def unpack(data: bytes, rows: int) -> Floats:
+    return np.frombuffer(data, STORED_TYPE).reshape(rows, -1).astype(np.float32)
+
+
+def _recall(
+    workspace: Workspace, cache: TextCache, maker: str, hashes: set[str]
+) -> dict[str, bytes]:
+    found = workspace.memory.get(maker, hashes) if workspace.memory else {}
+    with workspace.store.read() as db:
+        return found | cache.get(db, maker, hashes - found.keys())
+
+
+def _keep(workspace: Workspace, cache: TextCache, maker: str, items: Mapping[str, bytes]) -> None:
+    if workspace.memory:
+        workspace.memory.put(maker, items)
+        return
+    with workspace.store.write() as db:
+        cache.put(db, maker, items)
+
+
+OLDEST = timedelta(days=30)
+
+_loaded: WeakKeyDictionary[Workspace, tuple[Snapshot, Background]] = WeakKeyDictionary()
+
+
+def background_for(workspace: Workspace, reader: int, pool: Sequence[Paper] = ()) -> Background:
+    """The one fitted on the public papers, or else on the reader's latest large pool.
+
+    Until there is either, the built-in one serves. A small pool is no sample of a field, and
+    fitting on it would make a paper's score depend on the papers that came with it.
+    """
+    if shared := _shared(workspace):
+        return shared
+    sample = _sample(pool) if len(pool) >= Background.ENOUGH else []
+    with workspace.store.read() as db:
+        version = (
+            f"{_version(db)} {short_hash(*map(text_hash, sample))}"
+            if sample
+            else Background.VERSION
+        )
+        if (made := caches.snapshot(db, reader)) and made.version.startswith(version):
+            return Background.from_bytes(caches.background(db, reader))
+    return _kept(workspace, reader, version, sample) if sample else Background.built_in()
+
+
+def _shared(workspace: Workspace) -> Background | None:
+    with workspace.store.read() as db:
+        made = caches.snapshot(db, PUBLIC)
+        full = made is not None and made.size >= Background.MOST
+        size = made.size if made and full else caches.count_public(db, Background.MOST)
+        if size < Background.ENOUGH:
+            return None
+        version = _version(db)
+        if made and made.version == version and _is_current(workspace, made, size):
+            if workspace not in _loaded or _loaded[workspace][0] != made:
+                _loaded[workspace] = made, Background.from_bytes(caches.background(db, PUBLIC))
+            return _loaded[workspace][1]
+        sample = [found.paper for found in caches.sample_public(db, Background.MOST)]
+    return _kept(workspace, PUBLIC, version, sample)
+
+
+def _version(db: Session) -> str:
+    """A background is fitted anew when a sample of an earlier period has come."""
+    return f"{Background.VERSION} {len(TERMS.hashes(db, periods.SAMPLES))}"
+
+
+def _is_current(workspace: Workspace, made: Snapshot, size: int) -> bool:
+    outgrown = size > made.size and size >= min(1.5 * made.size, Background.MOST)
+    young = workspace.clock() - made.made_at < OLDEST
+    return young and not outgrown
+
+
+def _sample(papers: Sequence[Paper]) -> list[Paper]:
+    by_hash = {text_hash(paper): paper for paper in papers}
+    return [by_hash[key] for key in sorted(by_hash)[: Background.MOST]]
+
+
+def _kept(workspace: Workspace, owner: int, version: str, sample: Sequence[Paper]) -> Background:
+    background = _fit(workspace, sample)
+    if not workspace.memory:
+        made = Snapshot(version, len(sample), workspace.clock())
+        with workspace.store.write() as db:
+            caches.put_background(db, owner, made, background.to_bytes())
+    return background
+
+
+def _fit(workspace: Workspace, sample: Sequence[Paper]) -> Background:
+    memory, key = workspace.memory, short_hash(*map(text_hash, sample))
+    if memory and (known := memory.get("background", [key])):
+        return Background.from_bytes(known[key])
+    with workspace.store.read() as db:
+        past = periods.stored_counts(db, len(sample) // 2)
+    background = offload.call(Background.fit, term_counts(workspace, sample), past)
+    if memory:
+        memory.put("background", {key: background.to_bytes()})
+    return background

@@ -1,0 +1,285 @@
+"""Search and "more like this", over every stored paper that the reader may see."""
+
+import math
+import re
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from functools import partial
+from itertools import islice
+
+import numpy as np
+
+from recommender import identifiers
+from recommender.errors import ModelError, UsageError
+from recommender.names import first_last, same_person, surname
+from recommender.paper import Paper, StoredPaper
+from recommender.ranking.vocabulary import STOP_WORDS
+from recommender.reader.feedback import stored_feedback
+from recommender.reader.language import language_warnings, may_translate
+from recommender.reader.readers import Reader
+from recommender.recommend import features
+from recommender.recommend.pool import Matcher, Pool
+from recommender.recommend.scoring import like, score_pool, sentence
+from recommender.recommendation import Reasons, Recommendation
+from recommender.store import fulltext, papers
+from recommender.store.database import Session, chunks
+from recommender.store.fulltext import Query, in_title, name_words, tokens, words
+from recommender.store.outbox import Pick
+from recommender.store.search import (
+    load_as_listed,
+    vectors,
+    visible,
+    visible_paper,
+    visible_with_text,
+)
+from recommender.text import clean, tidy
+from recommender.vote import Vote
+from recommender.workspace import Workspace
+
+MOST_WORDS = 16
+POSTINGS = 5000
+"""The most keys that one query reads from the full-text index, however large the store."""
+CANDIDATES = 60
+"""How many papers each way of finding them hands to the ranking."""
+CLOSE, CLOSE_ACROSS_LANGUAGES = 0.4, 0.5
+"""The cosine from which a paper matches by meaning alone. Random letters stay below it."""
+SHARED_WORD = 0.1
+"""How much less will do for a paper that holds one of the words."""
+
+
+@dataclass(frozen=True, slots=True)
+class Found:
+    picks: list[Pick]
+    warnings: list[str]
+    """For whoever runs the program. The web inbox words its own, from the fields below."""
+    by_words_alone: bool = False
+    muted: int = 0
+    """How many matches the mute rules hid."""
+    is_foreign: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Match:
+    stored: StoredPaper
+    pick: Callable[[], Recommendation]
+    """Reasons take time to find, and most matches are never shown."""
+    cosine: float | None = None
+    is_named: bool = False
+    """The query is its identifier or its whole title, so no mute rule hides it."""
+
+
+def search(workspace: Workspace, reader: Reader, query: str, top: int = 10) -> Found:
+    """Exact matches of an identifier, a title or an author come first, and then close ones."""
+    if not words(query := tidy(query)):
+        raise UsageError("There is nothing to search for. Give words, an author or an identifier.")
+    finder = Finder(workspace, reader, top)
+    if identifiers.parse(query) or re.fullmatch(r"(https?://|www\.)\S+", query):
+        return finder.first(
+            finder.identified(query), "No stored paper has this identifier or link."
+        )
+    found = finder.first(finder.matches(query), "No stored paper matches.")
+    if found.picks or len(words(query)) < 3:  # less may well be a name
+        return found
+    advice = language_warnings(workspace, reader, query)
+    return replace(found, warnings=found.warnings + advice, is_foreign=bool(advice))
+
+
+def similar(workspace: Workspace, reader: Reader, paper: StoredPaper, top: int = 10) -> Found:
+    if not paper.paper.text:
+        raise UsageError(f"{paper.paper.id} has no title or abstract yet. Try again later.")
+    finder = Finder(workspace, reader, top)
+    ranked = finder.ranked(like(paper), chief_words(paper.paper))
+    others = (match for match in ranked if match.stored.work != paper.work)
+    return finder.first(others, "No stored paper is like it.")
+
+
+def chief_words(paper: Paper) -> list[str]:
+    counts = Counter(_telling(paper.text) + _telling(paper.title))
+    return sorted(counts, key=lambda word: -counts[word] * len(word))[:MOST_WORDS]  # long ones tell
+
+
+@dataclass
+class Finder:
+    """The ways of finding papers for one request. Each is tried only if the list has room."""
+
+    workspace: Workspace
+    reader: Reader
+    top: int
+    warnings: list[str] = field(default_factory=list)
+
+    def first(self, matches: Iterable[Match], otherwise: str) -> Found:
+        """Each work once, and nothing muted unless it is the reader's own."""
+        feedback = stored_feedback(self.workspace, self.reader)
+        picks: dict[int, Pick] = {}
+        muted = set()
+        for match in matches:
+            work = match.stored.work
+            is_exempt = match.is_named or work in feedback.known or work in picks
+            if not is_exempt and Matcher([match.stored.paper]).matches(self.reader.profile.mute):
+                muted.add(work)
+                continue
+            pick = replace(match.pick(), interest="", sent=work in feedback.sent)
+            picks.setdefault(work, (match.stored.key, pick))
+            if len(picks) >= self.top:
+                break
+        notes = [f"Your mute rules hide {len(muted)} of the matches."] if muted else []
+        warnings = self.warnings + (notes if picks or notes else [otherwise])
+        return Found(list(picks.values()), warnings, bool(self.warnings), len(muted))
+
+    def matches(self, query: str) -> Iterator[Match]:
+        yield from self.identified(query)
+        query = clean(query)
+        if not (wanted := words(query)):
+            return
+        for found in self._having([[fulltext.title_term(query)]]):
+            yield _exact(found, query, is_named=True)
+        if len(wanted) > 1:  # one word is more often a subject than a surname
+            yield from self._by_author(query)
+        wanted, telling = wanted[:MOST_WORDS], list(dict.fromkeys(_telling(query)))[:MOST_WORDS]
+        queries = [
+            [[in_title(word)] for word in wanted],
+            fulltext.in_heading(query)[:MOST_WORDS],
+            [[word] for word in telling],
+        ]
+        ranked = self.ranked(sentence(query), telling, queries)
+        yield from _in_heading(ranked, query)
+        close = CLOSE_ACROSS_LANGUAGES if may_translate(self.workspace) else CLOSE
+        yield from (match for match in ranked if _is_close(match, set(telling), close))
+
+    def identified(self, query: str) -> Iterator[Match]:
+        """By an identifier anywhere in the query, a printed id or a link."""
+        reader = self.reader.id
+        names = [identifiers.parse(query) or f"pmid:{query}", *identifiers.find(query)]
+        with self.workspace.store.read() as db:
+            named = papers.by_printed_id(db, reader, query)
+            for name in names[:MOST_WORDS]:
+                named += papers.by_identifier(db, reader, name)
+            known = [visible_paper(db, reader, found.key) for found in named]
+        for found in [*filter(None, known), *self._having([[fulltext.link_term(query)]])]:
+            yield _exact(found, query, is_named=True)
+
+    def candidates(
+        self, paper: Paper, telling: Sequence[str], queries: Sequence[Query] = ()
+    ) -> list[StoredPaper]:
+        """By their vectors and by their words."""
+        workspace, reader = self.workspace, self.reader.id
+        nearest = _nearest(workspace, paper)
+        with workspace.store.read() as db:
+            ways = [
+                visible_with_text(db, reader, nearest),
+                visible(db, reader, _by_rare_words(db, telling)),
+                *(visible(db, reader, fulltext.matching(db, one, POSTINGS)) for one in queries),
+            ]
+            keys = {key for way in ways for key in islice(way, CANDIDATES + self.top)}
+            return load_as_listed(db, reader, list(keys))
+
+    def ranked(
+        self, example: Vote, telling: Sequence[str], queries: Sequence[Query] = ()
+    ) -> list[Match]:
+        workspace, candidates = (
+            self.workspace,
+            self.candidates(example.stored.paper, telling, queries),
+        )
+        pool = Pool(workspace, self.reader.id, candidates)
+        if not len(pool):
+            return []
+        scored = score_pool(workspace, pool, [example], np.ones(len(pool), bool), count=len(pool))
+        self.warnings += scored.warnings
+        cosines: list[float | None] = [None] * len(scored.rows)
+        if scored.candidates.vectors is not None:
+            wanted = features.vectors(workspace, [example.stored.paper])[0]
+            cosines = (scored.candidates.vectors @ wanted).tolist()
+        # By score alone: whoever searches wants the closest papers, however alike they are.
+        return [
+            Match(pool.stored[scored.rows[i]], partial(scored.recommendation, i), cosines[i])
+            for i in np.argsort(-scored.scores.strength, kind="stable").tolist()
+        ]
+
+    def _by_author(self, name: str) -> Iterator[Match]:
+        """The name as it was typed, then in another order, then in other spellings."""
+        typed, whole = tokens(first_last(name)), fulltext.name_term(name)
+        ways: list[tuple[list[str], Callable[[str], bool]]] = [
+            ([whole], lambda author: tokens(author) == typed),
+            ([whole], lambda author: fulltext.name_term(author) == whole),
+            (fulltext.initial_terms(name), partial(same_person, name)),
+        ]
+        for terms, is_them in ways:
+            for found in self._having([terms]):
+                yield from (_exact(found, one) for one in filter(is_them, found.paper.authors))
+
+    def _having(self, query: Query) -> Iterator[StoredPaper]:
+        """The newest first."""
+        with self.workspace.store.read() as db:
+            keys = list(visible(db, self.reader.id, fulltext.matching(db, query, POSTINGS)))
+        for some in chunks(keys, 100):
+            with self.workspace.store.read() as db:
+                loaded = load_as_listed(db, self.reader.id, some)
+            yield from papers.one_per_work(reversed(loaded))
+
+
+def _exact(found: StoredPaper, *shown: str, is_named: bool = False) -> Match:
+    pick = Recommendation(paper=found.paper, score=100, reasons=Reasons(words=shown))
+    return Match(found, lambda: pick, is_named=is_named)
+
+
+def _in_heading(ranked: Sequence[Match], query: str) -> Iterator[Match]:
+    """The words in a title, as a phrase and in any order; then shared with its authors' names."""
+    wanted, surnames = words(query), name_words(query)
+    groups = fulltext.in_heading(query)
+    titles = [(match, words(match.stored.paper.title)) for match in ranked]
+    titles.sort(key=lambda pair: f" {' '.join(wanted)} " not in f" {' '.join(pair[1])} ")
+    for match, title in titles:
+        if set(wanted) <= set(title):
+            yield _exact(match.stored, query)
+    for match, title in titles:
+        people = match.stored.paper.authors
+        named = [one for one in people if surnames & _surnames(one)]
+        terms = {*map(in_title, title), *map(fulltext.in_name, name_words(" ".join(named)))}
+        if named and all(map(terms.intersection, groups)):
+            yield _exact(match.stored, *named[:3])
+
+
+def _surnames(author: str) -> set[str]:
+    """A Chinese or Korean name is one word, and begins with its surname."""
+    return {word for one in fulltext.spellings(author) for word in tokens(surname(one))[:1]}
+
+
+def _is_close(match: Match, telling: set[str], close: float) -> bool:
+    shared = len(telling.intersection(words(match.stored.paper.text)))
+    if match.cosine is None:
+        return 2 * shared >= len(telling)
+    return shared == len(telling) or match.cosine >= close - SHARED_WORD * bool(shared)
+
+
+def _telling(text: str) -> list[str]:
+    """The words less "the" and its like, unless those are all."""
+    common = set(words(" ".join(STOP_WORDS)))
+    return [word for word in words(text) if word not in common] or words(text)
+
+
+def _by_rare_words(db: Session, telling: Sequence[str]) -> list[int]:
+    """The papers that hold the rarest of the words; among equals, the newest."""
+    weights: dict[int, float] = {}
+    for word in telling:
+        keys = fulltext.matching(db, [[word]], POSTINGS)
+        for key in keys:
+            weights[key] = weights.get(key, 0) + math.log1p(POSTINGS / len(keys))
+    return sorted(weights, key=lambda key: (-weights[key], -key))
+
+
+def _nearest(workspace: Workspace, paper: Paper) -> Iterable[str]:
+    """The hashes of all embedded texts, the closest first."""
+    if not workspace.model:
+        return ()
+    try:
+        wanted = features.vectors(workspace, [paper])[0]
+    except ModelError:
+        return ()  # scoring meets the same error, and reports it
+    hashes: list[str] = []
+    cosines = [np.zeros(0)]
+    with workspace.store.read() as db:
+        for some, data in vectors(db, workspace.model):
+            hashes += some
+            cosines.append(features.unpack(data, len(some)) @ wanted)
+    return (hashes[row] for row in np.argsort(-np.concatenate(cosines)))
