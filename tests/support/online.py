@@ -1,3 +1,5 @@
+"""Fixtures for a reader whose workspace talks to a stand-in for arXiv."""
+
 import pytest
 
 from recommender.settings import load_settings

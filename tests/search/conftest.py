@@ -1,0 +1,1 @@
+from tests.support.online import arxiv, me, online  # noqa: F401
