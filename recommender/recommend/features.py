@@ -13,10 +13,9 @@ from recommender.paper import Paper, short_hash
 from recommender.ranking import offload, terms
 from recommender.ranking.arrays import Floats
 from recommender.ranking.documents import Background, Documents
-from recommender.recommend import periods
 from recommender.store import caches
 from recommender.store.caches import TERMS, VECTORS, Snapshot, TextCache
-from recommender.store.database import Session, chunks
+from recommender.store.database import chunks
 from recommender.store.papers import text_hash
 from recommender.store.tables import PUBLIC
 from recommender.workspace import Workspace
@@ -104,12 +103,10 @@ def background_for(workspace: Workspace, reader: int, pool: Sequence[Paper] = ()
     if shared := _shared(workspace):
         return shared
     sample = _sample(pool) if len(pool) >= Background.ENOUGH else []
+    version = Background.VERSION
+    if sample:
+        version += f" {short_hash(*map(text_hash, sample))}"
     with workspace.store.read() as db:
-        version = (
-            f"{_version(db)} {short_hash(*map(text_hash, sample))}"
-            if sample
-            else Background.VERSION
-        )
         if (made := caches.snapshot(db, reader)) and made.version.startswith(version):
             return Background.from_bytes(caches.background(db, reader))
     return _kept(workspace, reader, version, sample) if sample else Background.built_in()
@@ -122,18 +119,13 @@ def _shared(workspace: Workspace) -> Background | None:
         size = made.size if made and full else caches.count_public(db, Background.MOST)
         if size < Background.ENOUGH:
             return None
-        version = _version(db)
+        version = Background.VERSION
         if made and made.version == version and _is_current(workspace, made, size):
             if workspace not in _loaded or _loaded[workspace][0] != made:
                 _loaded[workspace] = made, Background.from_bytes(caches.background(db, PUBLIC))
             return _loaded[workspace][1]
         sample = [found.paper for found in caches.sample_public(db, Background.MOST)]
     return _kept(workspace, PUBLIC, version, sample)
-
-
-def _version(db: Session) -> str:
-    """A background is fitted anew when a sample of an earlier period has come."""
-    return f"{Background.VERSION} {len(TERMS.hashes(db, periods.SAMPLES))}"
 
 
 def _is_current(workspace: Workspace, made: Snapshot, size: int) -> bool:
@@ -160,9 +152,7 @@ def _fit(workspace: Workspace, sample: Sequence[Paper]) -> Background:
     memory, key = workspace.memory, short_hash(*map(text_hash, sample))
     if memory and (known := memory.get("background", [key])):
         return Background.from_bytes(known[key])
-    with workspace.store.read() as db:
-        past = periods.stored_counts(db, len(sample) // 2)
-    background = offload.call(Background.fit, term_counts(workspace, sample), past)
+    background = offload.call(Background.fit, term_counts(workspace, sample))
     if memory:
         memory.put("background", {key: background.to_bytes()})
     return background

@@ -14,7 +14,6 @@ from recommender.reader.library import sync_library
 from recommender.reader.readers import Reader
 from recommender.reader.references import remember_list
 from recommender.reader.steering import find_interest
-from recommender.recommend import periods
 from recommender.recommend.candidates import Given, gather
 from recommender.recommend.pool import Pool, Rule
 from recommender.recommend.scoring import Depth, Scored, examples_of, require_a_like, score_pool
@@ -91,7 +90,6 @@ def rank(
     """
     examples = examples_of(reader, feedback)
     require_a_like(reader, feedback, examples)
-    periods.fetch_missing(workspace, reader.profile, examples)
     allowed = ~(owned(pool, feedback) | pool.mask(pool.matcher.matches(reader.profile.mute)))
     if unsent:
         allowed &= ~pool.mask_of_works(feedback.sent)

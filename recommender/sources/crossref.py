@@ -7,7 +7,6 @@ from urllib.parse import quote
 from recommender.errors import SourceError
 from recommender.formats.reading import Reading
 from recommender.formats.replies import catalogues, fields
-from recommender.paper import Paper
 from recommender.sources.http import BadReply, Http, RateLimit, Reply
 from recommender.sources.source import MOST_AT_ONCE, Answers, matched_answers, one_answer
 
@@ -56,14 +55,6 @@ def issns_of(http: Http, issn: str) -> list[str]:
         raise
     others = reply.read_json(lambda journal: list(map(str, journal["message"].get("ISSN") or [])))
     return list(dict.fromkeys([issn, *others]))
-
-
-def sample(http: Http, issns: Sequence[str], year: int) -> list[Paper]:
-    """Random papers that these journals published in a year. Crossref gives 100 at most."""
-    period = [f"from-pub-date:{year}", f"until-pub-date:{year}", "has-abstract:true"]
-    filters = ",".join([*(f"issn:{issn}" for issn in issns), *period])
-    reply = ask(http, "/works", {"filter": filters, "sample": _ROWS})
-    return reply.read_json(catalogues.read_crossref).papers
 
 
 def pages(http: Http, path: str, filters: str) -> Iterator[Reading]:

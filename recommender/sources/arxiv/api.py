@@ -47,17 +47,6 @@ def submitted(http: Http, category: str, first: date, last: date) -> Iterator[li
     raise SourceError(f"{RateLimit.ARXIV_API} keeps sending empty pages. Try again later.")
 
 
-def sample(http: Http, categories: Sequence[str], year: int) -> list[Paper]:
-    """The last papers of a year, which are on whatever subjects were usual then."""
-    subjects = " OR ".join(map(_subject, categories))
-    query = f"({subjects}) AND submittedDate:[{year}01010000 TO {year}12312359]"
-    order = {"sortBy": "submittedDate", "sortOrder": "descending"}
-    page = _ask(http, search_query=query, **order, max_results=400)
-    if page.total and not page.size:
-        raise SourceError(f"{RateLimit.ARXIV_API} sent an empty page. Try again later.")
-    return page.reading.papers
-
-
 def _subject(category: str) -> str:
     return f"cat:{category}" if "." in category else f"(cat:{category} OR cat:{category}.*)"
 
