@@ -19,7 +19,7 @@ from recommender.files import expanded
 
 if TYPE_CHECKING:
     from recommender.reader.readers import Reader
-    from recommender.start import ProfileDraft
+    from recommender.start.first_profile import ProfileDraft
     from recommender.workspace import Workspace
 
 
@@ -71,7 +71,7 @@ def init(
     from recommender.cli import namesakes
     from recommender.reader.language import model_for
     from recommender.settings import load_settings
-    from recommender.start import ProfileDraft
+    from recommender.start.first_profile import ProfileDraft
     from recommender.workspace import Workspace
 
     settings = load_settings(offline=offline or None)
@@ -109,7 +109,7 @@ def init(
 def _with_sources(workspace: "Workspace", draft: "ProfileDraft", asking: bool) -> "ProfileDraft":
     from recommender.cli import namesakes
     from recommender.reader.readers import open_reader
-    from recommender.start import propose_sources, resolve_likes
+    from recommender.start.proposals import propose_sources, resolve_likes
 
     reader = open_reader(workspace, draft.profile())
     _read_libraries(workspace, reader, draft)
@@ -167,7 +167,7 @@ def _show_first_papers(
 
 
 def _connect(workspace: "Workspace", draft: "ProfileDraft", url: str, asking: bool) -> bool:
-    from recommender.start import add_channel
+    from recommender.start.first_profile import add_channel
 
     while not url and asking and (url := ask_channel()):
         try:
@@ -183,7 +183,7 @@ def _connect(workspace: "Workspace", draft: "ProfileDraft", url: str, asking: bo
 
 
 def _test(workspace: "Workspace", draft: "ProfileDraft", url: str) -> None:
-    from recommender.start import send_test
+    from recommender.start.first_profile import send_test
 
     if not workspace.settings.offline:
         send_test(workspace, draft.profile().name, url)

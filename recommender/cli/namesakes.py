@@ -13,7 +13,7 @@ from recommender.profile.likes import AuthorLibrary, LiveLibrary, ZoteroAccount,
 from recommender.reader import subscriptions
 from recommender.sources.namesakes import MOST_SHOWN, Namesake
 from recommender.sources.zotero import ZoteroApi
-from recommender.start import Proposal, typed_source
+from recommender.start.proposals import Proposal, typed_source
 from recommender.workspace import Workspace
 
 ZOTERO_KEY = "ZOTERO_KEY"

@@ -90,7 +90,7 @@ def demo(
       recommend demo
     """
     from recommender.settings import load_settings
-    from recommender.start import rank_sample
+    from recommender.start.demo import rank_sample
 
     results = rank_sample(load_settings(offline=offline or None), top, progress_bar)
     show_results(results, format, output)

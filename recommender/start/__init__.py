@@ -1,0 +1,1 @@
+"""A new reader's start: the demo, proposed sources, a first profile and its channel."""

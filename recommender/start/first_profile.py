@@ -1,0 +1,138 @@
+"""The text of a first profile, and its channel."""
+
+import itertools
+import json
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+
+from tzlocal import get_localzone_name
+
+from recommender import identifiers, secrets
+from recommender.errors import ProfileError, UsageError
+from recommender.files import expanded
+from recommender.profile import Profile, parse_profile
+from recommender.profile.likes import AuthorLibrary, LiveLibrary
+from recommender.start.proposals import Proposal
+from recommender.workspace import Workspace
+
+SOURCE_EXAMPLES = (
+    "arxiv: [cs.LG, stat.ML]",
+    "biorxiv: [neuroscience]",
+    "pubmed: crispr AND review[pt]",
+    "feed: https://example.org/new.atom",
+)
+
+
+@dataclass(frozen=True, slots=True)
+class ProfileDraft:
+    path: Path
+    name: str = ""
+    about: str = ""
+    liked: Sequence[str | LiveLibrary] = ()
+    """Files and identifiers are as they were typed."""
+    sources: Sequence[Proposal] = field(default_factory=tuple)
+    model: str = ""
+
+    def text(self) -> str:
+        sources = [
+            f"  - {source.kind}: {_quoted(source.value)}{_comment(source.reason)}"
+            for source in self.sources
+        ] or [f"  # - {example}" for example in SOURCE_EXAMPLES]
+        lines = [
+            "# What you like, where to look, and how to tell you. Edit it at any time.",
+            *([f"name: {_quoted(self.name)}"] if self.name else []),
+            f"about: {_quoted(self.about)}" if self.about else "# about: Your topic, in a sentence",
+            *([f"model: {self.model}  # it reads your sentence's language"] if self.model else []),
+            "",
+            "liked:  # arXiv ids, DOIs, links and library files",
+            *(f"  - {_like(typed)}" for typed in self.liked),
+            "",
+            "sources:  # where new papers come from",
+            *sources,
+            "",
+            "# follow: {authors: [], keywords: []}  # shown in a section of their own",
+            "# mute: {authors: [], keywords: []}    # never shown",
+            "",
+            "digest:",
+            '  at: "08:00"',
+            "  days: mon-fri",
+            f"  timezone: {_quoted(get_localzone_name() or 'UTC')}",
+            "  papers: 10",
+        ]
+        return "\n".join(lines) + "\n"
+
+    def profile(self) -> Profile:
+        try:
+            return parse_profile(self.text(), self.path)
+        except ProfileError as error:
+            place = re.escape(str(self.path)) + r":\d+: "  # a line that nobody has seen yet
+            raise ProfileError(*(re.sub(place, "", line) for line in error.problems)) from None
+
+    def with_proposals(self, proposals: Sequence[Proposal]) -> "ProfileDraft":
+        """A library's categories and ISSNs may be wrong, and those are left out."""
+        return replace(self, sources=[one for one in proposals if self._accepts(one)])
+
+    def write(self) -> None:
+        text = self.text()
+        try:
+            self.path.parent.mkdir(parents=True, exist_ok=True)
+            with self.path.open("x", encoding="utf-8", errors="replace") as file:
+                file.write(text)
+        except OSError as error:
+            raise UsageError(
+                f"{self.path} cannot be written: {error.strerror}. Name another with --profile."
+            ) from error
+
+    def _accepts(self, proposal: Proposal) -> bool:
+        try:
+            replace(self, sources=[proposal]).profile()
+        except ProfileError:
+            return False
+        return True
+
+
+def send_test(workspace: Workspace, name: str, url: str) -> None:
+    from recommender.messages.channels import Destination
+
+    secrets.remember(url := secrets.expand(url, workspace.settings))
+    note = "This is a test. Your digests will arrive here."
+    Destination(url, workspace.settings).notify(name, workspace.clock().date(), [note])
+
+
+def add_channel(workspace: Workspace, draft: ProfileDraft, url: str) -> Path | None:
+    """The address goes into the secrets file, which is returned, unless it names its secrets."""
+    start = url.lower().removeprefix("${")[:24]
+    label = "mail" if start.startswith("mail") else "slack" if "slack" in start else "channel"
+    names = (f"{label.upper()}_URL{f'_{n}' if n > 1 else ''}" for n in itertools.count(1))
+    name = next(name for name in names if secrets.lookup(name, workspace.settings) in (None, url))
+    file = None if "${" in url else secrets.store_secret(name, url, workspace.settings)
+    entry = f"${{{name}}}  # set in {secrets.FILE_NAME}" if file else _quoted(url)
+    with draft.path.open("a", encoding="utf-8") as profile:
+        profile.write(f"\nchannels:\n  {label}: {entry}\n")
+    return file
+
+
+def _like(typed: str | LiveLibrary) -> str:
+    if isinstance(typed, AuthorLibrary):
+        return f"{'openalex' if typed.orcid.startswith('A') else 'orcid'}: {_quoted(typed.orcid)}"
+    if not isinstance(typed, str):
+        return f"zotero: {json.dumps(typed.zotero.model_dump(exclude_defaults=True))}"
+    if identifier := identifiers.parse(f"pmid:{typed}" if typed.isdecimal() else typed):
+        return _quoted(identifier)
+    path = expanded(typed)
+    if not path.exists():
+        raise UsageError(
+            f"{typed} is neither a file nor a full name, ORCID iD, arXiv id, DOI or PMID. "
+            "Correct it, or give a sentence with --about."
+        )
+    return f"file: {_quoted(str(path.absolute()))}"
+
+
+def _quoted(text: str) -> str:
+    return json.dumps(text, ensure_ascii=False)  # a JSON string is a YAML string
+
+
+def _comment(text: str) -> str:
+    return f"  # {' '.join(text.split())}" if text else ""
