@@ -249,9 +249,10 @@ def change_secrets(content: dict[str, Any], change: Callable[[str], str]) -> Non
         *((source, "feed") for source in content.get("sources", ())),
         *((one.get("zotero", {}), "key") for one in (*likes, *content.get("save_to", ()))),
         *((content.get("summaries") or {}, key) for key in ("url", "key")),
+        (content, "replies"),
     ]
     for holder, key in places:
-        if holder.get(key):
+        if holder.get(key) and isinstance(holder[key], str):
             holder[key] = change(holder[key])
 
 

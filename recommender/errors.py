@@ -49,3 +49,7 @@ class ModelError(RecommenderError):
 
 class DeliveryError(RecommenderError):
     """A message that its channel did not accept."""
+
+
+class MailboxError(RecommenderError):
+    """A mailbox that cannot be read."""

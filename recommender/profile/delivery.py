@@ -210,3 +210,6 @@ class Channel(Section):
     shared: bool = Field(
         default=False, description="A mailing list, which gets no link that pauses or signs in."
     )
+    voter: Annotated[str, BeforeValidator(people.slack_member)] = Field(
+        default="", description="With a Slack bot token: the member whose reactions are votes."
+    )

@@ -10,7 +10,7 @@ from pydantic import BeforeValidator
 from recommender import identifiers, names
 from recommender.profile.document import Unquoted
 from recommender.profile.problems import shown, suggest
-from recommender.profile.section import OneLine, listed, secret, text, words
+from recommender.profile.section import OneLine, is_off, listed, secret, text, words
 
 _LONGEST_NAME = 80
 _INITIALS = re.compile(r"([^\W\d_]\.[ -]?)+|[A-Z]")
@@ -108,6 +108,28 @@ def channel_url(value: object) -> str:
     if not re.match(r"[A-Za-z][\w+.-]*://\S|\$\{", written):
         raise ValueError(
             "this channel is not a URL; give an Apprise URL, or ${NAME} for one in secrets.env"
+        )
+    return written
+
+
+def mailbox(value: object) -> bool | str:
+    """`True` stands for the mail channel's own account."""
+    if is_off(value) or str(value).lower() in ("true", "yes", "on"):
+        return not is_off(value)
+    if not re.match(r"(?i)imaps?://\S|\$\{", written := secret(value)):
+        raise ValueError(
+            "replies names no mailbox; write true for the mail channel's own account, "
+            "or ${NAME} for a secret that holds imaps://USER:PASSWORD@HOST"
+        )
+    return written
+
+
+def slack_member(value: object) -> str:
+    written = text(value).strip("<@>")
+    if written and not re.fullmatch(r"[UW][A-Z0-9]{2,}", written):
+        raise ValueError(
+            f"{shown(value)} is not a Slack member ID, such as U012ABCDEF; "
+            "open your profile in Slack, and choose Copy member ID"
         )
     return written
 

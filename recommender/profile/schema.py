@@ -128,6 +128,7 @@ class Profile(Section):
         "language": "model",
         "schedule": "digest",
         "notify": "channels",
+        "imap": "replies",
         **dict.fromkeys(("arxiv", "biorxiv", "pubmed", "feeds"), "to indent it under sources"),
         **dict.fromkeys(Schedule.model_fields, "to indent it under digest"),
         **dict.fromkeys(Alerts.model_fields, "to indent it under alerts"),
@@ -167,6 +168,12 @@ class Profile(Section):
     email: Annotated[str, BeforeValidator(people.email)] = Field(
         default="",
         description="An address that is mailed through the operator's RECOMMEND_SMTP_URL.",
+    )
+    replies: Annotated[bool | str | None, BeforeValidator(people.mailbox)] = Field(
+        default=None,
+        repr=False,
+        description="The mailbox for votes by mail: an IMAP URL as ${NAME}, or true for the mail "
+        "channel's own account.",
     )
     save_to: SaveTargets = Field(default=(), description="Where saved papers go: Zotero, notes.")
     summaries: Annotated[Summaries | None, BeforeValidator(section.unless_off)] = Field(
