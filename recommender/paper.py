@@ -35,6 +35,8 @@ class Paper:
     pdf_url: str = ""
     code_url: str = ""
     """These two hold only what a source stated apart from the abstract; see `links`."""
+    references: tuple[str, ...] = ()
+    """What it cites, if known: each a canonical identifier, or a whole reference as text."""
 
     # The rest describes the paper's entry in one file or source.
     given_id: str = ""

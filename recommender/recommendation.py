@@ -13,12 +13,23 @@ class Like:
     title: str
 
 
+@dataclass(frozen=True, slots=True)
+class SharedAuthor:
+    """An author of a paper, and of so many of the reader's likes."""
+
+    name: str
+    likes: int
+
+
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Reasons:
     """The likes and words that added most to a score, the largest first."""
 
     likes: tuple[Like, ...] = ()
     words: tuple[str, ...] = ()
+    authors: tuple[SharedAuthor, ...] = ()
+    cited: tuple[Like, ...] = ()
+    """The likes that the paper cites. Like `likes` and `authors`, not for a shared channel."""
     sentence: str = ""
     """The abstract's most relevant sentence, exactly as it stands there."""
 

@@ -59,6 +59,7 @@ def to_paper(fields: Fields, plain: Callable[[str], str] = clean) -> Paper:
         withdrawn=first(fields, "withdrawn").lower() in _WITHDRAWN,
         pdf_url=links.pdf_among(*fields.get("url", [])[1:]),
         code_url=first(fields, "code_url"),
+        references=tuple(identifiers.parse(r) or tidy(r) for r in fields.get("references", ())),
         given_id=tidy(first(fields, "id")),
         kind=kind_of(fields.get("kind", []), venue, names),
         tags=_tags(fields, plain),

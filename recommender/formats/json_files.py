@@ -253,6 +253,8 @@ def _fields(item: dict[str, Any] | str) -> Fields:
         found["tag"] = found.pop("tags", [])
     if "authors" not in found and "editor" in item:
         found["authors"] = _texts(item["editor"])
+    if references := _texts(item.get("references")):
+        found["references"] = references
     return found
 
 

@@ -47,6 +47,7 @@ class PaperEntry(BaseModel):
     withdrawn: bool = False
     pdf_url: str = ""
     code_url: str = ""
+    references: tuple[str, ...] = ()
 
     vote: Rating | None = None
     voted_at: Moment | None = None

@@ -19,7 +19,7 @@ AnySelect = Select[*tuple[Any, ...]]
 
 FIELDS = (
     *("title", "abstract", "authors", "url", "identifiers", "venue", "issn", "year"),
-    *("categories", "published_as", "withdrawn", "pdf_url", "code_url"),
+    *("categories", "published_as", "withdrawn", "pdf_url", "code_url", "references"),
 )
 """What describes a paper itself, and not its entry in one source."""
 

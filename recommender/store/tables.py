@@ -101,6 +101,7 @@ class PaperRow(SQLModel, table=True):
     withdrawn: bool
     pdf_url: str = ""
     code_url: str = ""
+    references: list[str] = json(list)
     stored_at: dt.datetime = moment()
     news_at: dt.datetime | None = moment(default=None, index=True)
     """When a source told us that this known paper was published or withdrawn."""

@@ -2,6 +2,7 @@
 
 import datetime as dt
 import io
+import json
 
 import openpyxl
 import pytest
@@ -140,3 +141,10 @@ def test_a_workbook_gives_every_sheet_and_the_zeros_that_it_ate():
     assert [paper.id for paper in reading.papers] == ["arxiv:2404.10010", "pmid:123"]
     assert reading.papers[0].added == dt.date(2024, 3, 5)
     assert [skipped.line for skipped in reading.skipped] == [1]
+
+
+def test_references_are_identifiers_or_whole_references():
+    whole = "A. Vaswani et al. Attention is all you need. NeurIPS, 2017."
+    record = {"title": "On attention", "references": ["https://arxiv.org/abs/1706.03762v5", whole]}
+    (paper,) = read(json.dumps(record).encode(), "f.json").papers
+    assert paper.references == ("arxiv:1706.03762", whole)
