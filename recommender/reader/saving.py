@@ -5,11 +5,13 @@ Each place ignores a paper that it has, so processes need no lock, and a retry i
 
 import os
 from collections.abc import Callable, Sequence
-from functools import partial
+from datetime import datetime
+from functools import cache, partial
 from pathlib import Path
 from tempfile import TemporaryFile
 from typing import TYPE_CHECKING
 
+from recommender.background import in_background
 from recommender.errors import DeliveryError, SourceError
 from recommender.files import replacing
 from recommender.ingest.refresh import complete
@@ -18,7 +20,8 @@ from recommender.paper import Paper, StoredPaper
 from recommender.profile.saving import NotesTarget, SaveTarget, by_name
 from recommender.reader.feedback import stored_feedback
 from recommender.reader.readers import Reader
-from recommender.store import outbox, papers, reading_list
+from recommender.store import listings, outbox, papers, reading_list
+from recommender.store.database import Session
 from recommender.store.listings import with_entries
 from recommender.store.outbox import Waiting
 from recommender.store.tables import ChannelRow
@@ -29,20 +32,34 @@ if TYPE_CHECKING:
     from recommender.sources import Http
 
 
+def post(db: Session, reader: Reader, paper: StoredPaper, now: datetime) -> None:
+    """Put a paper that has come onto the reading list into the outbox, for each place."""
+    outbox.post_save(db, reader.id, paper.key, now, by_name(reader.profile.save_to))
+
+
 def owed(workspace: Workspace, reader: Reader) -> list[tuple[ChannelRow, list[Waiting]]]:
+    """Each place that papers wait for, or whose last try failed, with those papers."""
     if not (targets := by_name(reader.profile.save_to)):
         return []
     with workspace.store.read() as db:
         waiting = outbox.waiting(db, reader.id).get(reader.id, {})
         known = outbox.channels(db, reader.id).get(reader.id, {})
+    # A try that hung may fail after another has delivered everything.
+    failed = {name for name, channel in known.items() if channel.error}
     return [
-        (known.get(name) or ChannelRow(reader=reader.id, name=name), waiting[name])
-        for name in sorted(waiting.keys() & targets.keys())
+        (known.get(name) or ChannelRow(reader=reader.id, name=name), waiting.get(name, []))
+        for name in sorted((waiting.keys() | failed) & targets.keys())
     ]
 
 
+def deliver_soon(workspace: Workspace, reader: Reader) -> None:
+    """Deliver in the background, since a page must not wait for Zotero."""
+    if reader.profile.save_to:
+        in_background(partial(deliver_now, workspace, reader))
+
+
 def deliver_now(workspace: Workspace, reader: Reader) -> list[str]:
-    """All that waits for this reader, whatever the back-off. Gives warnings."""
+    """Deliver all that waits for this reader, whatever the back-off. Gives warnings."""
     warnings = []
     for channel, waiting in owed(workspace, reader):
         warnings += deliver(workspace, reader, channel, waiting)
@@ -106,10 +123,20 @@ def _writer(
 ) -> Callable[[StoredPaper, list[str]], bool]:
     if isinstance(target, NotesTarget):
         return partial(_write_note, workspace, reader, target.notes)
-    from recommender.sources.zotero_saving import ZoteroWriter
+    from recommender.sources.zotero_saving import Contents, ZoteroWriter
 
     library = ZoteroWriter(workspace.http, target.zotero)
-    return lambda stored, names: library.add(stored.paper, names)
+
+    @cache
+    def contents() -> Contents:
+        with workspace.store.read() as db:
+            row = listings.find_source(db, reader.id, library.key)
+        found = library.contents(Contents.model_validate(row.position if row else {}))
+        with workspace.store.write() as db:
+            listings.source_for(db, reader.id, library.key, "Zotero").position = found.model_dump()
+        return found
+
+    return lambda stored, names: library.add(stored.paper, names, contents())
 
 
 def _still_saved(

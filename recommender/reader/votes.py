@@ -4,22 +4,19 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from datetime import UTC, date, datetime
 from enum import StrEnum
-from functools import partial
 from typing import Annotated
 
 from pydantic import AwareDatetime, BaseModel, Field
 
 from recommender import identifiers
-from recommender.background import in_background
 from recommender.errors import UsageError
 from recommender.ingest.refresh import complete
 from recommender.paper import Paper, StoredPaper
-from recommender.profile.saving import by_name
 from recommender.reader import references, saving
 from recommender.reader.feedback import Feedback, stored_feedback
 from recommender.reader.library import sync_if_sound, sync_library
 from recommender.reader.readers import Reader
-from recommender.store import outbox, papers, reading_list, votes
+from recommender.store import papers, reading_list, votes
 from recommender.store.database import Session
 from recommender.store.deduplication import Deduplicator
 from recommender.store.reading_list import Saved
@@ -46,6 +43,7 @@ class Action(StrEnum):
 
 ON_VOTE = {Action.LIKE, Action.DISLIKE, Action.UNVOTE, Action.UNLIKE, Action.UNDISLIKE}
 """The others concern the reading list, and FORGET both."""
+ONTO_LIST = {Action.SAVE, Action.DONE}
 
 
 @dataclass(frozen=True, slots=True)
@@ -75,7 +73,7 @@ def act_on(workspace: Workspace, reader: Reader, action: Action, named: Sequence
     """Vote on or save the papers behind ids or row numbers."""
     found = resolve(workspace, reader, named)
     _store(workspace, reader, action, found.papers)
-    warnings = saving.deliver_now(workspace, reader) if action is Action.SAVE else []
+    warnings = saving.deliver_now(workspace, reader) if action in ONTO_LIST else []
     return Resolved(found.papers, found.warnings + warnings)
 
 
@@ -84,8 +82,8 @@ def act(
 ) -> None:
     sync_if_sound(workspace, reader)
     _store(workspace, reader, action, papers)
-    if action is Action.SAVE and reader.profile.save_to:  # a page must not wait for Zotero
-        in_background(partial(saving.deliver_now, workspace, reader))
+    if action in ONTO_LIST:
+        saving.deliver_soon(workspace, reader)
 
 
 def _store(
@@ -99,11 +97,11 @@ def _store(
             _store_vote(db, reader, action, paper, feedback, now)
             entry = saved.get(paper.work)
             since, done_at = (entry.saved_at, entry.done_at) if entry else (now, None)
-            if action in (Action.SAVE, Action.DONE) or (action is Action.UNREAD and entry):
+            if action in ONTO_LIST or (action is Action.UNREAD and entry):
                 tick = {Action.SAVE: done_at, Action.DONE: done_at or now}.get(action)
                 reading_list.put(db, reader.id, Saved(paper, since, tick))
-            if action is Action.SAVE:
-                outbox.post_save(db, reader.id, paper.key, now, by_name(reader.profile.save_to))
+            if action is Action.SAVE or (action is Action.DONE and not entry):
+                saving.post(db, reader, paper, now)
             if action in (Action.FORGET, Action.UNSAVE) or (
                 action is Action.DISMISS and not done_at
             ):
@@ -190,8 +188,12 @@ def restore(workspace: Workspace, reader: Reader, paper: StoredPaper, before: Be
             votes.withdraw(db, reader.id, paper)
         if on_list and before.saved:
             reading_list.put(db, reader.id, Saved(paper, *before.saved))
+            if not now.saved:
+                saving.post(db, reader, paper, workspace.clock())
         elif on_list:
             reading_list.remove(db, reader.id, paper)
+    if on_list:
+        saving.deliver_soon(workspace, reader)
     return True
 
 

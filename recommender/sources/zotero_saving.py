@@ -9,6 +9,8 @@ from collections.abc import Sequence
 from functools import cached_property
 from typing import Any
 
+from pydantic import BaseModel
+
 from recommender.errors import DeliveryError, SourceError
 from recommender.formats.entry import kind_of
 from recommender.formats.replies import zotero
@@ -35,12 +37,21 @@ _TYPES = {
 _LABELS = {"arxiv": "arXiv", "doi": "DOI", "pmid": "PMID"}
 
 
+class Contents(BaseModel):
+    """What a library held at one version. Zotero cannot be searched for a DOI or an arXiv id."""
+
+    version: str = "0"
+    items: dict[str, list[str]] = {}
+    """By an item's key, hashes of what identifies its paper."""
+
+
 class ZoteroWriter:
     def __init__(self, http: Http, account: ZoteroAccount) -> None:
-        self._api, self._account = ZoteroApi(http, account), account
+        self._http, self._api, self._account = http, ZoteroApi(http, account), account
+        self.key = f"zotero-contents:{account.user}/{account.group}"
 
     def check(self) -> str:
-        """It writes nothing."""
+        """Say whether the key may write, without writing."""
         if not self._api.may_write():
             raise SourceError(
                 "The key may not write to this library. Check the user or group number, and "
@@ -50,23 +61,32 @@ class ZoteroWriter:
         to_make = f"; the first save makes “{wanted}”" if wanted and not self._find(wanted) else ""
         return f"the key may write{to_make}"
 
-    def add(self, paper: Paper, names: Sequence[str]) -> bool:
+    def contents(self, known: Contents) -> Contents:
+        """Bring what is known of the library up to date, by asking for what has changed."""
+        api = ZoteroApi(self._http, self._account)
+        version, _ = api.state()
+        try:
+            changed = [] if version == known.version else api.all("items/top", since=known.version)
+        except Changed:
+            raise SourceError("The Zotero library changed while it was read.") from None
+        found = {
+            one.entry_key: _hashes(one, one.identifiers) for one in zotero.papers_among(changed)
+        }
+        return Contents(version=version or "0", items=known.items | found)
+
+    def add(self, paper: Paper, names: Sequence[str], contents: Contents) -> bool:
         """False if the library has it already. `names` are those of all the paper's versions."""
-        if self._has(paper, names):
+        if self._has(paper, names, contents):
             return False
         item = _item(paper) | {"collections": self._collections}
         return self._create("items", _key(names[0]), item)
 
-    def _has(self, paper: Paper, names: Sequence[str]) -> bool:
-        """As an item that was saved under another name, or that the reader added."""
-        keys = list(map(_key, names))[:50]
-        ours = self._api.page("items", itemKey=",".join(keys), includeTrashed=1)
-        if ours.keys() & keys:
-            return True
-        # Zotero looks for each word, and a longer text may be spelt otherwise there.
-        words = sorted(filter(str.isalnum, paper.title.split()), key=len)[-5:]
-        found = self._api.page("items/top", q=" ".join(words) or paper.heading)
-        return any(_is_same(paper, names, item) for item in zotero.papers_among(found.values()))
+    def _has(self, paper: Paper, names: Sequence[str], contents: Contents) -> bool:
+        """Whether it was saved under any of its names, or the reader added it and still has it."""
+        ours, hashes = list(map(_key, names)), set(_hashes(paper, names))
+        theirs = [key for key, item in contents.items.items() if hashes.intersection(item)]
+        found = self._api.page("items", itemKey=",".join([*theirs, *ours][:50]), includeTrashed=1)
+        return bool(found.keys() & ours or any(zotero.papers_among(found.values())))
 
     @cached_property
     def _collections(self) -> list[str]:
@@ -102,9 +122,10 @@ def _key(name: str) -> str:
     return "".join(_KEY_LETTERS[number // base**place % base] for place in range(8))
 
 
-def _is_same(paper: Paper, names: Sequence[str], item: Paper) -> bool:
-    first, other = ((fold(one.title), *map(surname, one.authors[:1])) for one in (paper, item))
-    return not set(names).isdisjoint(item.identifiers) or (first == other and len(first) == 2)
+def _hashes(paper: Paper, names: Sequence[str]) -> list[str]:
+    """Of the paper's names, and of its title with its first author."""
+    titled = [f"{fold(paper.title)} {surname(author)}" for author in paper.authors[:1]]
+    return [short_hash(name, length=12) for name in (*names, *titled)]
 
 
 def _item(paper: Paper) -> dict[str, Any]:

@@ -5,6 +5,7 @@ from daemon.admin.doctor import examine
 from recommender.reader import votes
 from recommender.reader.feedback import PaperList, current_feedback, papers_on
 from tests.stand_ins.zotero import KEY, ZoteroStandIn
+from tests.support.daemon import wait_until
 from tests.support.http import Answer, Raw, Server
 from tests.support.lab import LIKES
 
@@ -51,7 +52,7 @@ def test_a_save_makes_one_proper_item_that_is_no_like(lab, zotero):
 
 def test_the_readers_own_item_is_left_as_it_is(lab, zotero, server):
     paper = sent(lab)
-    zotero.items["MINE2222"] = {"itemType": "preprint", "title": paper.title, "url": paper.url}
+    zotero.put("MINE2222", {"itemType": "preprint", "title": paper.title, "url": paper.url})
     assert "left as it is" in act(lab, paper)[0]
     assert {request.method for request in server.requests} == {"GET"}
 
@@ -108,3 +109,45 @@ def test_doctor_tries_each_place_and_writes_nothing(lab, zotero):
     assert [one.ok for one in checks] == [False, True, False]
     assert "may not write" in checks[0].summary
     assert not (lab.profiles / "new").exists()
+
+
+def test_every_way_onto_the_reading_list_reaches_zotero(lab, zotero):
+    read, undone = lab.announce(2)
+    lab.run()
+    act(lab, read, "done")
+    assert [item["title"] for item in zotero.items.values()] == [read.title]
+    zotero.may_write, reader = False, lab.reader()
+    act(lab, undone)
+    (stored,) = votes.resolve(lab.workspace, reader, [undone.id]).papers
+    before = votes.mark(lab.workspace, reader, votes.Action.UNSAVE, stored)
+    zotero.may_write = True
+    lab.run(hours=1)
+    assert len(zotero.items) == 1
+    votes.restore(lab.workspace, reader, stored, before)
+    wait_until(lambda: len(zotero.items) == 2)
+
+
+def test_a_hung_try_that_fails_after_a_good_one_leaves_no_complaint(lab, zotero, server):
+    def overtaken(request):
+        with server.instead(ITEMS, zotero.answer):
+            lab.run(minutes=1)
+        return Answer(status=403)
+
+    paper = sent(lab)
+    with server.instead(ITEMS, overtaken):
+        act(lab, paper)
+    lab.run(minutes=2)
+    assert (len(zotero.items), lab.health().healthy) == (1, True)
+
+
+@pytest.mark.parametrize("field", ["archiveID", "DOI", "extra"])
+def test_an_item_under_an_earlier_title_is_not_made_again(lab, zotero, field):
+    act(lab, sent(lab))  # so the reader's item comes after the library was first read
+    (paper,) = lab.announce(1)
+    lab.run(days=1)
+    named = f"10.48550/arXiv.{paper.id[6:]}" if field == "DOI" else f"arXiv:{paper.id[6:]}"
+    zotero.put("MINE2222", {"itemType": "preprint", "title": "A working title", field: named})
+    assert "left as it is" in act(lab, paper)[0]
+    assert len(zotero.items) == 2
+    del zotero.items["MINE2222"]
+    assert (act(lab, paper), len(zotero.items)) == ([], 2)

@@ -14,7 +14,7 @@ FIELDS = {
 class ZoteroStandIn:
     def __init__(self, server):
         self.items, self.collections, self.may_write = {}, {}, True
-        self._version, self._tokens = 1, set()
+        self._version, self._tokens, self._changed = 1, set(), {}
         self.settings = {"zotero_url": f"{server.url}/zotero"}
         self.account = {"user": 12, "key": KEY}
         server.on("/zotero/users/12/", self.answer)
@@ -22,6 +22,11 @@ class ZoteroStandIn:
             "/zotero/keys/current",
             lambda _: {"key": KEY, "userID": 12, "access": {"user": {"write": self.may_write}}},
         )
+
+    def put(self, key, data):
+        """As the reader adds an item in Zotero."""
+        self.items[key] = data
+        self._version = self._changed[key] = self._version + 1
 
     def answer(self, request):
         path = request.path.removeprefix("/zotero/users/12/")
@@ -34,6 +39,7 @@ class ZoteroStandIn:
             {"key": key, "version": self._version, "data": data}
             for key, data in held.items()
             if key in request.query.get("itemKey", key)
+            and self._changed.get(key, 1) > int(request.query.get("since", 0))
             and all(word in data["title"] for word in request.query.get("q", "").split())
         ]
         body = {"items": []} if path == "deleted" else found
@@ -55,5 +61,6 @@ class ZoteroStandIn:
         }
         for code, message in filter(faults.get, faults):
             return {"successful": {}, "failed": {"0": {"code": code, "message": message}}}
-        held[data["key"]], self._version = data, self._version + 1
+        held[data["key"]] = data
+        self._version = self._changed[data["key"]] = self._version + 1
         return {"successful": {"0": {"key": data["key"], "data": data}}, "failed": {}}
