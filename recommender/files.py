@@ -1,8 +1,10 @@
 """Files: paths as people type them, bytes as text, and writing all or nothing."""
 
 import codecs
+import itertools
 import os
-from collections.abc import Iterator
+import re
+from collections.abc import Container, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -76,3 +78,15 @@ def decode(data: bytes, name: str) -> str:
         raise FormatError(problem) from None
     text = text.replace("\ufeff", "").rstrip("\0\x1a")
     return text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
+
+
+def free_name(name: str, taken: Container[str]) -> str:
+    """`main.pdf`, or else `main (2).pdf` and so on: the first that is not taken."""
+    suffix = Path(name).suffix
+    numbered = (f"{name.removesuffix(suffix)} ({n}){suffix}" for n in itertools.count(2))
+    return next(one for one in itertools.chain([name], numbered) if one not in taken)
+
+
+def unnumbered(name: str) -> str:
+    """The name without the number that `free_name` or a browser gave it."""
+    return re.sub(r" \(\d+\)(?=\.\w+$|$)", "", name)

@@ -60,8 +60,8 @@ def upload() -> ResponseReturnValue:
     except FormatError as error:
         return _page(error), 400
     if done.replaces:
-        return _done(f"{name}: {done.added:,} added, {done.removed:,} removed.", done.warnings)
-    return _done(f"{name}: {count(done.added, 'paper')} added to your likes.", done.warnings)
+        return _done(f"{done.name}: {done.added:,} added, {done.removed:,} removed.", done.warnings)
+    return _done(f"{done.name}: {count(done.added, 'paper')} added to your likes.", done.warnings)
 
 
 @pages.post("/settings/drafts")

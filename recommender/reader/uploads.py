@@ -1,11 +1,16 @@
 """The libraries that a reader brings through the web inbox."""
 
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import PurePath
+from typing import TYPE_CHECKING
+from uuid import uuid4
 
 from recommender.errors import FormatError, ProfileError
+from recommender.files import free_name, unnumbered
 from recommender.ingest.refresh import add_alerts, store_data
+from recommender.paper import Paper
 from recommender.reader import library
 from recommender.reader.feedback import current_feedback
 from recommender.reader.library import UPLOAD
@@ -13,16 +18,22 @@ from recommender.reader.readers import Reader
 from recommender.store import listings
 from recommender.store.database import Session
 from recommender.store.listings import Window
+from recommender.store.matching import edit_keys
 from recommender.store.papers import works
 from recommender.store.tables import SourceRow
 from recommender.workspace import Workspace
 
+if TYPE_CHECKING:
+    from recommender.formats import Reading
+
 SET_ASIDE = "set-aside:"
-"""Starts the key of the library that was last removed or replaced, which is kept for Undo."""
+"""Starts the key of a library that was removed or replaced, and is kept for Restore."""
 
 
 @dataclass(frozen=True, slots=True)
 class Upload:
+    name: str
+    """Numbered, if another library has the file's name."""
     added: int
     removed: int
     replaces: bool
@@ -31,8 +42,10 @@ class Upload:
 
 
 def uploaded(workspace: Workspace, reader: Reader, kind: str = UPLOAD) -> list[SourceRow]:
+    """The uploads by name, or those that were `SET_ASIDE`, the latest first."""
     with workspace.store.read() as db:
-        return listings.sources_of(db, reader.id, kind)
+        rows = listings.sources_of(db, reader.id, kind)
+    return rows[::-1] if kind == SET_ASIDE else rows
 
 
 def add_if_alerts(workspace: Workspace, reader: Reader, name: str, data: bytes) -> int:
@@ -45,25 +58,27 @@ def add_if_alerts(workspace: Workspace, reader: Reader, name: str, data: bytes) 
 
 
 def add(workspace: Workspace, reader: Reader, name: str, data: bytes) -> Upload:
-    """Like every paper in the file. It replaces a library of the same name."""
+    """Like every paper in the file. It replaces an earlier export of the same name."""
+    from recommender import formats
+
+    reading = formats.read(data, name)
     with workspace.store.read() as db:
-        old = listings.find_source(db, reader.id, UPLOAD + name)
+        if listings.find_source(db, reader.id, UPLOAD + name):
+            _require_whole(name, reading)
+        label, old = _place_for(db, reader, name, reading.papers)
         before = listings.listed(db, Window(old.id)) if old else []
-    if before:
-        _require_whole(name, data)
-    checked = store_data(workspace, reader.id, UPLOAD + name, name, data)
+    checked = store_data(workspace, reader.id, UPLOAD + label, label, data)
     with workspace.store.write() as db:
         had = set(works(db, [found.key for found in before]).values())
         has = {found.work for found in listings.listed(db, Window(checked.source.id))}
         if old and had - has:
-            _forget_set_aside(db, reader)
-            copy = listings.source_for(db, reader.id, SET_ASIDE + name, name)
+            copy = listings.source_for(db, reader.id, _set_aside_key(workspace), label)
             copy.position, copy.succeeded_at = old.position, old.succeeded_at
             keys = [found.key for found in before]
             listings.add(db, copy, [found.paper for found in before], keys, workspace.clock())
     with suppress(ProfileError):  # the operator is told of that, and the upload waits for them
         current_feedback(workspace, reader)
-    return Upload(len(has - had), len(had - has), bool(before), checked.warnings)
+    return Upload(label, len(has - had), len(had - has), bool(before), checked.warnings)
 
 
 def remove(workspace: Workspace, reader: Reader, source: int) -> str | None:
@@ -71,31 +86,46 @@ def remove(workspace: Workspace, reader: Reader, source: int) -> str | None:
     with workspace.store.write() as db:
         if not (row := _find(db, reader, UPLOAD, source)):
             return None
-        _forget_set_aside(db, reader)
-        row.key = SET_ASIDE + row.label
+        row.key = _set_aside_key(workspace)
     library.sync_if_sound(workspace, reader)
     return row.label
 
 
 def restore(workspace: Workspace, reader: Reader, source: int) -> str | None:
-    """Bring back what was set aside. A library of its name is set aside in its place."""
+    """Bring back what was set aside. A later export of it is set aside in its place."""
     with workspace.store.write() as db:
         if not (row := _find(db, reader, SET_ASIDE, source)):
             return None
-        if newer := listings.find_source(db, reader.id, UPLOAD + row.label):
-            row.key = ""  # two rows cannot have one key, even for a moment
-            db.flush()
-            newer.key = SET_ASIDE + row.label
-            db.flush()
+        row.label, newer = _place_for(db, reader, row.label, _papers_of(db, row))
+        if newer:
+            newer.key = _set_aside_key(workspace)
+            db.flush()  # two rows cannot have one key, even for a moment
         row.key = UPLOAD + row.label
     library.sync_if_sound(workspace, reader)
     return row.label
 
 
-def _require_whole(name: str, data: bytes) -> None:
-    from recommender import formats
+def _place_for(
+    db: Session, reader: Reader, name: str, papers: Sequence[Paper]
+) -> tuple[str, SourceRow | None]:
+    """The upload of that name which shares a paper with these, or else a name that is free."""
+    rows = {row.label: row for row in listings.sources_of(db, reader.id, UPLOAD)}
+    ours = _match_keys(papers)
+    for label, row in rows.items():
+        if unnumbered(label) == unnumbered(name) and ours & _match_keys(_papers_of(db, row)):
+            return label, row
+    return free_name(name, rows), None
 
-    reading = formats.read(data, name)
+
+def _papers_of(db: Session, row: SourceRow) -> list[Paper]:
+    return [found.paper for found in listings.listed(db, Window(row.id))]
+
+
+def _match_keys(papers: Sequence[Paper]) -> set[object]:
+    return {key for one in papers for key in (one.text_id, *one.identifiers, *edit_keys(one))}
+
+
+def _require_whole(name: str, reading: "Reading") -> None:
     # Any words at all read as pasted abstracts, whatever the file is called.
     is_text = PurePath(name).suffix.lower() in ("", ".txt", ".md")
     is_junk = reading.format == "text" and not any(paper.identifiers for paper in reading.papers)
@@ -108,6 +138,5 @@ def _find(db: Session, reader: Reader, kind: str, source: int) -> SourceRow | No
     return next((row for row in listings.sources_of(db, reader.id, kind) if row.id == source), None)
 
 
-def _forget_set_aside(db: Session, reader: Reader) -> None:
-    for row in listings.sources_of(db, reader.id, SET_ASIDE):
-        listings.remove_source(db, row.id)
+def _set_aside_key(workspace: Workspace) -> str:
+    return f"{SET_ASIDE}{workspace.clock():%Y%m%d%H%M%S} {uuid4().hex}"

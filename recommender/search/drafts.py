@@ -15,7 +15,7 @@ import numpy as np
 from pydantic import TypeAdapter, ValidationError
 
 from recommender.errors import FormatError, ModelError, UsageError
-from recommender.files import Stamp, expanded, printable, replacing, stamp_of
+from recommender.files import Stamp, expanded, free_name, printable, replacing, stamp_of, unnumbered
 from recommender.formats import manuscripts
 from recommender.formats.manuscripts import Files, Manuscript
 from recommender.identifiers import parse
@@ -30,7 +30,7 @@ from recommender.recommendation import Reasons, Recommendation
 from recommender.search.search import Finder, Found, chief_words
 from recommender.store import caches, outbox, readers
 from recommender.store.outbox import Pick
-from recommender.text import sentences
+from recommender.text import fold, sentences
 from recommender.workspace import Workspace
 
 # `python -m benchmarks.drafts` chose these two, for about one alert a month.
@@ -85,14 +85,26 @@ def watched(workspace: Workspace, reader: Reader) -> tuple[list[Manuscript], lis
 
 
 def upload(workspace: Workspace, reader: int, name: str, data: bytes) -> Manuscript:
-    """It replaces one of the same name. Only the parts that are compared are kept."""
-    draft, file = manuscripts.read(data, Files(name)), _file(workspace, reader, name)
-    if len(uploaded(workspace, reader)) >= MOST_UPLOADS and not file.exists():
+    """Keep the parts of a draft that are compared, in place of an earlier version of that name."""
+    draft = manuscripts.read(data, Files(name))
+    others = {one.name: one.paper for one in uploaded(workspace, reader)}
+    namesakes = (other for other in others if unnumbered(other) == unnumbered(name))
+    earlier = next((other for other in namesakes if _is_revision(others[other], draft.paper)), "")
+    draft = replace(draft, name=earlier or free_name(name, others))
+    file = _file(workspace, reader, draft.name)
+    if len(others) >= MOST_UPLOADS and not earlier:
         raise UsageError(f"You watch {MOST_UPLOADS} drafts, which is the most. Remove one first.")
     file.parent.mkdir(0o700, parents=True, exist_ok=True)
     with replacing(file, private=True) as partial:
         partial.write_bytes(_JSON.dump_json(draft))
     return draft
+
+
+def _is_revision(old: Paper, new: Paper) -> bool:
+    """Whether it kept its title, or more than half of its words."""
+    ours, theirs = (set(terms.content_words(one.text)) for one in (old, new))
+    kept_title = bool(old.title) and fold(old.title) == fold(new.title)
+    return kept_title or 2 * len(ours & theirs) > max(len(ours), len(theirs))
 
 
 def uploaded(workspace: Workspace, reader: int) -> list[Manuscript]:

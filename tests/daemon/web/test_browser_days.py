@@ -196,7 +196,7 @@ def test_a_library_is_replaced_only_by_a_whole_file_and_can_be_restored(web, ope
     button(page, "Remove my.bib").click()
     expect(page.get_by_text("is removed")).to_be_visible()
     assert web.shelf("liked") == []
-    button(page, "Restore my.bib").click()
+    button(page, "Restore my.bib").first.click()
     expect(page.get_by_text("is back")).to_be_visible()
     assert (len(web.shelf("liked")), len(web.shelf("disliked"))) == (2, 1)
 
