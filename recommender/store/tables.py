@@ -222,6 +222,8 @@ class WebState(BaseModel, frozen=True):
     feed_salt: str = ""
     """Part of the feed's address. Changing it revokes that alone."""
     teach_began_at: datetime | None = None
+    cited_names: dict[str, str] = {}
+    """The title or person behind each identifier that was added to `watch.citations` here."""
 
 
 class ReaderRow(SQLModel, table=True):
@@ -278,6 +280,17 @@ class SavedRow(SQLModel, table=True):
     saved_at: dt.datetime = moment()
     done_at: dt.datetime | None = moment(default=None)
     given_id: str = ""
+
+
+class ActionRow(SQLModel, table=True):
+    """When a reader last did something of one kind to a paper; see `actions.Kind`."""
+
+    __tablename__ = "action"
+
+    reader: int = part_of("reader.id", primary_key=True)
+    paper: int = part_of("paper.key", primary_key=True, index=True)
+    kind: str = Field(primary_key=True)
+    at: dt.datetime = moment()
 
 
 class MessageRow(SQLModel, table=True):
