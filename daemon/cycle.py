@@ -8,7 +8,7 @@ from datetime import datetime, timedelta
 
 from daemon.sources import Followed
 from recommender.errors import RecommenderError, StoreError
-from recommender.messages.channels import channels_of, private_channels
+from recommender.messages.channels import channels_of
 from recommender.profile import Profile
 from recommender.profile.summaries import Summaries
 from recommender.reader.readers import Reader
@@ -101,9 +101,9 @@ class Cycle:
             member.withheld.append(warning)
             self.complain(f"{member.name}: {warning}")
 
-    def private_channels(self, profile: Profile) -> list[str]:
-        everyone = (reader.profile for reader in self.readers.values())
-        return private_channels(profile, everyone, self.workspace.settings)
+    @property
+    def profiles(self) -> list[Profile]:
+        return [reader.profile for reader in self.readers.values()]
 
     def is_time(self, retry_at: datetime | None) -> bool:
         """A wait of more than a day is the work of a wrong clock."""

@@ -19,7 +19,6 @@ from recommender.messages.services import Recipient
 from recommender.messages.wording import count
 from recommender.reader import saving
 from recommender.recommendation import Recommendation
-from recommender.search import drafts
 from recommender.secrets import redact
 from recommender.store import outbox
 from recommender.store.database import Session
@@ -83,7 +82,7 @@ def _try(cycle: Cycle, member: Member, channel: ChannelRow, waiting: list[Waitin
     if only_alerts and schedule.is_quiet(member.profile, now) and not cycle.send_now:
         return
     try:
-        target = destination(member.profile, channel.name, cycle.workspace.settings)
+        target = destination(member.profile, channel.name, cycle.workspace.settings, cycle.profiles)
     except DeliveryError as error:
         # Nothing was asked of a service, so a secret that is added works at once.
         if channel.error != redact(str(error)):
@@ -91,6 +90,9 @@ def _try(cycle: Cycle, member: Member, channel: ChannelRow, waiting: list[Waitin
         return
     with cycle.workspace.store.read() as db:
         pending = [PendingDelivery(one, outbox.picks_of(db, one.message.id)) for one in waiting]
+    if not target.is_personal:
+        for one in pending:
+            one.withhold_drafts(target)
     try:
         target.check(
             {to.name: _serve(cycle, member, target, to, pending) for to in target.recipients}
@@ -119,8 +121,6 @@ def _serve(
         today = schedule.local_date(member.profile.digest, workspace.clock())
         picks = [pick for _, _, pick in left.values()]
         channel = batch[0].delivery.channel
-        if any(pick.draft for pick in picks) and channel in cycle.private_channels(member.profile):
-            picks = drafts.with_passages(workspace, member.reader, picks)
         message = replace(
             _message(to, batch, picks, member.name, today),
             links=links_for(workspace, member.reader),
@@ -175,6 +175,12 @@ class PendingDelivery:
     def add(self, to: Recipient, keys: Iterable[int]) -> None:
         """A part with these papers has gone to the recipient."""
         self.delivery.ahead = self.delivery.ahead | {to.key: sorted(self.had(to).union(keys))}
+
+    def withhold_drafts(self, target: Destination) -> None:
+        """Count an alert about a draft as sent. Its channel was personal when it was written."""
+        if any(pick.draft for _, pick in self.picks):
+            for to in target.recipients:
+                self.add(to, (key for key, _ in self.picks))
 
     def save(self, db: Session, target: Destination, now: datetime) -> None:
         row, everyone = self.delivery, target.recipients

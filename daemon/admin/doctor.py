@@ -16,7 +16,7 @@ from daemon.profiles import ProfileSet
 from recommender import formats, sample
 from recommender.clock import system_clock
 from recommender.errors import FormatError, ProfileError, RecommenderError, SourceError, StoreError
-from recommender.messages.channels import channels_of, destination, private_channels
+from recommender.messages.channels import channels_of, destination, personal_channels
 from recommender.profile import FileSource, LibraryFile, Profile, expand_paths
 from recommender.profile.schema import LiveLibrary
 from recommender.profile.summaries import Summaries
@@ -57,7 +57,7 @@ def examine(settings: Settings, send_test: bool) -> Iterator[Check]:
     yield from _sources(settings, profile_set.profiles, store.ok)
     for profile in profile_set.profiles:
         for name in channels_of(profile):
-            trial = partial(_channel, settings, profile, name, send_test)
+            trial = partial(_channel, settings, profile, name, profile_set.profiles, send_test)
             yield _try("channel", f"{name} of {profile.name}", trial)
     with closing(Http(settings, patient=False)) as http:
         for profile in profile_set.profiles:
@@ -89,10 +89,9 @@ def _extras(
 
 def _draft(settings: Settings, path: Path, profile: Profile, everyone: list[Profile]) -> str:
     draft = drafts.read(path)
-    private = private_channels(profile, everyone, settings)
-    if not private:
-        raise ProfileError(NO_CHANNEL)
-    return " ".join([f"{draft.name} is watched through {', '.join(private)}.", *draft.warnings])
+    personal = ", ".join(personal_channels(profile, settings, everyone))
+    told = f"is watched through {personal}." if personal else f"can be read. {NO_CHANNEL}"
+    return " ".join([f"{draft.name} {told}", *draft.warnings])
 
 
 def _citations(http: Http, entry: str) -> str:
@@ -200,13 +199,16 @@ def _position(settings: Settings, source: Source, profile: Profile) -> dict[str,
         return row.position if row else {}
 
 
-def _channel(settings: Settings, profile: Profile, name: str, send_test: bool) -> str:
-    target = destination(profile, name, settings)
+def _channel(
+    settings: Settings, profile: Profile, name: str, everyone: list[Profile], send_test: bool
+) -> str:
+    target = destination(profile, name, settings, everyone)
+    kind = "personal" if target.is_personal else "shared, so it gets no likes, vote links or drafts"
     if not send_test:
-        return "its address is usable; --send-test tries it"
+        return f"{kind}; its address is usable; --send-test tries it"
     if profile.paused:
-        return "its address is usable; a paused profile gets no test"
+        return f"{kind}; its address is usable; a paused profile gets no test"
     note = f"This is a test. Messages for {profile.name} arrive here."
     today = system_clock().astimezone(profile.digest.zone).date()
     target.notify(profile.name, today, [note], "A test")
-    return "a test message was accepted"
+    return f"{kind}; a test message was accepted"

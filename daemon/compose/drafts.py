@@ -7,16 +7,21 @@ from daemon.compose import pools
 from daemon.compose.builder import MessageBuilder, Outgoing
 from daemon.cycle import channels_for
 from recommender.formats.manuscripts import Manuscript
+from recommender.messages.channels import personal_channels
 from recommender.paper import short_hash
 from recommender.search import drafts
 from recommender.store import outbox
 from recommender.store.outbox import Pick
 
-NO_CHANNEL = "Drafts are not watched, since no working channel is yours alone. Add one."
+NO_CHANNEL = (
+    "No channel is personal, so no message tells of papers that are close to a draft. See them "
+    "with `recommend similar DRAFT` or under Settings in the inbox, or mark a chat that only you "
+    "read `shared: false`."
+)
 
 
 def write(builder: MessageBuilder) -> None:
-    """Whenever a draft or a source has changed."""
+    """Write an alert on the close papers, if a draft or a source has changed."""
     member, state, workspace = builder.member, builder.member.progress, builder.cycle.workspace
     watched, channels, found = _watched(builder)
     for problem in found:
@@ -44,8 +49,8 @@ def write(builder: MessageBuilder) -> None:
 
 
 def problems(builder: MessageBuilder) -> list[str]:
-    """For the digest, which others may read. So they name no draft."""
-    if not _watched(builder)[2]:
+    """A note for the digest if a draft cannot be read. No message may name the draft."""
+    if _watched(builder)[2] in ([], [NO_CHANNEL]):
         return []
     return ["A draft is not being watched. Settings and `recommend-daemon doctor` say why."]
 
@@ -56,6 +61,6 @@ def _watched(builder: MessageBuilder) -> tuple[list[Manuscript], list[str], list
     watched, found = drafts.watched(cycle.workspace, builder.member.reader)
     if not watched:
         return [], [], found
-    private = cycle.private_channels(profile)
-    channels = [name for name in channels_for(profile, "alert") if name in private] or private
+    personal = personal_channels(profile, cycle.workspace.settings, cycle.profiles)
+    channels = [name for name in channels_for(profile, "alert") if name in personal] or personal
     return watched, channels, found if channels else [NO_CHANNEL]

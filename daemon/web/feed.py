@@ -9,6 +9,7 @@ from flask.typing import ResponseReturnValue
 from daemon.web.links import Purpose, base_url, revoke_feed
 from daemon.web.site import notify, signed_in, site
 from recommender.formats.markup import NOT_IN_XML
+from recommender.messages.message import for_message
 from recommender.messages.wording import reasons
 from recommender.recommend.inbox import latest_picks
 
@@ -31,7 +32,7 @@ def atom() -> ResponseReturnValue:
         updated=max((when for when, _ in entries), default=now),
         base=base_url(site.viewing.settings),
         urn=lambda part: uuid.uuid5(uuid.NAMESPACE_URL, f"{name} {part}").urn,
-        reasons=reasons,
+        reasons=lambda pick: reasons(for_message(pick, is_personal=True)),
         # Older addresses expire. Feed readers hide errors, so that would pass for a quiet field.
         expires=grant.expires if grant.expires - now < LAST_DAYS else None,
     )

@@ -5,8 +5,6 @@ import re
 import socket
 import threading
 from collections import defaultdict
-from collections.abc import Iterator
-from contextlib import suppress
 from datetime import datetime, timedelta
 from typing import cast
 from urllib.parse import urlencode, urlsplit
@@ -19,7 +17,7 @@ from daemon.web.guard import end_session, start_session
 from daemon.web.links import SIGN_IN_LIFE, Purpose, Tokens, links_for, revoke_links, sign_in_link
 from daemon.web.site import signed_in, site
 from recommender.errors import DeliveryError, RecommenderError
-from recommender.messages.channels import Destination, channels_of, destination, is_shared
+from recommender.messages.channels import Destination, destination
 from recommender.messages.message import Message
 from recommender.profile import Profile
 from recommender.reader.readers import Reader, open_reader
@@ -58,8 +56,11 @@ class SignInMail:
 
     def _answer(self, profiles: list[Profile], wanted: str, page: str) -> None:
         for profile in profiles:
+            settings = self._workspace.settings
+            is_meant = wanted in (profile.name.casefold(), profile.email.casefold())
             try:
-                if mailbox := _mailbox_for(wanted, profile, self._workspace.settings):
+                if is_meant and own_mail_channel(profile, settings):
+                    mailbox = destination(profile, "email", settings)
                     self._send(open_reader(self._workspace, profile), mailbox, page)
             except RecommenderError as error:
                 log.warning("No sign-in link was mailed to %s. %s", profile.name, error)
@@ -83,33 +84,9 @@ class SignInMail:
             raise
 
 
-def _mailbox_for(wanted: str, profile: Profile, settings: Settings) -> Destination | None:
-    """The address that was typed, and no other; or the one address behind a name."""
-    is_name = wanted == profile.name.casefold()
-    if is_name or "@" in wanted:
-        for _, mailbox in _own_mailboxes(profile, settings):
-            typed = [one for one in mailbox.recipients if one.name.casefold() == wanted]
-            if typed or (is_name and mailbox.is_personal):
-                mailbox.recipients = typed or mailbox.recipients
-                return mailbox
-    return None
-
-
-def _own_mailboxes(profile: Profile, settings: Settings) -> Iterator[tuple[str, Destination]]:
-    """Whoever reads the link can sign in. So never a chat, nor a list that others share."""
-    for name in sorted(channels_of(profile), key=lambda name: name != "email"):
-        with suppress(DeliveryError):  # `status` names a missing secret or a wrong URL
-            if not is_shared(profile, name):
-                mailbox = destination(profile, name, settings)
-                if mailbox.is_mail:
-                    yield name, mailbox
-
-
 def own_mail_channel(profile: Profile, settings: Settings) -> str | None:
-    """The first channel that mails this reader and nobody else."""
-    if profile.email:
-        return "email"
-    return next((name for name, to in _own_mailboxes(profile, settings) if to.is_personal), None)
+    """Whoever reads a sign-in link has the account, so only a person's `email` gets one."""
+    return "email" if profile.email and not profile.members else None
 
 
 def send_invitation(workspace: Workspace, reader: Reader, to: Destination, inviter: str) -> None:

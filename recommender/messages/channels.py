@@ -1,7 +1,7 @@
 """Where a profile's messages go, and sending them there through Apprise."""
 
 import socket
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from datetime import date
@@ -24,16 +24,14 @@ from recommender.settings import Settings
 class Destination:
     """One Apprise URL, with its secrets already filled in."""
 
-    def __init__(
-        self, url: str, settings: Settings, recipient: str = "", *, shared: bool = False
-    ) -> None:
+    def __init__(self, url: str, settings: Settings, recipient: str = "") -> None:
         secrets.remember(url)
         self.url = url
         self.recipients = services.recipients_of(url, settings, recipient)
         self._service = self.recipients[0].service
         self.is_mail = is_mail(type(self._service))
-        self.is_shared = shared or len(self.recipients) > 1
-        self.is_personal = self.is_mail and not self.is_shared
+        self.is_personal = self.is_mail and len(self.recipients) == 1
+        """What the URL alone suggests. `destination` puts the profile's answer in its place."""
         self._style = style_for(self._service)
         self._format = self._style.format
         if self.is_mail:
@@ -42,7 +40,8 @@ class Destination:
 
     def parts(self, message: Message) -> list[Part]:
         """The message split between papers, the same way each time. Notes are in the first part."""
-        message = replace(message, is_personal=self.is_personal, is_named=not self.is_personal)
+        is_named = not (self.is_mail and self.is_personal)
+        message = replace(message, is_personal=self.is_personal, is_named=is_named)
         if not self.is_mail:
             return chat_parts(message, self._style)
         parts = mail_parts(message)
@@ -97,8 +96,10 @@ def channels_of(profile: Profile) -> dict[str, Channel]:
     return profile.channels | shared
 
 
-def destination(profile: Profile, name: str, settings: Settings) -> Destination:
-    """One of `channels_of(profile)`, ready for sending."""
+def destination(
+    profile: Profile, name: str, settings: Settings, everyone: Iterable[Profile] = ()
+) -> Destination:
+    """One of `channels_of(profile)`, ready for sending. `everyone` is its folder's profiles."""
     channel = channels_of(profile).get(name)
     if channel is None:
         raise DeliveryError(f"{profile.name} has no channel {name}. Add it under `channels:`.")
@@ -106,48 +107,50 @@ def destination(profile: Profile, name: str, settings: Settings) -> Destination:
         url = secrets.expand(channel.url, settings)
     except UsageError as error:
         raise DeliveryError(str(error)) from None
-    recipient = profile.email if name == "email" else ""
-    return Destination(url, settings, recipient, shared=is_shared(profile, name))
+    target = Destination(url, settings, profile.email if name == "email" else "")
+    target.is_personal = _is_personal(profile, name, target, settings, everyone)
+    return target
 
 
-def is_shared(profile: Profile, name: str) -> bool:
-    """Whether others read the channel too: it says so, or the whole folder has it."""
-    if name == "email" and profile.email:
+def _is_personal(
+    profile: Profile,
+    name: str,
+    target: Destination,
+    settings: Settings,
+    everyone: Iterable[Profile],
+) -> bool:
+    """Whether only the reader gets what is sent there. Nothing else decides this.
+
+    A group's channels and a lab's defaults never are personal. Any other is what its `shared` says,
+    and without that it is personal if it is mail to one address.
+    """
+    if profile.members:
         return False
-    channel = profile.channels[name]
+    if name == "email" and profile.email:
+        return True
     try:
         defaults = parse_profile("", profile.path).channels if profile.path else {}
     except ProfileError:  # _defaults.yaml is being edited, and may well hold the channel
-        return True
-    return channel.shared or defaults.get(name) == channel
-
-
-def private_channels(
-    profile: Profile, everyone: Iterable[Profile], settings: Settings
-) -> list[str]:
-    """Those that no other reader sees, as far as can be told.
-
-    One person may have two profiles and one mailbox. A chat may be a lab's without any sign of it,
-    so it counts only with `shared: false`, or for someone who has no mail.
-    """
-    others = [one for one in everyone if one.name != profile.name]
-    sure, likely = list[str](), list[str]()
-    for name, channel in channels_of(profile).items():
-        with suppress(DeliveryError):
-            target = destination(profile, name, settings)
-            users = (one for one in others if one.members or not target.is_mail)
-            if target.is_shared or (name != "email" and target.url in _urls(users, settings)):
-                continue
-            (sure if target.is_mail or "shared" in channel.model_fields_set else likely).append(
-                name
-            )
-    return sure or likely
-
-
-def _urls(profiles: Iterable[Profile], settings: Settings) -> Iterator[str]:
-    for channel in (channel for one in profiles for channel in one.channels.values()):
+        return False
+    channel = profile.channels[name]
+    of_groups = (one for group in everyone if group.members for one in group.channels.values())
+    for other in (*defaults.values(), *of_groups):
         with suppress(UsageError):
-            yield secrets.expand(channel.url, settings)
+            if secrets.expand(other.url, settings) == target.url:
+                return False
+    return not channel.shared if "shared" in channel.model_fields_set else target.is_personal
+
+
+def personal_channels(
+    profile: Profile, settings: Settings, everyone: Sequence[Profile] = ()
+) -> list[str]:
+    """The names of the profile's usable channels that only its reader gets."""
+    names = []
+    for name in channels_of(profile):
+        with suppress(DeliveryError):  # `status` names a missing secret or a wrong URL
+            if destination(profile, name, settings, everyone).is_personal:
+                names.append(name)
+    return names
 
 
 _LOCAL = ("localhost", "127.0.0.1", "::1", "[::1]")

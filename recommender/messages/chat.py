@@ -47,10 +47,11 @@ def write_footer(message: Message, markup: Verbatim) -> str:
 
 
 def _lines(entry: Entry, markup: Verbatim) -> Iterator[str]:
+    number = markup.text(f"{entry.number}. ") if entry.number else ""
     if entry.link and markup.HAS_LINKS:
-        yield markup.bold(markup.link(entry.title, entry.link))
+        yield number + markup.bold(markup.link(entry.title, entry.link))
     else:
-        yield markup.bold(markup.text(entry.title))
+        yield number + markup.bold(markup.text(entry.title))
         yield markup.url(entry.link)
     score = "" if entry.score is None else f"Score {entry.score}"
     yield markup.text(" · ".join(filter(None, (score, *entry.marks, entry.byline))))

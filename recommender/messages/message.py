@@ -10,7 +10,7 @@ from recommender.messages import wording
 from recommender.messages.formulas import to_text
 from recommender.messages.wording import count, plain, shorten, web_link
 from recommender.paper import Paper
-from recommender.recommendation import Recommendation
+from recommender.recommendation import Reasons, Recommendation
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -19,6 +19,8 @@ class Entry:
     title: str
     link: str
     """An http(s) address, or nothing."""
+    number: int = 0
+    """Its place in a message, from 1. The count runs on through all the message's parts."""
     resources: tuple[tuple[str, str], ...] = ()
     """The label and address of its PDF and its code."""
     byline: str = ""
@@ -80,6 +82,14 @@ def recommendation_entry(recommendation: Recommendation) -> Entry:
     )
 
 
+def for_message(pick: Recommendation, is_personal: bool) -> Recommendation:
+    """Remove what a message must not hold: a draft's name and text, and shared, all about likes."""
+    if not is_personal:  # by naming what stays, so that a new kind of reason is personal
+        reasons = Reasons(words=pick.reasons.words, sentence=pick.reasons.sentence)
+        pick = replace(pick, reasons=reasons, draft="", uncited=False)
+    return replace(pick, draft=pick.draft and "your draft", passage="")
+
+
 Button = Literal["like", "dislike", "save"]
 MessageKind = Literal["digest", "alert", "list", "notice"]
 
@@ -112,7 +122,7 @@ class Message:
     button: tuple[str, str] | None = None
     """The label and address of the one thing that a notice asks for."""
     is_personal: bool = False
-    """Only the reader gets it, so it may hold a link that pauses their messages."""
+    """Only the reader gets it, so it may name their likes and hold links that vote or pause."""
     is_named: bool = False
     """Its headline names the profile, since others' messages may come to the same place."""
 
@@ -172,19 +182,22 @@ class Message:
         return f"To vote, run a paper's command on {machine}. In place of like: dislike or save."
 
     def entries(self) -> list[tuple[str, Entry]]:
-        """Each paper's id and entry, in the order of their sections."""
-        return [
-            (self.papers[place].paper.id, self._entry(self.papers[place], line(heading, 80)))
-            for heading, places in wording.sections(self.papers).items()
-            for place in places
-        ]
+        """Each paper's id and entry, numbered in the order of their sections."""
+        entries = []
+        for number, (heading, place) in enumerate(wording.in_order(self.papers), 1):
+            pick = self.papers[place]
+            entry = replace(self._entry(pick), number=number, section=line(heading, 80))
+            entries.append((pick.paper.id, entry))
+        return entries
 
-    def _entry(self, recommendation: Recommendation, section: str) -> Entry:
-        entry = replace(recommendation_entry(recommendation), section=section)
+    def _entry(self, recommendation: Recommendation) -> Entry:
+        entry = recommendation_entry(for_message(recommendation, self.is_personal))
         if recommendation.members:  # a group has no taste of its own to vote for
             return entry
         if self.links is None:
             return replace(entry, command=self._command(entry.id))
+        if not self.is_personal:
+            return entry
         paper_id = recommendation.paper.id
         votes = ((name.title(), web_link(self.links.vote(paper_id, name))) for name in _ACTIONS)
         return replace(entry, votes=tuple(vote for vote in votes if vote[1]))

@@ -236,7 +236,7 @@ def _ever_shorter(entry: Entry) -> Iterator[Entry]:
     for link in (entry.link, ""):
         for most in (400, 200, 150, 120, 100, 80, 60, 40, 20):
             title = shorten(entry.title, most)
-            yield Entry(id=entry.id, title=title, link=link)
+            yield Entry(id=entry.id, title=title, link=link, number=entry.number)
     yield Entry(id=entry.id, title=shorten(entry.title, 8), link="")
 
 

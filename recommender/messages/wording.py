@@ -119,7 +119,7 @@ def extra_section(recommendation: Recommendation) -> str:
 
 
 def sections(papers: Sequence[Recommendation]) -> dict[str, list[int]]:
-    """Their places, by interest and then by score. The extra sections come last."""
+    """Group the papers' places by interest, the best first. The extra sections come last."""
     several, found = has_several_interests(papers), dict[str, list[int]]()
     for place, paper in sorted(enumerate(papers), key=lambda entry: entry[1].extra):
         interest = (paper.interest or "Other papers") if several else ""
@@ -127,3 +127,8 @@ def sections(papers: Sequence[Recommendation]) -> dict[str, list[int]]:
     for places in found.values():
         places.sort(key=lambda place: (-len(papers[place].members), -papers[place].score))
     return found
+
+
+def in_order(papers: Sequence[Recommendation]) -> list[tuple[str, int]]:
+    """Each paper's heading and place, in the order in which a message numbers them."""
+    return [(heading, place) for heading, places in sections(papers).items() for place in places]

@@ -31,7 +31,7 @@ def alerts(mails):
     return [mail for mail in mails if "Close to your draft" in mail.subject]
 
 
-def test_a_rival_is_sent_at_once_with_both_passages_and_only_once(lab, draft):
+def test_a_rival_is_sent_at_once_and_only_once_with_nothing_of_the_draft(lab, draft):
     lab.profile(watch={"drafts": [draft]})
     lab.announce(3, "robot"), lab.announce(2)
     assert alerts(lab.run()) == []
@@ -39,9 +39,8 @@ def test_a_rival_is_sent_at_once_with_both_passages_and_only_once(lab, draft):
     close = rival(lab)
     (mail,) = lab.run()
     assert ids_in(mail.text) == ids_of(close)
-    theirs, ours = re.findall("“(.*)”", mail.text)[:2]
-    assert (theirs in IDEA, ours[:30]) == (True, theirs[:30])
-    assert "Close to paper.md" in mail.html
+    assert "Close to your draft" in mail.html
+    assert not re.search(f"{SECRET}|paper.md", mail.text + mail.html)
     draft.write_text(DRAFT.replace("steer", "guide"))
     assert not ids_of(close) & ids_in("".join(mail.text for mail in lab.run(days=1)))
 
@@ -69,8 +68,8 @@ def test_a_draft_reaches_no_shared_channel_store_export_or_repository(lab, draft
     lab.profile("other", channels=channels)
     lab.profile(watch={"drafts": [draft]}, channels=channels | {"mail": lab.mail.url})
     rival(lab, abstract=IDEA.partition(". ")[2] * 2)
-    assert SECRET in alerts(lab.run())[0].text
-    assert not re.search(f"{SECRET}|paper.md", str(lab.chat.posts))
+    assert SECRET not in alerts(lab.run())[0].text
+    assert not re.search(f"{SECRET}|paper.md|draft", str(lab.chat.posts))
     assert SECRET not in transfer.export_json(lab.workspace, lab.reader())
     settings = lab.workspace.settings.model_copy(update={"profiles": lab.profiles})
     write_repository(settings, repository := tmp_path / "repository", force=False)
@@ -85,10 +84,9 @@ def test_a_draft_that_cannot_be_watched_is_told_and_costs_nothing_else(lab, draf
     papers, _ = lab.announce(1), rival(lab)
     (mail,) = lab.run()
     assert ids_in(mail.text) == ids_of(papers)
-    assert "A draft is not being watched" in mail.text
     settings = lab.workspace.settings.model_copy(update={"profiles": lab.profiles})
     shared, gone = (one.summary for one in examine(settings, False) if one.part == "draft")
-    assert ("yours alone" in shared, "gone.tex does not exist" in gone) == (True, True)
+    assert ("recommend similar" in shared, "gone.tex does not exist" in gone) == (True, True)
 
 
 def test_mail_is_preferred_to_a_chat_unless_a_group_gets_it_too(lab, draft):
@@ -97,7 +95,28 @@ def test_mail_is_preferred_to_a_chat_unless_a_group_gets_it_too(lab, draft):
     lab.profile(watch={"drafts": [draft]}, channels=channels | {"mine": lab.mail.url})
     rival(lab)
     (alert,) = alerts(lab.run())
-    assert ("all@example.org" in alert.recipients, "paper.md" in str(lab.chat.posts)) == (
-        False,
-        False,
-    )
+    assert "all@example.org" not in alert.recipients and "draft" not in str(lab.chat.posts)
+
+
+@pytest.mark.parametrize("send", ["digests", "digests, alerts"])
+def test_a_lone_chat_hears_nothing_of_a_draft_and_misses_no_paper(lab, draft, send):
+    channels = {"chat": {"url": lab.chat.slack_url, "send": send}}
+    lab.profile(watch={"drafts": [draft]}, channels=channels, about="gliders with whiskers")
+    close = rival(lab)
+    lab.run()
+    assert ids_in(" ".join(lab.chat.texts)) == ids_of(close)
+    assert not re.search(f"{SECRET}|paper.md|draft", str(lab.chat.posts))
+
+
+def test_an_alert_that_waits_for_a_channel_which_is_now_shared_does_not_go(lab, draft):
+    """Release 1.1 left such alerts for a lone chat."""
+    chat, watch = {"url": lab.chat.slack_url}, {"drafts": [draft]}
+    lab.profile(watch=watch, channels={"chat": chat | {"shared": False}})
+    rival(lab)
+    lab.chat.status = 500
+    lab.run()
+    lab.chat.status = 200
+    lab.profile(watch=watch, channels={"chat": chat})
+    lab.run(minutes=5)
+    assert not re.search(f"{SECRET}|paper.md|draft", str(lab.chat.posts))
+    assert lab.health().readers[0].channels[0].ok

@@ -33,6 +33,7 @@ def mail():
 def deliver(chat):
     def send(url, message):
         destination = Destination(url, Settings(**chat.settings))
+        destination.is_personal = True
         parts = destination.parts(message)
         for part in parts:
             destination.send(part)

@@ -261,13 +261,12 @@ def test_a_reader_can_have_a_link_mailed_to_their_own_address(web, clock, monkey
         assert "Mail me a link" in web.visitor(None).get("/settings").text
         pages = {ask(who) for who in ("One@example.org ", "one", "two", "x@example.org", "three")}
         assert len(pages) == 1
-        recipients = [mail.recipients for mail in smtp.messages]
-        assert recipients == [["one@example.org"], ["three@example.org"]]
+        assert [mail.recipients for mail in smtp.messages] == [["one@example.org"]]
         link = re.search(r"http\S+", smtp.messages[0].text)[0]
         assert link in smtp.messages[0].html
         assert "Signed in as one" in web.visitor(None).get(link).text
         for _ in range(10):
             clock.advance(minutes=6)
             ask("one")
-        assert len(smtp.messages) == 1 + 5
+        assert len(smtp.messages) == 5
     assert not opens(web, "sign-in", link)

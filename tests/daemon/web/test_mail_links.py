@@ -34,6 +34,14 @@ def smtp():
         yield server
 
 
+@pytest.fixture
+def member(web, smtp, monkeypatch):
+    """Gives `one` an `email`, and returns that profile's text."""
+    monkeypatch.setenv("RECOMMEND_SMTP_URL", smtp.url)
+    web.add("one", text := f"{ABOUT}email: one@example.org\n")
+    return text
+
+
 def mailed(web, smtp, to="one@example.org", options=""):
     web.add("one", ABOUT + f"channels: {{mail: {{url: '{smtp.url_for(to)}'{options}}}}}\n")
 
@@ -152,22 +160,29 @@ def test_a_mail_without_a_pause_link_says_how_to_stop_it(lab, smtp, how):
 
 def test_a_chat_gets_no_pause_link(web):
     with ChatServer() as chat:
-        web.add("one", ABOUT + f"channels: {{chat: '{chat.json_url}'}}\n")
+        web.add("one", ABOUT + f"channels: {{chat: {{url: '{chat.json_url}', shared: false}}}}\n")
         Runner(web.workspace, web.profile_set).run(send_now=True)
     assert "/v?t=" in chat.texts[0] and "/stop" not in "".join(chat.texts)
 
 
-def test_a_link_goes_to_the_typed_address_and_lands_where_the_reader_was_going(
-    web, smtp, open_page
-):
-    mailed(web, smtp, "a@example.org,b@example.org")
+def test_only_a_persons_email_gets_a_sign_in_link(web, smtp, member):
+    url = f"{smtp.url_for('list@example.org')}&cc=colleague@example.org"
+    web.add("one", f"{member}channels: {{mail: '{url}', own: '{smtp.url}'}}\n")
+    web.add("lab", "members: [one]\nemail: lab@example.org\n")
+    for who in ("colleague", "list", "reader", "lab"):
+        ask(web, f"{who}@example.org")
+    ask(web, "lab")
+    assert smtp.messages == []
+
+
+def test_a_mailed_link_lands_where_the_reader_was_going(web, smtp, member, open_page):
     page = open_page(f"{web.url}/search?q=conformal+sets", **PHONE)
-    page.get_by_label("Your e-mail address").fill("B@example.org")
+    page.get_by_label("Your e-mail address").fill("One@example.org")
     press(page, "Mail me a link")
     expect(page.get_by_role("heading")).to_have_text("Look in your mail")
-    ask(web, "one")  # a name that stands for several addresses
+    ask(web, "one")
     (mail,) = smtp.messages
-    assert mail.recipients == ["b@example.org"] and "/stop" not in mail.text
+    assert mail.recipients == ["one@example.org"]
     page.goto(link_in(mail, "/sign-in"))
     assert page.url == f"{web.url}/search?q=conformal+sets"
     expect(page.get_by_text("Signed in as one")).to_be_visible()
@@ -179,8 +194,7 @@ def test_signing_in_leads_to_our_own_pages_only(web):
         assert reply.headers["Location"] == "/"
 
 
-def test_a_failed_or_revoked_link_does_not_count_against_the_next(web, smtp):
-    mailed(web, smtp)
+def test_a_failed_or_revoked_link_does_not_count_against_the_next(web, smtp, member):
     smtp.refusal = "451 Try later"
     ask(web, "one@example.org")
     smtp.refusal = ""
@@ -223,9 +237,8 @@ def test_the_feed_goes_on_while_mail_is_paused(web):
     assert web.visitor(None).get(address).text.count("<entry>") > 3
 
 
-def test_an_invitation_has_a_button_and_says_who_invites(web, smtp, open_page):
-    mailed(web, smtp)
-    to = destination(web.reader().profile, "mail", web.workspace.settings)
+def test_an_invitation_has_a_button_and_says_who_invites(web, smtp, member, open_page):
+    to = destination(web.reader().profile, "email", web.workspace.settings)
     send_invitation(web.workspace, web.reader(), to, "The <b> lab")
     (mail,) = smtp.messages
     assert mail.subject.endswith("Your invitation from The <b> lab") and link_in(mail, "/stop")

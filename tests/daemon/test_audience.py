@@ -1,0 +1,57 @@
+"""Who may see what: personal and shared channels."""
+
+import re
+
+import pytest
+
+from tests.support.lab import LIKES, ids_in, ids_of
+from tests.support.shelf import write_profile
+
+PERSONAL = re.compile("/v\\?t=|/stop\\?t=|/rate\\?t=|" + "|".join(like["title"] for like in LIKES))
+
+
+def everything(lab):
+    """All that has arrived, by mail and by chat."""
+    mails = (f"{mail.message.items()} {mail.text} {mail.html}" for mail in lab.mail.messages)
+    return " ".join([*mails, *(post.raw.decode() for post in lab.chat.posts)])
+
+
+@pytest.mark.parametrize(
+    ("kind", "marked", "is_personal"),
+    [
+        ("mail", {}, True),
+        ("mail", {"shared": True}, False),
+        ("several", {}, False),
+        ("several", {"shared": False}, True),
+        ("copy", {}, False),
+        ("chat", {}, False),
+        ("chat", {"shared": False}, True),
+        ("default", {}, False),
+    ],
+)
+def test_only_a_personal_channel_gets_likes_and_links_that_act(lab, kind, marked, is_personal):
+    lab.restart(public_url="https://papers.example.org")
+    url = {
+        "chat": lab.chat.slack_url,
+        "several": lab.mail.url_for("a@example.org,b@example.org"),
+        "copy": f"{lab.mail.url}&cc=b@example.org",
+    }.get(kind, lab.mail.url)
+    channels = {"one": {"url": url} | marked}
+    if kind == "default":
+        write_profile(lab.profiles / "_defaults.yaml", channels=channels)
+    lab.profile(channels=None if kind == "default" else channels)
+    papers = lab.announce(2)
+    lab.run()
+    text = everything(lab)
+    assert ids_in(text) == ids_of(papers)
+    assert ("/v?t=" in text, "Because you liked" in text) == (is_personal, is_personal)
+    assert is_personal or (not PERSONAL.search(text) and "In common: " in text)
+
+
+def test_a_groups_mail_to_one_address_cannot_stop_it(lab):
+    lab.restart(public_url="https://papers.example.org")
+    lab.profile(channels=None)
+    lab.profile("lab", members=["me"], liked=None)
+    lab.announce(2)
+    (mail,) = lab.run()
+    assert ids_in(mail.text) and not PERSONAL.search(everything(lab))
