@@ -1,6 +1,5 @@
 """`${NAME}` in a profile: where its value comes from, and keeping it out of what is printed."""
 
-import codecs
 import io
 import logging
 import os
@@ -59,7 +58,6 @@ def store_secret(name: str, value: str, settings: Settings) -> Path:
         raise UsageError(f"{file} already sets {name}. Choose another name, or edit that line.")
     try:
         file.parent.mkdir(parents=True, exist_ok=True)
-        # Written whole, since a line appended to a UTF-16 file would spoil it.
         with replacing(file.resolve(), private=True) as partial:
             partial.write_text(f"{text.rstrip()}\n{line}\n".lstrip(), encoding="utf-8")
     except OSError as error:
@@ -105,12 +103,9 @@ def _candidates(name: str, settings: Settings) -> Iterator[str]:
 
 
 def _read(file: Path) -> str:
-    """A guessed encoding could change a password, so this is Unicode or else Windows-1252."""
+    """Only as UTF-8, since a guessed encoding could change a password."""
     try:
-        data = file.read_bytes()
-        if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-            data = data.decode("utf-16").encode()
-        return "\n".join(map(_decoded, data.splitlines())).replace("\ufeff", "").rstrip("\0\x1a")
+        return file.read_text(encoding="utf-8-sig")
     except (FileNotFoundError, NotADirectoryError):
         return ""
     except OSError as error:
@@ -118,22 +113,12 @@ def _read(file: Path) -> str:
             f"{file} cannot be read: {error.strerror}. Let this user read it."
         ) from None
     except UnicodeError:
-        raise UsageError(f"{file} is not readable as text. Save it as UTF-8.") from None
-
-
-def _decoded(line: bytes) -> str:
-    try:
-        return line.decode()
-    except UnicodeError:
-        # So long a run is no Western word, and only a comment may be misread.
-        if re.search(rb"[\x80-\xff]{4}", re.split(rb"(?:^|\s)#", line)[0]):
-            raise
-        return line.decode("cp1252", "replace")
+        raise UsageError(f"{file} is not text in UTF-8. Save it as UTF-8.") from None
 
 
 def _lines(file: Path) -> Iterator[tuple[int, str]]:
     for number, line in enumerate(_read(file).split("\n"), 1):
-        line = line.replace("\u200b", "").strip()
+        line = re.sub("[\u200b\ufeff]", "", line).strip()
         if line and not line.startswith("#"):
             yield number, line
 

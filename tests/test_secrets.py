@@ -62,19 +62,20 @@ def test_a_value_is_taken_literally(settings, file, line, value):
     assert expand("${S}", settings) == value
 
 
-@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])
-def test_a_file_saved_on_windows_is_read_and_can_be_added_to(settings, file, encoding):
-    file.write_bytes("S=größe\r\nT=two".encode(encoding))
+def test_a_file_saved_on_windows_is_read_and_can_be_added_to(settings, file):
+    file.write_bytes("S=größe\r\nT=two".encode("utf-8-sig"))
     store_secret("U", "three", settings)
     assert expand("${S} ${T} ${U}", settings) == "größe two three"
 
 
-def test_a_password_in_an_unknown_encoding_is_refused_and_a_comment_is_not(settings, file):
-    file.write_bytes("# 邮箱密码\nS=plain".encode("gb18030"))
-    assert lookup("S", settings) == "plain"
-    file.write_bytes("S=邮箱密码".encode("gb18030"))
-    with pytest.raises(UsageError, match="Save it as UTF-8"):
+@pytest.mark.parametrize("encoding", ["utf-16", "cp1252", "gb18030"])
+def test_a_password_in_another_encoding_is_refused_and_left_as_it_is(settings, file, encoding):
+    file.write_bytes(written := "S=größe".encode(encoding))
+    with pytest.raises(UsageError, match=r"secrets\.env.*Save it as UTF-8"):
         lookup("S", settings)
+    with pytest.raises(UsageError, match="Save it as UTF-8"):
+        store_secret("T", "two", settings)
+    assert file.read_bytes() == written
 
 
 def test_text_without_a_reference_needs_no_secrets(settings, file):

@@ -15,14 +15,11 @@ from recommender.formats.reading import Reading
 from recommender.names import split_authors
 from recommender.paper import SNIPPET
 from recommender.text import fold, tidy
+from recommender.worker import Worker, WorkerDied
 
 MARK = re.compile(rb"(?:\xef\xbb\xbf)?\s*%PDF-")
-_FAULTS = {
-    "password": "is encrypted. Save a copy without its password.",
-    "damaged": "is a damaged or half-written PDF. Download or make it again.",
-    "stopped": f"is a PDF that cannot be read within the limit of {limits.PDF_SECONDS} seconds. "
-    "Print it to a new PDF, or give its arXiv id or DOI.",
-}
+_WORKER = Worker()
+"""One serves every file, since starting it takes longer than reading ten."""
 _SCAN = "has no text, as a scan has none. Run OCR on it, or give its arXiv id or DOI."
 # TeX's older fonts print an accent and then its letter, and have ligatures among the controls.
 _ACCENTS = dict(
@@ -47,7 +44,7 @@ _WORDS = 50
 
 def read(data: bytes, name: str) -> Reading:
     """The one paper that the file is. Its abstract may follow a title page."""
-    pages, metadata, _ = _content(data, name, 2)
+    pages, metadata = _content(data, name, 2)
     first, second = (*pages, [], [])[:2]
     blocks = _blocks(_before_references(first))
     names = _own_names(first, second, metadata, PurePath(name).stem)
@@ -173,9 +170,15 @@ def _largest(blocks: list[list[Line]]) -> str:
 def _content(data: bytes, name: str, pages: int) -> PdfContent:
     if len(data) > limits.FILE_BYTES:
         raise limits.too_large(name)
-    content = extract(data, pages, limits.ENTRY_CHARACTERS, limits.PDF_SECONDS)
-    if content.fault:
-        raise PdfError(f"{name} {_FAULTS[content.fault]}")
+    try:
+        content: PdfContent = _WORKER.call(
+            extract, data, name, pages, limits.ENTRY_CHARACTERS, seconds=limits.PDF_SECONDS
+        )
+    except (TimeoutError, WorkerDied):
+        raise PdfError(
+            f"{name} is a PDF that cannot be read within the limit of {limits.PDF_SECONDS} "
+            "seconds. Print it to a new PDF, or give its arXiv id or DOI."
+        ) from None
     return content._replace(pages=list(map(_without_line_numbers, content.pages)))
 
 

@@ -1,19 +1,15 @@
-"""The lines of a PDF, as PDFium reads them in a child process.
+"""The lines of a PDF, as PDFium reads them.
 
-PDFium cannot be interrupted, nor shared between threads, and a bad file can crash it. The child
-runs this file alone, so it imports nothing else of the project.
+PDFium cannot be interrupted, nor shared between threads, and a bad file can crash it. So `extract`
+is for a child process.
 """
 
-import atexit
-import json
 import math
 import re
-import subprocess
-import sys
-import threading
 from contextlib import closing, suppress
-from functools import cache
 from typing import Any, NamedTuple
+
+from recommender.errors import PdfError
 
 
 class Line(NamedTuple):
@@ -27,51 +23,10 @@ class Line(NamedTuple):
 class PdfContent(NamedTuple):
     pages: list[list[Line]]
     metadata: dict[str, str]
-    fault: str
-    """`password`, `damaged` or `stopped`, if it could not be read."""
 
 
-_turn = threading.Lock()
-
-
-def extract(data: bytes, pages: int, characters: int, seconds: float) -> PdfContent:
-    """The first `pages`, up to the one that passes `characters`."""
-    with _turn:
-        if _child().poll() is not None:
-            _stop()
-        child, reply = _child(), b""
-        assert child.stdin and child.stdout
-        timer = threading.Timer(seconds, child.kill)
-        timer.start()
-        try:
-            with suppress(OSError):
-                child.stdin.writelines([b"%d %d %d\n" % (len(data), pages, characters), data])
-                child.stdin.flush()
-                reply = child.stdout.readline()
-        finally:
-            timer.cancel()
-            if not reply.endswith(b"\n"):
-                _stop()
-    found, metadata, fault = json.loads(reply) if reply.endswith(b"\n") else ([], {}, "stopped")
-    return PdfContent([[Line(*line) for line in page] for page in found], metadata, fault)
-
-
-@cache
-def _child() -> "subprocess.Popen[bytes]":
-    """One serves every file, since starting it takes longer than reading ten."""
-    atexit.register(_stop)
-    pipe, command = subprocess.PIPE, [sys.executable, "-P", __file__]
-    return subprocess.Popen(command, stdin=pipe, stdout=pipe, stderr=subprocess.DEVNULL)
-
-
-def _stop() -> None:
-    with suppress(OSError), _child() as child:
-        child.kill()
-    _child.cache_clear()
-    atexit.unregister(_stop)
-
-
-def _content(data: bytes, most_pages: int, characters: int) -> PdfContent:
+def extract(data: bytes, name: str, most_pages: int, characters: int) -> PdfContent:
+    """The first pages, up to the one that passes `characters`."""
     import pypdfium2 as pdfium
 
     pages: list[list[Line]] = []
@@ -86,10 +41,12 @@ def _content(data: bytes, most_pages: int, characters: int) -> PdfContent:
             for key in keys:
                 with suppress(UnicodeError):
                     metadata[key] = document.get_metadata_value(key)[:5000]
-            return PdfContent(pages, metadata, "")
+            return PdfContent(pages, metadata)
     except pdfium.PdfiumError as error:
-        is_locked = error.err_code in (pdfium.raw.FPDF_ERR_PASSWORD, pdfium.raw.FPDF_ERR_SECURITY)
-        return PdfContent([], {}, "password" if is_locked else "damaged")
+        if error.err_code in (pdfium.raw.FPDF_ERR_PASSWORD, pdfium.raw.FPDF_ERR_SECURITY):
+            raise PdfError(f"{name} is encrypted. Save a copy without its password.") from None
+        problem = "is a damaged or half-written PDF. Download or make it again."
+        raise PdfError(f"{name} {problem}") from None
 
 
 def _lines(page: Any, characters: int, rotation: int) -> list[Line]:
@@ -121,9 +78,3 @@ def _origin(page: Any, index: int) -> tuple[float, float]:
     x, y = c_double(), c_double()
     raw.FPDFText_GetCharOrigin(page, index, x, y)
     return x.value, y.value
-
-
-if __name__ == "__main__":
-    while request := sys.stdin.buffer.readline():
-        length, *limits = map(int, request.split())
-        print(json.dumps(_content(sys.stdin.buffer.read(length), *limits)), flush=True)

@@ -10,6 +10,7 @@ import pytest
 
 from daemon.process import embedder
 from daemon.process.embedder import ChildEncoder
+from recommender import worker
 from recommender.errors import ModelError
 from recommender.ranking import offload
 from recommender.settings import load_settings
@@ -74,7 +75,7 @@ def test_threads_each_get_their_own_vectors_from_one_child(encoder):
 
 def test_an_idle_child_ends_and_another_comes_when_needed(encoder, monkeypatch):
     first = child_of(encoder)
-    monkeypatch.setattr(embedder, "IDLE", 0.05)
+    monkeypatch.setattr(worker, "IDLE", 0.05)
     encoder.encode(["a"])
     wait_until(lambda: not first.is_running())
     assert encoder.encode(["abc"])[0, 0] == 3
