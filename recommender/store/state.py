@@ -23,6 +23,7 @@ from recommender.store.tables import PaperRow
 
 DELIVERIES, REST = "deliveries.jsonl", "store.jsonl"
 """The first is small, so that it is written within moments of a message's arrival."""
+IN_DELIVERIES = ("delivery", "copy")
 END = {"end": True}  # a file that was cut off must not pass for a shorter history
 REBUILT = ("vector", "terms", "summary", "background", "last_good")
 TABLES = [table for table in PaperRow.metadata.sorted_tables if table.name not in REBUILT]
@@ -64,7 +65,7 @@ def save(folder: Path, copy: Path, *, only_deliveries: bool = False) -> None:
 def _entries(db: sqlite3.Connection, file: str) -> Iterator[object]:
     yield {"format": migrations.revisions()[-1]}
     for table in TABLES:
-        if (table.name == "delivery") == (file == DELIVERIES) and table.name != "paper_index":
+        if (table.name in IN_DELIVERIES) == (file == DELIVERIES) and table.name != "paper_index":
             columns, order = table.columns.keys(), table.primary_key.columns.keys()
             yield {"table": table.name, "columns": columns}
             query = f"{_select(table.name, columns)} ORDER BY {_names(order)}"
@@ -105,6 +106,7 @@ def _staged(folder: Path) -> sqlite3.Connection | None:
     db.execute("DELETE FROM delivery WHERE message NOT IN (SELECT id FROM message)")
     with engine.begin() as connection:
         migrations.upgrade(connection)
+        db.execute("DELETE FROM copy WHERE reader NOT IN (SELECT id FROM reader)")
         with Session(connection) as session:
             papers = {
                 row.key: Paper(

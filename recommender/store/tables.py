@@ -361,6 +361,25 @@ class DeliveryRow(SQLModel, table=True):
     done_at: dt.datetime | None = moment(default=None, index=True)
 
 
+class CopyRow(SQLModel, table=True):
+    """A mail or a Slack thread as it was sent, for the votes that answer it."""
+
+    __tablename__ = "copy"
+
+    name: str = Field(primary_key=True)
+    """For a mail, a hash of its token: so the store knows the token, and cannot give it away."""
+    reader: int = part_of("reader.id", index=True)
+    channel: str
+    sent_at: dt.datetime = moment()
+    papers: dict[str, int] = json(dict)
+    """Each paper's key, by its number in the mail or its message's `ts` in the thread."""
+    recipient: str = ""
+    reply_to: list[str] = json(list)
+    """Hashes of the mail's recipient, and of the addresses at which an answer may be aimed."""
+    thread: str = ""
+    """Slack's channel ID and the first message's `ts`, with a space between."""
+
+
 class ChannelRow(SQLModel, table=True):
     """How a reader's channel fares. Its URL is never stored."""
 
@@ -373,6 +392,8 @@ class ChannelRow(SQLModel, table=True):
     failures: int = 0
     failing_since: dt.datetime | None = moment(default=None)
     retry_at: dt.datetime | None = moment(default=None)
+    position: dict[str, Any] = json(dict)
+    """For a mailbox or Slack's reactions: how far they were read, and which votes have acted."""
 
 
 class ProgressRow(SQLModel, table=True):

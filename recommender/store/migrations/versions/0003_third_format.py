@@ -8,6 +8,20 @@ down_revision = "0002"
 
 
 def upgrade() -> None:
+    op.add_column("channel", sa.Column("position", sa.JSON(), nullable=False, server_default="{}"))
+    op.create_table(
+        "copy",
+        sa.Column("name", sa.String(), nullable=False),
+        sa.Column("reader", sa.Integer(), nullable=False, index=True),
+        sa.Column("channel", sa.String(), nullable=False),
+        sa.Column("sent_at", sa.DateTime(), nullable=False),
+        sa.Column("papers", sa.JSON(), nullable=False),
+        sa.Column("recipient", sa.String(), nullable=False),
+        sa.Column("reply_to", sa.JSON(), nullable=False),
+        sa.Column("thread", sa.String(), nullable=False),
+        sa.ForeignKeyConstraint(["reader"], ["reader.id"], ondelete="CASCADE"),
+        sa.PrimaryKeyConstraint("name"),
+    )
     _add_actions()
     op.add_column("paper", sa.Column("references", sa.JSON(), nullable=False, server_default="[]"))
 
