@@ -1,19 +1,28 @@
 """A subject of bioRxiv or medRxiv, through the API that they share, or else Crossref."""
 
+from collections import Counter
 from collections.abc import Iterator
 from datetime import UTC, date, datetime, timedelta
 from functools import partial
+
+from pydantic import Field
 
 from recommender.errors import SourceError
 from recommender.formats.replies import biorxiv
 from recommender.paper import Paper
 from recommender.sources import crossref
+from recommender.sources.dates import (
+    DAY,
+    OVERLAP,
+    SWEEP,
+    DatedPosition,
+    DateRange,
+    as_listed,
+    date_ranges,
+)
 from recommender.sources.http import Http, RateLimit
-from recommender.sources.source import Batch, DatedPosition, DateRange, Stored, date_ranges, losses
+from recommender.sources.source import Batch, Stored, losses
 from recommender.text import fold
-
-_OVERLAP = timedelta(days=2)
-
 
 _PREPRINTS = "prefix:10.64898,type:posted-content"  # the owner of both servers' DOIs, old and new
 
@@ -23,6 +32,8 @@ class PreprintPosition(DatedPosition):
     """The end of a range that was interrupted."""
     cursor: int = 0
     """How many of that range's records are stored."""
+    counts: dict[date, int] = Field(default_factory=dict)
+    """How many records were read of each recent day."""
 
 
 class PreprintSubject:
@@ -36,62 +47,91 @@ class PreprintSubject:
         self.label = f"{server} {self._subject}"
 
     def fetch(self, http: Http, stored: Stored, now: datetime) -> Iterator[Batch]:
-        position = PreprintPosition.model_validate(stored)
-        if position.first is None:
-            position.first = next(date_ranges(None, now, _OVERLAP)).first
+        position, today = PreprintPosition.model_validate(stored), now.astimezone(UTC).date()
+        sweep = position.start(today)
         try:
-            for batch in self._from_api(http, position, now):
-                position = PreprintPosition.model_validate(batch.position)
-                yield batch
+            if position.last and position.first <= position.last <= today:
+                resume = max(position.first, position.last - OVERLAP)
+                interrupted = DateRange(position.first, position.last, resume)
+                yield from self._catch_up(http, position, interrupted, today, position.cursor)
+            for days in date_ranges(position.first, today):
+                yield from self._catch_up(http, position, days, today)
+            for days in sweep:
+                yield from self._sweep(http, position, days.first, days.last, today)
+            oldest, position.swept = position.first - SWEEP, today
+            position.counts = {day: n for day, n in position.counts.items() if n and day >= oldest}
+            yield Batch([], position)
         except SourceError as error:
             try:
-                yield from self._from_crossref(http, position, now)
+                yield from self._from_crossref(http, position, today)
             except SourceError:
                 raise error from None
             note = f"{self.label}: the papers came through Crossref, since {error}"
             yield Batch([], position, warnings=[note])
 
-    def _from_api(self, http: Http, position: PreprintPosition, now: datetime) -> Iterator[Batch]:
-        first = position.first
-        if first and position.last and position.last <= now.astimezone(UTC).date():
-            days = DateRange(first, position.last, max(first, position.last - _OVERLAP))
-            yield from self._read(http, days, position.cursor)
-            first = days.resume
-        for days in date_ranges(first, now, _OVERLAP):
-            yield from self._read(http, days, 0)
+    def _catch_up(
+        self, http: Http, position: PreprintPosition, days: DateRange, today: date, cursor: int = 0
+    ) -> Iterator[Batch]:
+        if not cursor:
+            position.counts = {
+                day: n for day, n in position.counts.items() if not days.first <= day <= days.last
+            }
+        for page in self._pages(http, days.first, days.last, cursor):
+            cursor += page.size
+            read = Counter(paper.date for paper in page.reading.papers if paper.date)
+            position.counts = dict(read + Counter(position.counts))
+            position.last, position.cursor = days.last, cursor
+            yield self._batch(page, position, today)
+        position.first, position.last, position.cursor = days.resume, None, 0
+        yield Batch([], position)
 
-    def _read(self, http: Http, days: DateRange, cursor: int) -> Iterator[Batch]:
-        url = f"{http.settings.biorxiv_url}/details/{self._server}/{days.first}/{days.last}"
+    def _sweep(
+        self, http: Http, position: PreprintPosition, first: date, last: date, today: date
+    ) -> Iterator[Batch]:
+        """Pages are small and slow, so only the days that have gained a record are read again."""
+        known = sum(count for day, count in position.counts.items() if first <= day <= last)
+        if not next(self._pages(http, first, last, known)).size:
+            return
+        if first < last:
+            middle = first + (last - first) // 2
+            yield from self._sweep(http, position, first, middle, today)
+            yield from self._sweep(http, position, middle + DAY, last, today)
+            return
+        pages = list(self._pages(http, first, last, 0))
+        yield from (self._batch(page, position, today) for page in pages)
+        position.counts[first] = sum(page.size for page in pages)
+
+    def _pages(self, http: Http, first: date, last: date, cursor: int) -> Iterator[biorxiv.Page]:
+        url = f"{http.settings.biorxiv_url}/details/{self._server}/{first}/{last}"
         params = {} if self._subject == "all" else {"category": self._subject.replace(" ", "_")}
         previous = None
         while True:
             page = http.get(f"{url}/{cursor}", RateLimit.BIORXIV, params).read_json(biorxiv.page)
-            # The size of a page has changed over the years, and `total` can overstate.
-            size = len(page.reading.papers) + len(page.reading.skipped)
-            if size and page.reading == previous:
+            if page.size and page.reading == previous:
                 raise SourceError(
                     f"{RateLimit.BIORXIV} sends the same page again. Try again later."
                 )
-            cursor, previous = cursor + size, page.reading
-            is_last = not size or bool(page.total and cursor >= page.total)
-            papers = [paper for paper in page.reading.papers if self._wants(paper)]
-            old = page.revisions | {paper for paper in papers if paper.withdrawn}
-            yield Batch(
-                [paper for paper in papers if paper not in old],
-                PreprintPosition(first=days.resume)
-                if is_last
-                else PreprintPosition(first=days.first, last=days.last, cursor=cursor),
-                losses(self.label, page.reading),
-                updates=[paper for paper in papers if paper in old],
-            )
-            if is_last:
+            yield page
+            # The size of a page has changed over the years, and `total` can overstate.
+            cursor, previous = cursor + page.size, page.reading
+            if not page.size or (page.total and cursor >= page.total):
                 return
 
+    def _batch(self, page: biorxiv.Page, position: PreprintPosition, today: date) -> Batch:
+        papers = [paper for paper in page.reading.papers if self._wants(paper)]
+        old = page.revisions | {paper for paper in papers if paper.withdrawn}
+        return Batch(
+            as_listed((paper for paper in papers if paper not in old), position.swept, today),
+            position,
+            losses(self.label, page.reading),
+            updates=[paper for paper in papers if paper in old],
+        )
+
     def _from_crossref(
-        self, http: Http, position: PreprintPosition, now: datetime
+        self, http: Http, position: PreprintPosition, today: date
     ) -> Iterator[Batch]:
         """The position stays, so the API later makes up for whatever Crossref lacks."""
-        for days in date_ranges(position.first, now, _OVERLAP):
+        for days in date_ranges(position.first, today):
             filters = f"{_PREPRINTS},from-posted-date:{days.first},until-posted-date:{days.last}"
             papers = [
                 paper

@@ -248,7 +248,7 @@ _LONGEST_SLEEP = timedelta(seconds=30)
 _AFTER_THROTTLE = timedelta(minutes=1)  # where the service names no time
 _AFTER_ARXIV_THROTTLE = timedelta(minutes=12)  # it names none, and only silence ends it
 _DAEMON_WAITS, _PERSON_WAITS = 120, 20  # seconds for one request
-_SHARED_PAGES = 8
+_SHARED_PAGES = 12  # a week's harvest of arXiv's largest archive
 
 
 class Http:

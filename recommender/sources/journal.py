@@ -3,21 +3,17 @@
 from collections.abc import Iterator
 from datetime import UTC, datetime, timedelta
 
-from pydantic import Field
-
 from recommender.errors import SourceError
 from recommender.formats.reading import Reading
 from recommender.sources import crossref
+from recommender.sources.dates import FIRST_RUN, ListedPosition, as_listed, date_ranges
 from recommender.sources.http import BadReply, Http, RateLimit
 from recommender.sources.lookup import AbstractRetries, with_abstracts
-from recommender.sources.source import Batch, DatedPosition, DateRange, Stored, date_ranges, losses
-
-_OVERLAP = timedelta(days=3)
+from recommender.sources.source import Batch, Stored, losses
 
 
-class JournalPosition(DatedPosition, AbstractRetries):
-    seen: list[str] = Field(default_factory=list)
-    """The works that were listed, among the days that are asked for again."""
+class JournalPosition(ListedPosition, AbstractRetries):
+    """The works that were listed, and those of them that still lack an abstract."""
 
 
 class Journal:
@@ -32,11 +28,15 @@ class Journal:
 
     def fetch(self, http: Http, stored: Stored, now: datetime) -> Iterator[Batch]:
         position, today = JournalPosition.model_validate(stored), now.astimezone(UTC).date()
-        seen, issns = set(position.seen), crossref.issns_of(http, self._issn)
-        for days in date_ranges(position.first, now, _OVERLAP):
+        sweep, issns = position.start(today), crossref.issns_of(http, self._issn)
+        for days in (*date_ranges(position.first, today), *sweep):
+            filters = f"from-created-date:{days.first},until-created-date:{days.last}"
+            if days in sweep and position.swept and position.swept < today:
+                # The day of entry. By itself it would also select old works that were edited.
+                filters += f",from-index-date:{position.swept - FIRST_RUN}"
             listing, failure = Reading(), None
             try:
-                for page in self._pages(http, issns, days):
+                for page in self._pages(http, issns, filters):
                     listing.papers += page.papers
                     listing.skipped += page.skipped
             except SourceError as error:
@@ -44,23 +44,24 @@ class Journal:
             if failure and not listing.papers:
                 raise failure
             papers = {paper.id: paper for paper in listing.papers}
-            unseen = [paper for name, paper in papers.items() if name not in seen]
-            filled = with_abstracts(unseen, http, skip=[RateLimit.CROSSREF])
-            position.first = days.first if failure else days.resume
-            position.seen = sorted(papers.keys() - {unseen[index].id for index in filled.pending})
+            unlisted = position.unlisted(papers)
+            filled = with_abstracts([papers[name] for name in unlisted], http, [RateLimit.CROSSREF])
+            position.first = position.first if failure else max(position.first, days.resume)
+            done = (name for index, name in enumerate(unlisted) if index not in filled.pending)
+            position.note_listed(done, days)
             position.note_unfilled(filled.papers, today)
             yield Batch(
-                filled.papers,
-                position.model_copy(deep=True),
+                as_listed(filled.papers, position.swept, today),
+                position,
                 losses(self.label, listing),
                 filled.warnings(self.label),
             )
             if failure:
                 raise failure
+        position.swept = today
         yield Batch([], position, updates=position.retry(http, today))
 
-    def _pages(self, http: Http, issns: list[str], days: DateRange) -> Iterator[Reading]:
-        filters = f"from-created-date:{days.first},until-created-date:{days.last}"
+    def _pages(self, http: Http, issns: list[str], filters: str) -> Iterator[Reading]:
         is_known = False
         for issn in issns:
             has_begun = False

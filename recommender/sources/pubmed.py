@@ -2,24 +2,21 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from datetime import date, datetime, timedelta
+from datetime import UTC, date, datetime, timedelta
 from typing import Any
-
-from pydantic import Field
 
 from recommender.errors import SourceError
 from recommender.formats.reading import Reading
 from recommender.formats.replies import catalogues, pubmed
 from recommender.paper import short_hash
+from recommender.sources.dates import ListedPosition, as_listed, date_ranges
 from recommender.sources.http import Http, RateLimit, Reply
 from recommender.sources.source import (
     Answers,
     Batch,
-    DatedPosition,
     Stored,
     api_key,
     broke_off,
-    date_ranges,
     losses,
     matched_answers,
 )
@@ -27,12 +24,6 @@ from recommender.sources.source import (
 REACHABLE = 9999  # PubMed pages no further through one search
 _IDS_AT_ONCE = 1000
 _ARTICLES_AT_ONCE = 200
-_OVERLAP = timedelta(days=7)  # a record matches subject headings only once it is indexed
-
-
-class PubmedPosition(DatedPosition):
-    seen: list[str] = Field(default_factory=list)
-    """The articles that were fetched, among the days that are asked for again."""
 
 
 @dataclass(slots=True)
@@ -53,20 +44,24 @@ class PubmedQuery:
         self.label = f"PubMed {self._query if len(self._query) <= 60 else self._query[:59] + '…'}"
 
     def fetch(self, http: Http, stored: Stored, now: datetime) -> Iterator[Batch]:
-        position = PubmedPosition.model_validate(stored)
-        seen = set(position.seen)
-        for days in date_ranges(position.first, now, _OVERLAP):
+        position, today = ListedPosition.model_validate(stored), now.astimezone(UTC).date()
+        # A record matches subject headings only once it is indexed, and a search costs little.
+        sweep = position.start(today, always_sweep=True)
+        for days in (*date_ranges(position.first, today), *sweep):
             hits = self._search(http, days.first, days.last)
-            unseen = [name for name in dict.fromkeys(hits.ids) if name not in seen]
-            for start in range(0, len(unseen), _ARTICLES_AT_ONCE):
-                reading = _articles(http, unseen[start : start + _ARTICLES_AT_ONCE])
-                seen.update(paper.id for paper in reading.papers)
-                position = PubmedPosition(first=days.first, seen=sorted(seen))
-                yield Batch(reading.papers, position, losses(self.label, reading))
+            unlisted = position.unlisted(hits.ids)
+            for start in range(0, len(unlisted), _ARTICLES_AT_ONCE):
+                reading = _articles(http, unlisted[start : start + _ARTICLES_AT_ONCE])
+                position.note_listed((paper.id for paper in reading.papers), days)
+                papers = as_listed(reading.papers, position.swept, today)
+                yield Batch(papers, position, losses(self.label, reading))
                 if reading.truncated:
                     raise broke_off(RateLimit.PUBMED)
-            position = PubmedPosition(first=days.resume, seen=sorted(seen.intersection(hits.ids)))
-            yield Batch([], position, hits.losses, list(dict.fromkeys(hits.warnings)))
+            position.first = max(position.first, days.resume)
+            if days not in sweep:
+                yield Batch([], position, hits.losses, list(dict.fromkeys(hits.warnings)))
+        position.swept = today
+        yield Batch([], position)
 
     def _search(self, http: Http, first: date, last: date) -> _Hits:
         count, page = self._page(http, first, last, 0)

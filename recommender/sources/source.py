@@ -1,11 +1,11 @@
-"""What a source is, what it yields, and the date ranges in which it catches up."""
+"""What a source is, what it yields, and what the modules of the services share."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from datetime import UTC, date, datetime, timedelta
-from typing import Annotated, Any, NamedTuple, Protocol
+from datetime import datetime, timedelta
+from typing import Any, Protocol
 
-from pydantic import BaseModel, Field, SecretStr
+from pydantic import BaseModel, SecretStr
 
 from recommender.errors import SourceError, UsageError
 from recommender.formats.reading import Reading
@@ -14,8 +14,6 @@ from recommender.secrets import expand, lookup, remember
 from recommender.settings import Settings
 from recommender.sources.http import BadReply, Http
 
-FIRST_RUN = timedelta(days=7)
-"""How far back a source starts."""
 _MOST_REASONS = 5
 
 Stored = Mapping[str, Any]
@@ -95,36 +93,6 @@ def api_key(settings: Settings, name: str) -> str:
         raise SourceError(str(error)) from None
     remember(key := (key or "").strip())
     return key
-
-
-_LONGEST = timedelta(days=13)  # so that an interrupted catch-up keeps most of its work
-
-
-class DatedPosition(Position):
-    """The position of a service that is asked by date."""
-
-    first: Annotated[date | None, Field(alias="from")] = None
-    """The first day to ask for next time."""
-
-
-class DateRange(NamedTuple):
-    first: date
-    last: date
-    resume: date
-    """Where to start once this range is stored whole."""
-
-
-def date_ranges(first: date | None, now: datetime, overlap: timedelta) -> Iterator[DateRange]:
-    """From `first` to today. The last days are asked for again, as services index late."""
-    today = now.astimezone(UTC).date()
-    if first is None or first > today:  # the latter was stored by a clock that was ahead
-        first = today - FIRST_RUN
-    first = min(first, today - overlap)
-    while first <= today:
-        last = min(first + _LONGEST, today)
-        following = last + timedelta(days=1)
-        yield DateRange(first, last, min(following, today - overlap))
-        first = following
 
 
 Answers = dict[str, Paper | None]

@@ -331,6 +331,7 @@ def test_a_lagging_query_api_is_asked_once_more_the_next_day(arxiv, learning, ha
     skipped = paper(1, clock.day(1))
     arxiv.add([skipped])
     arxiv.api_lag_days, learning.http = 2, hasty
+    arxiv.fail("outage", "oai")
     arrived = []
     for days in (2, 1, 1):
         arxiv.requests.clear()

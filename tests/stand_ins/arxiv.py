@@ -30,10 +30,10 @@ from recommender.paper import Paper
 from recommender.profile.subjects import ARXIV
 from tests.stand_ins.latency import LATENCY
 
-Endpoint = Literal["feed", "oai", "api"]
+Endpoint = Literal["feed", "oai", "api", "biorxiv", "crossref", "pubmed"]
 Fault = Literal["outage", "429", "406", "truncated", "throttle as 200", "stall", "empty page"]
 
-USUAL_SECONDS = {"feed": 0.5, "oai": 0.4, "api": 2.0}
+USUAL_SECONDS = {"feed": 0.5, "oai": 0.4, "api": 2.0, "biorxiv": 7, "crossref": 1, "pubmed": 1}
 CATEGORY_SET_SECONDS = 400.0  # from 29 s to no answer at all
 FAULT_SECONDS = {"429": 31.0, "outage": 46.0, "stall": 3600.0}
 
@@ -52,7 +52,7 @@ class Request(NamedTuple):
     status: int
 
 
-class _Reply(NamedTuple):
+class Reply(NamedTuple):
     body: str
     status: int = 200
     headers: tuple[tuple[str, str], ...] = ()
@@ -155,7 +155,7 @@ class ArxivStandIn:
     def heal(self) -> None:
         self._troubles.clear()
 
-    def answer(self, target: str, etag: str) -> _Reply:
+    def answer(self, target: str, etag: str) -> Reply:
         url = urlsplit(target)
         endpoint, query = url.path.split("/")[1], dict(parse_qsl(url.query))
         with self._lock:
@@ -168,15 +168,17 @@ class ArxivStandIn:
                 status = 503 if fault == "outage" else int(fault)
                 seconds = trouble and trouble.retry_after
                 wait = (("Retry-After", str(seconds)),) if seconds else ()
-                reply = _Reply("Rate exceeded." if status == 429 else "Unavailable", status, wait)
+                reply = Reply("Rate exceeded." if status == 429 else "Unavailable", status, wait)
             elif fault == "throttle as 200":
-                reply = _Reply("Rate exceeded.")
+                reply = Reply("Rate exceeded.")
             elif endpoint == "feed":
                 reply = self._feed(url.path.rpartition("/")[2], "" if trouble else etag)
             elif endpoint == "oai":
                 reply = self._oai(query)
-            else:
+            elif endpoint == "api":
                 reply = self._api(query, is_empty=fault == "empty page")
+            else:
+                reply = self.other_service(url.path, query)
             if fault == "truncated":
                 reply = reply._replace(body=reply.body[: len(reply.body) * 2 // 3])
             self.requests.append(Request(endpoint, url.path, query, reply.status))
@@ -184,6 +186,9 @@ class ArxivStandIn:
         usual = CATEGORY_SET_SECONDS if is_category_set else self.seconds[endpoint]
         latency = (LATENCY, str(FAULT_SECONDS.get(fault, usual)))
         return reply._replace(headers=(*reply.headers, latency))
+
+    def other_service(self, path: str, query: dict[str, str]) -> Reply:
+        return Reply("Not found", 404)
 
     def _trouble(self, endpoint: str) -> _Trouble | None:
         for trouble in self._troubles:
@@ -215,9 +220,9 @@ class ArxivStandIn:
             if first <= day <= today:
                 yield from (one for one in listings if self._current(one.id) is one)
 
-    def _feed(self, subject: str, etag: str) -> _Reply:
+    def _feed(self, subject: str, etag: str) -> Reply:
         if not self._is_known(subject):
-            return _Reply(
+            return Reply(
                 _ATOM.format(f"<title>Feed error for query: {escape(subject)}</title>"), 400
             )
         listings = [one for one in self._by_subject[subject].get(self.today, ()) if one.in_feed]
@@ -226,9 +231,9 @@ class ArxivStandIn:
         entries = "".join(_feed_entry(one, subject) for one in listings[: self.feed_cap][::-1])
         body = _ATOM.format(f"<title>{subject} updates on arXiv.org</title>{entries}")
         tag = f'"{self.today}-{crc32(body.encode())}"'
-        return _Reply("", 304) if tag == etag else _Reply(body, 200, (("ETag", tag),))
+        return Reply("", 304) if tag == etag else Reply(body, 200, (("ETag", tag),))
 
-    def _oai(self, query: dict[str, str]) -> _Reply:
+    def _oai(self, query: dict[str, str]) -> Reply:
         now = self.clock().astimezone(UTC)
         if query.get("verb") == "GetRecord":
             listing = self._current(query.get("identifier", "").removeprefix("oai:arXiv.org:"))
@@ -239,7 +244,7 @@ class ArxivStandIn:
             )
         else:
             content = self._list_records(query, now.date())
-        return _Reply(
+        return Reply(
             '<OAI-PMH xmlns="http://www.openarchives.org/OAI/2.0/">'
             f"<responseDate>{now:%Y-%m-%dT%H:%M:%SZ}</responseDate>{content}</OAI-PMH>"
         )
@@ -266,7 +271,7 @@ class ArxivStandIn:
         is_lone_page = not skip and end >= len(listings)
         return f"<ListRecords>{records}{'' if is_lone_page else resumption}</ListRecords>"
 
-    def _api(self, query: dict[str, str], is_empty: bool) -> _Reply:
+    def _api(self, query: dict[str, str], is_empty: bool) -> Reply:
         search = re.search(r"cat:([\w.-]+).*\[(\d{8})\d* TO (\d{8})", query.get("search_query", ""))
         if search:
             first, last = date.fromisoformat(search[2]), date.fromisoformat(search[3])
@@ -282,7 +287,7 @@ class ArxivStandIn:
         )
         entries = "".join(map(_api_entry, found[start : start + min(size, self.page_size)]))
         total = f"<opensearch:totalResults>{len(found)}</opensearch:totalResults>"
-        return _Reply(_ATOM.format(f"<title>arXiv Query</title>{total}{entries}"))
+        return Reply(_ATOM.format(f"<title>arXiv Query</title>{total}{entries}"))
 
 
 def _error(code: str) -> str:

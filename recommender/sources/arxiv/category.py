@@ -1,8 +1,9 @@
 """One arXiv category, without gaps.
 
 The feed is quick but has no history. So only an OAI-PMH harvest moves the position for good:
-the daemon runs one every day, and at once whenever the feed may have left something out. The
-query API fills a gap meanwhile, and whenever a person waits.
+the daemon runs one every day, and a command once a week. Both run one at once if the feed may
+have left something out. The query API is quicker, but lacks what moderation held for long. It
+gives a command its first week, and fills a gap while harvests fail.
 """
 
 from collections.abc import Iterator
@@ -19,13 +20,13 @@ from recommender.formats import feed
 from recommender.formats.replies.arxiv import OaiPage
 from recommender.paper import Paper
 from recommender.sources.arxiv import api, oai
+from recommender.sources.dates import DAY, FIRST_RUN, OVERLAP, as_listed
 from recommender.sources.feed import fetch_feed
 from recommender.sources.http import BadReply, Http, RateLimit
-from recommender.sources.source import FIRST_RUN, Batch, Position, Stored, broke_off, losses
+from recommender.sources.source import Batch, Position, Stored, broke_off, losses
 
 FEED_CAP = 2000  # a feed is cut there without a sign, and loses new papers first
-OVERLAP = timedelta(days=2)  # OAI-PMH has delivered papers a day late
-_DAY = timedelta(days=1)
+_LONGEST_FOR_A_PERSON = timedelta(days=30)  # of days that the query API has covered already
 _ALIASES = {
     "cs.NA": "math.NA",
     "cs.SY": "eess.SY",
@@ -96,12 +97,13 @@ class _Fetch:
         # It also times the daily harvest, which so avoids arXiv's overload after midnight in UTC.
         self.feed_day = now.astimezone(ZoneInfo("America/New_York")).date()
         start = self.today - FIRST_RUN
-        self.position = ArxivPosition(start=start, covered=start - _DAY)
+        self.position = ArxivPosition(start=start, covered=start - DAY)
         if stored:
             self.position = ArxivPosition.model_validate(stored)
         if max(self.position.covered, self.position.harvested or date.min) > self.today:
             start = min(self.position.start, start)  # the clock was ahead
-            self.position = ArxivPosition(start=start, covered=start - _DAY)
+            self.position = ArxivPosition(start=start, covered=start - DAY)
+        self.last_read = self.position.covered if stored else None
 
     @property
     def has_gap(self) -> bool:
@@ -116,8 +118,7 @@ class _Fetch:
         except SourceError as error:
             failures.append(error)
         has_feed = not failures
-        is_due = (self.position.harvested or date.min) < self.feed_day
-        if self.http.patient and (is_due or failures or self.has_gap):
+        if self._should_harvest(has_feed):
             try:
                 yield from self._harvest()
             except SourceError as error:
@@ -127,6 +128,17 @@ class _Fetch:
                     yield self._warning("the papers came through OAI-PMH", failures)
                 return
         yield from self._without_harvest(failures, has_feed)
+
+    def _should_harvest(self, has_feed: bool) -> bool:
+        position = self.position
+        if self.http.patient:
+            return self.has_gap or not has_feed or (position.harvested or date.min) < self.feed_day
+        is_owed = position.searched or position.start < self.today - FIRST_RUN
+        was_tried = position.begun == self.today and not position.token
+        if not self.last_read:
+            position.begun = self.today
+            return False
+        return not was_tried and bool(self.has_gap or is_owed)
 
     def _read_feed(self) -> Iterator[Batch]:
         url = f"{self.http.settings.arxiv_feed_url}/atom/{quote(self.source.category)}"
@@ -143,7 +155,7 @@ class _Fetch:
             raise
         if listing is None or not (listing.reading.truncated or listing.size >= FEED_CAP):
             self.position.validators = validators
-            if self.has_gap and self.position.covered >= self.feed_day - _DAY:
+            if self.has_gap and self.position.covered >= self.feed_day - DAY:
                 self.position.covered = self.feed_day
         yield self._announced(listing) if listing else self._batch([], [], [])
         if listing and listing.reading.truncated:
@@ -161,6 +173,8 @@ class _Fetch:
 
     def _harvest(self) -> Iterator[Batch]:
         position, first, newest = self.position, self.position.start, self.position.newest
+        if not self.http.patient:
+            first = max(first, position.covered - _LONGEST_FOR_A_PERSON)
         if position.begun != self.today:
             position.token, position.begun = "", self.today
         for page in oai.changed_since(self.http, self.source.category, first, position.token):
@@ -182,21 +196,21 @@ class _Fetch:
         for paper in filter(self.source.includes, page.reading.papers):
             is_new = oai.is_new(paper, page.histories[paper.id], first, self.position.newest)
             (papers if is_new and self.source.wants(paper) else updates).append(paper)
-        return papers, updates
+        return as_listed(papers, self.last_read, self.today), updates
 
     def _without_harvest(self, failures: list[SourceError], has_feed: bool) -> Iterator[Batch]:
         """`start` stays, so the next harvest makes up for whatever is missed here."""
         had_gap, searched = self.has_gap, self.position.searched or self.feed_day
         if had_gap or searched < self.feed_day:
             try:
-                yield from self._search(min(self.position.covered + _DAY, searched - _DAY))
+                yield from self._search(min(self.position.covered + DAY, searched - DAY))
                 self.position.covered = self.feed_day
                 self.position.searched = self.feed_day if had_gap else None
                 yield self._batch([], [], [])
             except SourceError as error:
                 failures = [*failures, error]
         if self.has_gap or not (has_feed or had_gap):
-            since = min(self.position.covered + _DAY, self.feed_day)
+            since = min(self.position.covered + DAY, self.feed_day)
             raise SourceError(
                 f"{self.source.label}: papers listed since {since} may be missing until a later "
                 f"fetch catches up. {' '.join(map(str, failures))}",

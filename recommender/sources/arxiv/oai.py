@@ -30,7 +30,8 @@ def changed_since(http: Http, category: str, first: date, token: str = "") -> It
     while token not in used:
         used.add(token)
         params = {"verb": "ListRecords", **({"resumptionToken": token} if token else opening)}
-        page = http.shared(str(params), partial(_ask, http.within(_PAGE_SECONDS), **params))
+        client = http.within(_PAGE_SECONDS) if http.patient else http
+        page = http.shared(str(params), partial(_ask, client, **params))
         if page.error == "badResumptionToken" and may_restart:  # they expire at midnight
             token, used, may_restart = "", set(), False
             continue

@@ -1,0 +1,115 @@
+"""Papers that a service shows late, and a wrong clock, through `recommend` and the daemon."""
+
+import json
+import sys
+from datetime import timedelta
+from functools import partialmethod
+
+import pytest
+
+from daemon.cli import main as daemon
+from recommender.cli import main as recommend
+from recommender.store import listings
+from recommender.store.tables import PUBLIC
+from recommender.workspace import Workspace
+from tests.stand_ins.services import SOURCES, ServicesStandIn
+
+LATE = [("biorxiv", 3), ("crossref", 4), ("pubmed", 9), *((name, 45) for name in SOURCES)]
+
+
+@pytest.fixture
+def services(lab):
+    with ServicesStandIn(clock=lab.clock) as lab.arxiv:
+        yield lab.arxiv
+
+
+@pytest.fixture
+def run(lab, services, monkeypatch, capsys):
+    """Runs a command on the supplied clock, so many days later, and gives its output."""
+    supplied = partialmethod(Workspace.__init__, clock=lab.clock, sleep=lambda _: None)
+    monkeypatch.setattr(Workspace, "__init__", supplied)
+    profile = {"RECOMMEND_PROFILES": lab.profiles, "RECOMMEND_PROFILE": lab.profiles / "me.yaml"}
+    for name, value in (services.environment | profile | {"RECOMMEND_MODEL": "none"}).items():
+        monkeypatch.setenv(name, str(value))
+
+    def run(main, *arguments, days=0):
+        lab.clock.advance(days=days)
+        monkeypatch.setattr(sys, "argv", ["command", *arguments])
+        with pytest.raises(SystemExit) as ending:
+            main()
+        out, err = capsys.readouterr()
+        assert not ending.value.code, out + err
+        return out
+
+    return run
+
+
+def shown(run, days=0):
+    papers = json.loads(run(recommend, "--format", "json", days=days))["papers"]
+    return [paper["id"] for paper in papers]
+
+
+def times_mailed(lab, paper):
+    return sum(paper.title in mail.text for mail in lab.mail.messages)
+
+
+@pytest.mark.parametrize(("service", "days"), LATE)
+def test_a_late_paper_is_mailed_once(lab, services, run, service, days):
+    lab.profile(sources=[SOURCES[service]], digest={"days": "daily"})
+    [paper] = lab.papers(1, date=lab.clock().date())
+    for later in (0, days):
+        run(daemon, "once", days=later)
+    late = services.publish(service, paper, late_days=days)
+    for _ in range(2):
+        run(daemon, "once", days=1)
+        assert times_mailed(lab, late) == 1
+
+
+@pytest.mark.parametrize(("service", "days"), LATE)
+def test_a_late_paper_is_among_the_weeks_papers(lab, services, run, service, days):
+    lab.profile(sources=[SOURCES[service]])
+    [paper] = lab.papers(1, date=lab.clock().date())
+    assert shown(run) == shown(run, days=days) == []
+    late = services.publish(service, paper, late_days=days)
+    assert shown(run, days=1) == [late.id]
+
+
+@pytest.mark.parametrize("service", SOURCES)
+def test_a_sweep_offers_nothing_from_before_the_source_was_followed(lab, services, run, service):
+    lab.profile(sources=[SOURCES[service]])
+    services.publish(service, *lab.papers(1, date=lab.clock().date() - timedelta(days=9)))
+    assert shown(run) == shown(run, days=1) == shown(run, days=1) == []
+
+
+@pytest.mark.parametrize("service", SOURCES)
+def test_a_position_of_the_last_release_is_resumed_and_swept(lab, services, run, service):
+    lab.profile(sources=[SOURCES[service]])
+    shown(run)
+    today = lab.clock().date()
+    with lab.workspace.store.write() as db:
+        [source] = listings.sources_of(db, PUBLIC, "".join(SOURCES[service]))
+        source.position = {"from": str(today - timedelta(days=2)), "seen": ["pmid:1"]}
+    timely, late = (services.publish(service, *lab.papers(1), late_days=n) for n in (0, 20))
+    assert shown(run, days=1) == [timely.id]
+    assert shown(run, days=18) == []
+    assert shown(run, days=1) == [late.id]
+
+
+@pytest.mark.parametrize("held", [9, 90])
+def test_a_paper_held_in_moderation_arrives_between_two_commands(lab, services, run, held):
+    lab.profile()
+    shown(run)
+    papers = lab.papers(1, date=services.today + timedelta(days=1))
+    services.add(papers, held_days=held)
+    assert shown(run, days=3) == [papers[0].id]
+
+
+def test_a_held_paper_follows_when_the_harvest_works_again(lab, services, run):
+    lab.profile()
+    shown(run)
+    papers = lab.papers(1, date=services.today + timedelta(days=1))
+    services.add(papers, held_days=9)
+    services.fail("outage", "oai")
+    assert shown(run, days=9) == []
+    services.heal()
+    assert shown(run, days=1) == [papers[0].id]
