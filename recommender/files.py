@@ -90,3 +90,9 @@ def free_name(name: str, taken: Container[str]) -> str:
 def unnumbered(name: str) -> str:
     """The name without the number that `free_name` or a browser gave it."""
     return re.sub(r" \(\d+\)(?=\.\w+$|$)", "", name)
+
+
+def is_guarded_on_macos(path: Path) -> bool:
+    """Whether it lies where macOS lets a terminal read, but may refuse a launchd agent."""
+    folders = ("Documents", "Desktop", "Downloads", "Library/Mobile Documents", "/Volumes")
+    return any(path.resolve().is_relative_to((Path.home() / name).resolve()) for name in folders)

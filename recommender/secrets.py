@@ -1,6 +1,7 @@
 """`${NAME}` in a profile: where its value comes from, and keeping it out of what is printed."""
 
 import io
+import itertools
 import logging
 import os
 import re
@@ -44,6 +45,20 @@ def lookup(name: str, settings: Settings) -> str | None:
     if value:
         remember(value)
     return value
+
+
+def names(settings: Settings) -> list[str]:
+    """Every name that has a value in the environment or in `secrets.env`."""
+    written = re.findall(
+        rf"(?m)^(?!\s*#)\W*(?:export\s+)?({_NAME})\s*=", _read(settings.config_dir / FILE_NAME)
+    )
+    return [name for name in (*os.environ, *written) if any(_candidates(name, settings))]
+
+
+def free_name(stem: str, value: str, settings: Settings) -> str:
+    """The first of STEM_1, STEM_2 and so on that has no other value."""
+    numbered = (f"{stem}_{number}" for number in itertools.count(1))
+    return next(name for name in numbered if lookup(name, settings) in (None, value))
 
 
 def store_secret(name: str, value: str, settings: Settings) -> Path:

@@ -35,6 +35,21 @@ def isolated(tmp_path, monkeypatch):
 
 
 @pytest.fixture
+def programs(tmp_path, monkeypatch):
+    """An empty home folder, and stand-ins for the service managers, gh and the browser."""
+    from tests.stand_ins.programs import Programs
+
+    monkeypatch.setenv("HF_HOME", os.environ.get("HF_HOME") or f"{Path.home()}/.cache/huggingface")
+    (tmp_path / "home").mkdir()
+    monkeypatch.setenv("HOME", str(tmp_path / "home"))
+    monkeypatch.delenv("XDG_CONFIG_HOME", raising=False)
+    with Programs(tmp_path / "programs") as programs:
+        monkeypatch.setenv("PATH", f"{programs.folder}:{os.environ['PATH']}")
+        monkeypatch.setenv("BROWSER", str(programs.folder / "browser"))
+        yield programs
+
+
+@pytest.fixture
 def shared():
     """Other people's data, which is no part of the repository."""
     folder = Path(__file__).parents[2] / "shared"
