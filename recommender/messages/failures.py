@@ -8,7 +8,6 @@ import ssl
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
-from contextvars import ContextVar
 from dataclasses import dataclass, field
 from http.client import responses
 from urllib.parse import unquote
@@ -21,6 +20,7 @@ from recommender.secrets import HIDDEN, redact
 _CHECK_ADDRESS = "Check the host and port in the channel's URL"
 _CHECK_TLS = "Port 465 needs mode=ssl, 587 mode=starttls, and a server without TLS mailto://"
 _NEW_TOKEN = "The token or webhook is wrong or was revoked; put a new one in the channel's URL"
+_NO_PASSWORDS = re.compile(r"\b5\.7\.30\b|5\.7\.139 .*is disabled")
 _REMEDIES = {
     **dict.fromkeys((401, 403, 404, 410), _NEW_TOKEN),
     429: "The service is limiting messages; try again later",
@@ -36,11 +36,9 @@ class Refusal(Exception):
 
 @dataclass(slots=True)
 class Attempt:
-    """What was seen during one attempt to send. It may hold secrets."""
+    """What Apprise reported during one attempt to send. It may hold secrets."""
 
     error: BaseException | None = None
-    status: int = 0
-    """Of the last HTTP response."""
     said: list[str] = field(default_factory=list)
     """Apprise's first warning and what it logged next, which is usually the service's reply."""
 
@@ -53,40 +51,26 @@ class Attempt:
             self.said.append(entry.message)
 
 
-_attempt: ContextVar[Attempt | None] = ContextVar("attempt", default=None)
+def keep_urls_out_of_the_log() -> None:
+    """Apprise and urllib3 both log whole URLs, tokens included."""
+    logging.getLogger("apprise").propagate = False
+    logging.getLogger("apprise").setLevel(logging.DEBUG)
+    logging.getLogger("urllib3.connectionpool").setLevel(logging.ERROR)
 
 
 @contextmanager
 def attempting() -> Iterator[Attempt]:
-    """Keeps what Apprise and urllib3 log out of our log, since both quote whole URLs."""
-    logging.getLogger("apprise").propagate = False
-    for name in ("apprise", "urllib3.connectionpool"):
-        logging.getLogger(name).setLevel(logging.DEBUG)
-    logging.getLogger("urllib3.connectionpool").addFilter(_note_status)
-    token = _attempt.set(attempt := Attempt())
-    try:
-        yield attempt
-    finally:
-        _attempt.reset(token)
-
-
-def _note_status(record: logging.LogRecord) -> bool:
-    """Apprise's result has no HTTP status; urllib3 passes it as an argument to its log."""
-    if (attempt := _attempt.get()) is None:
-        return logging.getLogger("urllib3").isEnabledFor(record.levelno)
-    match record.args:
-        case (_, _, _, "GET" | "POST" | "PUT", *_, int(status), _):
-            attempt.status = status
-    return False
+    yield Attempt()
 
 
 def explain(attempt: Attempt, url: str) -> str:
     """The cause and the remedy, with nothing of the URL in them."""
     if attempt.error:
         return _explain_error(attempt.error, url)
-    if attempt.status:
-        return _explain_status(attempt.status, _quoted("".join(attempt.said[1:]), url))
-    return f"it reported a failure{_quoted(''.join(attempt.said[:1]), url)}. Check the URL."
+    warning, reply = [*attempt.said, "", ""][:2]
+    if status := re.search(r"error=(\d{3})\b", warning):  # as Apprise's plugins word it
+        return _explain_status(int(status[1]), _quoted(reply, url))
+    return f"it reported a failure{_quoted(warning, url)}. Check the URL."
 
 
 def _explain_status(status: int, reply: str) -> str:
@@ -103,6 +87,12 @@ def _explain_error(error: BaseException, url: str) -> str:
             return _explain_status(error.status, _quoted(error.reply, url))
         case UnicodeEncodeError():
             return "SMTP takes only ASCII in a login or address. Use an app password, or retype it."
+        case smtplib.SMTPResponseException() if _NO_PASSWORDS.search(str(error.smtp_error)):
+            return (
+                "Microsoft takes no password for mail from this account, not even an app password"
+                f"{_smtp_reply(error.smtp_code, error.smtp_error, url)}. Send through o365:// or "
+                "from an account elsewhere, or ask its administrator to allow SMTP AUTH."
+            )
         case smtplib.SMTPAuthenticationError():
             return (
                 f"the login was refused{_smtp_reply(error.smtp_code, error.smtp_error, url)}. "

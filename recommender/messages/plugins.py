@@ -1,4 +1,4 @@
-"""Apprise's plugins for SMTP, Slack and WeCom, extended where they fall short of a digest."""
+"""Apprise's plugins, extended where they fall short of a digest."""
 
 import smtplib
 import ssl
@@ -11,8 +11,9 @@ from typing import Any
 import requests
 from apprise import NotifyFormat
 from apprise.plugins.email import NotifyEmail
-from apprise.plugins.slack import NotifySlack
+from apprise.plugins.slack import NotifySlack, SlackMode
 from apprise.plugins.wecombot import NotifyWeComBot
+from apprise.plugins.workflows import NotifyWorkflows
 
 from recommender.messages.failures import Refusal
 from recommender.messages.markup import Slack
@@ -93,12 +94,32 @@ class SlackBlocks(NotifySlack):  # type: ignore[no-untyped-call]
         """A workflow or a template has a layout of its own."""
         return not self.template and not self.workflow_path
 
-    def _send(self, url: str, payload: dict[str, Any], *args: Any, **kwargs: Any) -> Any:
-        if self.takes_blocks:
-            payload = {key: value for key, value in payload.items() if key != "attachments"}
-            payload |= {"text": self.part.text, "blocks": self._blocks()}
-            payload |= {"unfurl_links": False, "unfurl_media": False}
-        return super()._send(url, payload, *args, **kwargs)  # type: ignore[no-untyped-call]
+    def send(self, body: str, *args: Any, **kwargs: Any) -> bool:
+        if not self.takes_blocks:
+            return bool(super().send(body, *args, **kwargs))  # type: ignore[no-untyped-call]
+        url, headers = self.api_url.format("chat.postMessage"), {}
+        if self.mode is SlackMode.BOT:
+            headers = {"Authorization": f"Bearer {self.access_token}"}
+        else:
+            base = self.webhook_url if self.mode is SlackMode.WEBHOOK else self.webhook_gov_url
+            url = f"{base}/{self.token_a}/{self.token_b}/{self.token_c}"
+        reply = _post(self, url, self.payload(), headers)
+        with suppress(ValueError):
+            if reply.ok and (reply.text == "ok" or reply.json().get("ok")):
+                return True
+        raise Refusal(reply.status_code, reply.text)
+
+    def payload(self) -> dict[str, Any]:
+        """The part as a message to this plugin's one target: #NAME, @USER, +ID or an address."""
+        channel, _, thread = (self.channels[0] or "").partition(":")
+        if "@" in channel[1:]:
+            channel = self.lookup_userid(channel) or channel  # type: ignore[no-untyped-call]
+        elif channel and channel[0] not in "#@":
+            channel = channel[1:] if channel[0] == "+" else f"#{channel}"
+        given = {"channel": channel, "thread_ts": thread, "username": self.user}
+        payload = {key: value for key, value in given.items() if value}
+        payload |= {"text": self.part.text, "blocks": self._blocks()}
+        return payload | {"unfurl_links": False, "unfurl_media": False}
 
     def _blocks(self) -> list[dict[str, Any]]:
         # `verbatim` keeps Slack from finding mentions in the text, and `expand` from folding it.
@@ -118,21 +139,28 @@ class WeComBot(NotifyWeComBot):  # type: ignore[no-untyped-call]
     """WeCom refuses with status 200 and an `errcode`, which Apprise does not read."""
 
     def send(self, body: str, *args: Any, **kwargs: Any) -> bool:
-        self.throttle()  # type: ignore[no-untyped-call]
-        reply = requests.post(
-            self.api_url,
-            json={"msgtype": "text", "text": {"content": body}},
-            timeout=self.request_timeout,
-            verify=self.verify_certificate,
-        )
+        reply = _post(self, self.api_url, {"msgtype": "text", "text": {"content": body}}, {})
         with suppress(ValueError):
             if reply.ok and reply.json().get("errcode") == 0:
                 return True
         raise Refusal(reply.status_code, reply.text)
 
 
+class Teams(NotifyWorkflows):  # type: ignore[no-untyped-call]
+    """Teams takes over 20 KB, but Apprise declares 1,000 characters."""
+
+    body_maxlen = 3000
+
+
+def _post(service: Any, url: str, payload: object, headers: dict[str, str]) -> requests.Response:
+    service.throttle()
+    options = {"timeout": service.request_timeout, "verify": service.verify_certificate}
+    return requests.post(url, json=payload, headers=headers, **options)
+
+
 EXTENDED: dict[type, type] = {
     NotifyEmail: Mailer,
     NotifySlack: SlackBlocks,
     NotifyWeComBot: WeComBot,
+    NotifyWorkflows: Teams,
 }

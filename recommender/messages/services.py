@@ -8,7 +8,7 @@ from apprise import AppriseAsset, NotificationManager, plugins
 from apprise.utils.parse import parse_list
 
 from recommender.errors import DeliveryError
-from recommender.messages.failures import attempting
+from recommender.messages.failures import keep_urls_out_of_the_log
 from recommender.messages.parts import is_mail, name_of
 from recommender.messages.plugins import EXTENDED, Mailer
 from recommender.paper import short_hash
@@ -48,35 +48,33 @@ class Recipient:
 
 def recipients_of(url: str, settings: Settings, only: str = "") -> list[Recipient]:
     """`only` is an e-mail address that replaces all that the URL names."""
-    with attempting():
-        plugin, options = _parse(url.strip())
-        if only:
-            options = _only_to(only, plugin, options)
-        whole = _open(plugin, options, settings)
-        if isinstance(whole, Mailer):
-            # Apprise misreads some valid addresses, so `only` is not left to it.
-            targets = [(False, only)] if only else whole.targets
-            if not targets:
-                raise _incomplete(plugin)
-            copies = [(False, address) for address in sorted(whole.cc | whole.bcc)]
-            by_address = {target[1]: target for target in (*targets, *copies)}
-            return [_mailbox(_open(plugin, options, settings), to) for to in by_address.values()]
-        targets = parse_list(options.get("targets"), sort=False)  # type: ignore[no-untyped-call]
-        if len(whole) < 2 or not (is_mail(plugin) or name_of(plugin) in _WITH_TARGETS):
-            return [
-                Recipient(
-                    whole, ", ".join(targets) if is_mail(plugin) else "", short_hash(*targets)
-                )
-            ]
-        is_public = is_mail(plugin) or name_of(plugin) == "Slack"
+    keep_urls_out_of_the_log()
+    plugin, options = _parse(url.strip())
+    if only:
+        options = _only_to(only, plugin, options)
+    whole = _open(plugin, options, settings)
+    if isinstance(whole, Mailer):
+        # Apprise misreads some valid addresses, so `only` is not left to it.
+        targets = [(False, only)] if only else whole.targets
+        if not targets:
+            raise _incomplete(plugin)
+        copies = [(False, address) for address in sorted(whole.cc | whole.bcc)]
+        by_address = {target[1]: target for target in (*targets, *copies)}
+        return [_mailbox(_open(plugin, options, settings), to) for to in by_address.values()]
+    targets = parse_list(options.get("targets"), sort=False)  # type: ignore[no-untyped-call]
+    if len(whole) < 2 or not (is_mail(plugin) or name_of(plugin) in _WITH_TARGETS):
         return [
-            Recipient(
-                _open(plugin, options | {"targets": [target]}, settings),
-                target if is_public else f"recipient {number}",
-                short_hash(target),
-            )
-            for number, target in enumerate(targets, 1)
+            Recipient(whole, ", ".join(targets) if is_mail(plugin) else "", short_hash(*targets))
         ]
+    is_public = is_mail(plugin) or name_of(plugin) == "Slack"
+    return [
+        Recipient(
+            _open(plugin, options | {"targets": [target]}, settings),
+            target if is_public else f"recipient {number}",
+            short_hash(target),
+        )
+        for number, target in enumerate(targets, 1)
+    ]
 
 
 def _mailbox(mailer: Mailer, target: tuple[Any, str]) -> Recipient:
@@ -85,7 +83,11 @@ def _mailbox(mailer: Mailer, target: tuple[Any, str]) -> Recipient:
 
 
 def _open(plugin: Any, options: dict[str, Any], settings: Settings) -> Any:
-    asset = AppriseAsset(app_id=APP, app_desc=APP, image_url_mask="", image_url_logo="")
+    storage = _token_folder(settings) if name_of(plugin) == "Office365" else None
+    asset = AppriseAsset(
+        storage_path=storage, storage_mode="flush",
+        app_id=APP, app_desc=APP, image_url_mask="", image_url_logo="",
+    )  # fmt: skip
     # A service that is given up on while it still answers gets the message again at each retry.
     patient = {"rto": SEND_SECONDS} | ({"cto": SEND_SECONDS} if is_mail(plugin) else {})
     ours = {"asset": asset, "overflow": "upstream", "retry": 0, "optional": False}
@@ -98,6 +100,13 @@ def _open(plugin: Any, options: dict[str, Any], settings: Settings) -> Any:
         if name == name_of(plugin) and address != Settings.model_fields[setting].default:
             setattr(service, attribute, address + ending)
     return service
+
+
+def _token_folder(settings: Settings) -> str:
+    """Microsoft replaces a refresh token at each use, and the one in the URL lasts 90 days."""
+    folder = settings.data_dir / "apprise"
+    folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+    return str(folder)
 
 
 def _parse(url: str) -> tuple[Any, dict[str, Any]]:

@@ -40,7 +40,7 @@ SERVICES = {
     "telegram": (TELEGRAM_URL, f'<b><a href="{LINK}">{TITLE}</a></b>', 4096, utf16),
     "matrix": ("matrix://user:token@HOST?mode=matrix", f'<a href="{LINK}">', 65536, request),
     "mattermost": ("mmost://HOST/token", MARKDOWN, 4000, utf16),
-    "teams": ("workflows://TLS/workflow/signature?verify=no", MARKDOWN, 1000, utf16),
+    "teams": ("workflows://TLS/workflow/signature?verify=no", MARKDOWN, 21_000, request),
     "feishu": ("feishu://token", MARKDOWN, 20000, request),
     "google chat": ("gchat://space/key/token", f"*<{LINK}|{TITLE}>*", 4000, utf16),
     "wecom": ("wecombot://key", f"{TITLE}\n{LINK}", 2048, utf8),
@@ -169,6 +169,22 @@ def test_many_short_papers_keep_within_slacks_fifty_blocks(posts):
     arrived = posts("slack", message([recommended(n, **bare) for n in range(120)]))
     assert max(len(post.json["blocks"]) for post in arrived) == 50
     assert sum(post.text.count("*T*") for post in arrived) == 120
+
+
+def test_microsofts_renewed_token_is_used_after_a_restart(chat, deliver, monkeypatch):
+    for address in ("personal_auth_url", "graph_url"):
+        monkeypatch.setattr(NotificationManager()["o365"], address, f"http://{chat.host}/{address}")
+    asked, url = [], "o365://me@outlook.com/ab-cd-ef/first/you@example.org"
+
+    def answer(post):
+        asked.extend(re.findall(rb"refresh_token=(\w+)", post.raw))
+        return 200, b'{"access_token": "a", "expires_in": 3600, "refresh_token": "renewed"}'
+
+    chat.answer = answer
+    for _ in range(2):
+        deliver(url, message([recommended()]))
+    assert asked == [b"first", b"renewed"]
+    assert (Settings().data_dir / "apprise").stat().st_mode & 0o77 == 0
 
 
 def test_a_wecom_refusal_inside_a_200_is_a_failure(chat, posts):

@@ -68,6 +68,12 @@ def test_a_refused_login_suggests_an_app_password(failure):
     assert "app password" in words
 
 
+def test_microsofts_end_of_passwords_is_not_blamed_on_the_password(mail, failure):
+    mail.refusal = "550 5.7.30 Basic authentication is not supported for Client Submission."
+    words = failure(mail.url)
+    assert "o365://" in words and "Check the login" not in words
+
+
 def test_a_refused_mail_quotes_the_server(mail, failure):
     mail.refusal = "452 Mailbox full"
     assert "452 Mailbox full" in failure(mail.url)
