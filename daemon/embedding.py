@@ -67,7 +67,7 @@ class Backlog:
     def notice(self, members: Sequence[Member]) -> None:
         """Start again from the top whenever a source has been read or a model is new."""
         models = sorted({member.profile.model for member in members} or {""})
-        times = (source.state.succeeded_at for member in members for source in member.sources)
+        times = (source.row.succeeded_at for member in members for source in member.sources)
         read_at = max(filter(None, times), default=None)
         if read_at != self._read_at or models != list(self._below):
             self._below, self._read_at = dict.fromkeys(models), read_at

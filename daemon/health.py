@@ -10,7 +10,8 @@ from typing import Literal
 from daemon import schedule
 from daemon.cycle import channels_for, is_newcomer
 from daemon.profiles import ProfileSet, name_is_taken, no_profile_in
-from daemon.sources import Followed, files_of, followed, live_sources, remote_libraries
+from daemon.sources import files_of, live_sources, remote_libraries
+from recommender.ingest.sources import SourceState, states
 from recommender.messages.channels import channels_of
 from recommender.messages.wording import count
 from recommender.profile import Profile
@@ -18,10 +19,9 @@ from recommender.profile.saving import by_name
 from recommender.reader.feedback import stored_feedback
 from recommender.reader.readers import Reader, as_changed
 from recommender.store import listings, outbox, progress, readers
-from recommender.store.listings import SourceState
 from recommender.store.outbox import Waiting
 from recommender.store.progress import Progress, Silence
-from recommender.store.tables import PUBLIC, ChannelRow, HeartbeatRow, ReaderRow
+from recommender.store.tables import PUBLIC, ChannelRow, HeartbeatRow, ReaderRow, SourceRow
 from recommender.vote import Rating
 from recommender.workspace import Workspace
 
@@ -110,16 +110,18 @@ def reader_health(workspace: Workspace, reader: Reader) -> ReaderHealth:
     return _Records(workspace, reader.id).health_of(reader)
 
 
-def source_part(source: Followed, profile: Profile, state: Progress, now: datetime) -> PartHealth:
-    row, zone = source.state, profile.digest.zone
+def source_part(
+    source: SourceState, profile: Profile, state: Progress, now: datetime
+) -> PartHealth:
+    row, zone = source.row, profile.digest.zone
     if row.error:
         return PartHealth(row.label, False, failure_note(row, zone), row.failing_since)
-    if row.truncated:
+    if source.is_truncated:
         return PartHealth(row.label, False, half_written_note(row), row.succeeded_at)
-    if source.silent_since(state.started_at, now):
-        summary = idle_source_note(row, zone)
+    if source.is_idle(state.started_at, now):
+        summary = idle_source_note(source, zone)
     elif row.succeeded_at:
-        newest = day_of(row.latest, zone) if row.latest else ""
+        newest = day_of(source.latest, zone) if source.latest else ""
         summary = f"Last read on {time_of(row.succeeded_at, zone)}. " + (
             f"Its newest paper came on {newest}." if newest else "It has listed no paper yet."
         )
@@ -157,7 +159,7 @@ def channel_parts(
 
 
 def model_part(heartbeat: HeartbeatRow | None) -> PartHealth | None:
-    """If it fails."""
+    """The model's health, or `None` while it works."""
     if heartbeat is None or not heartbeat.model_error:
         return None
     return PartHealth("model", False, heartbeat.model_error, heartbeat.model_failing_since)
@@ -183,7 +185,7 @@ class _Records:
         live = live_sources(profile, self._settings) + remote_libraries(profile, self._settings)
         sources = [
             source_part(source, profile, state, now)
-            for source in followed(reader, live, files_of(profile), self._survey)
+            for source in states(reader, [*live, *files_of(profile, self._settings)], self._survey)
         ]
         waiting, rows = self._waiting.get(reader, {}), self._channels.get(reader, {})
         channels = list(channel_parts(profile, waiting, rows, now))
@@ -291,7 +293,7 @@ def silence_note(silence: Silence, zone: tzinfo) -> str:
     )
 
 
-def failure_note(source: SourceState, zone: tzinfo) -> str:
+def failure_note(source: SourceRow, zone: tzinfo) -> str:
     since = f" since {day_of(source.failing_since, zone)}" if source.failing_since else ""
     cause = source.error.removeprefix(f"{source.label}: ")
     return f"{source.label} has failed{since}: {cause}"
@@ -299,8 +301,8 @@ def failure_note(source: SourceState, zone: tzinfo) -> str:
 
 def idle_source_note(source: SourceState, zone: tzinfo) -> str:
     what = f"no paper since {day_of(source.latest, zone)}" if source.latest else "no paper yet"
-    return f"{source.label} answers, but has listed {what}. If that is odd, check the source."
+    return f"{source.row.label} answers, but has listed {what}. If that is odd, check the source."
 
 
-def half_written_note(source: SourceState) -> str:
+def half_written_note(source: SourceRow) -> str:
     return f"{source.label} looks half-written. If it is not still being saved, save it again."

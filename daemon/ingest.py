@@ -11,17 +11,12 @@ from pathlib import Path
 from daemon import health
 from daemon.compose import citations
 from daemon.cycle import Cycle, Member
-from daemon.sources import File, files_of, followed
+from daemon.sources import files_of
 from recommender.background import in_background
 from recommender.errors import SourceError
 from recommender.files import Stamp, stamp_of
-from recommender.ingest.refresh import (
-    fetch_if_due,
-    file_key,
-    owner_of,
-    record_outcome,
-    refresh_file,
-)
+from recommender.ingest.refresh import fetch_if_due, refresh
+from recommender.ingest.sources import File, owner_of, record_outcome, states
 from recommender.sources import Http, Source
 from recommender.store import listings
 
@@ -43,8 +38,13 @@ class Ingest:
         """Yields members as soon as their own sources are fetched, each with its `sources` set."""
         fetches = _start_fetching(cycle, members)
         stamps: dict[tuple[int, Path], Stamp] = {}
+        settings = cycle.workspace.settings
         files = {
-            m.name: [f for f in files_of(m.profile) if self._read(cycle, m.reader.id, f, stamps)]
+            m.name: [
+                f
+                for f in files_of(m.profile, settings)
+                if self._read(cycle, m.reader.id, f, stamps)
+            ]
             for m in members
         }
         self._stamps = stamps
@@ -52,8 +52,9 @@ class Ingest:
             with cycle.workspace.store.read() as db:
                 survey = listings.survey(db, cycle.workspace.clock())
             for member in ready:
-                member.sources = followed(member.reader.id, member.live, files[member.name], survey)
-                member.library_states = followed(member.reader.id, member.libraries, [], survey)
+                reader = member.reader.id
+                member.sources = states(reader, [*member.live, *files[member.name]], survey)
+                member.library_states = states(reader, member.libraries, survey, alerts=False)
             yield ready
         _report(cycle, members)
 
@@ -66,8 +67,8 @@ class Ingest:
             if _is_growing(path, stamp):
                 cycle.say(f"{path} is still being written, and will be read when that is done.")
                 return False
-            with cycle.alone(path.name, partial(_record, cycle, reader, file_key(path), path.name)):
-                refresh_file(cycle.workspace, reader, path)
+            with cycle.alone(path.name, partial(_record, cycle, reader, file.key, file.label)):
+                refresh(cycle.workspace, file, reader)
         stamps[reader, path] = stamp
         return True
 
@@ -140,9 +141,9 @@ def _is_growing(path: Path, stamp: Stamp) -> bool:
 
 
 def _report(cycle: Cycle, members: Sequence[Member]) -> None:
-    states = {s.state.id: (s.state, m) for m in members for s in m.sources}.values()
-    for state, member in states:
-        if state.error:
-            cycle.complain(health.failure_note(state, member.profile.digest.zone))
-    if states and all(state.error for state, _ in states):
+    rows = {s.row.id: (s.row, m) for m in members for s in m.sources}.values()
+    for row, member in rows:
+        if row.error:
+            cycle.complain(health.failure_note(row, member.profile.digest.zone))
+    if rows and all(row.error for row, _ in rows):
         cycle.report.failed = True

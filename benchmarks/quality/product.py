@@ -15,6 +15,7 @@ from recommender.ranking.arrays import Floats
 from recommender.reader.feedback import current_feedback
 from recommender.reader.readers import open_reader
 from recommender.recommend import features
+from recommender.recommend.groups import GroupRanked
 from recommender.recommend.pipeline import Ranked, rank
 from recommender.recommend.pool import Pool
 from recommender.recommend.scoring import Depth
@@ -107,6 +108,7 @@ class Product:
         ranked = rank(
             self._workspace, reader, feedback, pool, count=wanted, depth=depth, including=everything
         )
+        assert not isinstance(ranked, GroupRanked)
         if ranked and ranked.scored.warnings:  # Figures must not quietly be those of TF-IDF.
             raise ModelError(*ranked.scored.warnings)
         return ranked

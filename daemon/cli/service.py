@@ -256,7 +256,7 @@ def _loaded_or_refused(place: Path) -> "ProfileSet":
 
 
 def _named(name: str, place: Path) -> "Profile":
-    from recommender.ingest.refresh import some_of
+    from recommender.ingest.lookups import some_of
     from recommender.profile import load_profile
 
     if name.endswith((".yaml", ".yml")) and Path(name).expanduser().is_file():

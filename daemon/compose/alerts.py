@@ -14,7 +14,7 @@ import numpy as np
 from daemon import schedule
 from daemon.compose import pools
 from daemon.compose.builder import MessageBuilder, Outgoing
-from daemon.sources import Followed
+from recommender.ingest.sources import SourceState
 from recommender.ranking.arrays import Floats, Mask, best_first
 from recommender.recommend.pipeline import FOLLOWED_SECTION, Ranked
 from recommender.store.outbox import Pick
@@ -24,10 +24,10 @@ STALE = timedelta(days=3)
 """A paper that was listed longer ago is part of a catch-up, and waits for the digest."""
 
 
-def write(builder: MessageBuilder, sources: Sequence[Followed]) -> None:
+def write(builder: MessageBuilder, sources: Sequence[SourceState]) -> None:
     member, state = builder.member, builder.member.progress
     # A source's first import is over only when it has been read to the end.
-    sources = [source for source in sources if source.state.succeeded_at]
+    sources = [source for source in sources if source.row.succeeded_at]
     marks = pools.caught_up(sources, state.alert_marks)
     if marks == state.alert_marks or schedule.is_quiet(member.profile, builder.now):
         return
@@ -36,19 +36,19 @@ def write(builder: MessageBuilder, sources: Sequence[Followed]) -> None:
     if new := pools.new_since(sources, state.alert_marks, state, builder.now):
         # The digest's pool, which readers share, and in which scores mean the same.
         whole = pools.with_passed_over(sources, marks, state, builder.now)
-        candidates = builder.pools.for_digest(member.reader.id, whole, new)
-        if ranked := builder.rank(candidates.pool, candidates.new):
-            urgent = candidates.pool.mask_of_works(_urgent_works(builder, sources))
-            rows = ranked.scored.rows
-            picks, account = _choose(builder, ranked, account, candidates.new[rows], urgent[rows])
+        pool, is_new = builder.pools.for_digest(member.reader.id, whole, new)
+        including = () if pool.embedded() else np.flatnonzero(is_new).tolist()
+        if isinstance(ranked := builder.rank(pool, including=including), Ranked):
+            urgent, rows = pool.mask_of_works(_urgent_works(builder, sources)), ranked.rows
+            picks, account = _choose(builder, ranked, account, is_new[rows], urgent[rows])
     outgoing = Outgoing("alert", f"alert {builder.now.isoformat()}", picks, []) if picks else None
     builder.record(member.progress.but(alert_marks=marks, budget=account), outgoing)
 
 
-def _urgent_works(builder: MessageBuilder, sources: Sequence[Followed]) -> set[int]:
-    """Neither a source's first import nor old papers that come late."""
+def _urgent_works(builder: MessageBuilder, sources: Sequence[SourceState]) -> set[int]:
+    """The new works that may cause an alert: not a source's first import, nor late old ones."""
     state, oldest = builder.member.progress, (builder.now - STALE).date()
-    known = [source for source in sources if source.state.key in state.alert_marks]
+    known = [source for source in sources if source.row.key in state.alert_marks]
     new = pools.new_since(known, state.alert_marks, state, builder.now)
     return {f.work for f in builder.pools.listed(new) if not f.paper.date or f.paper.date >= oldest}
 
@@ -56,7 +56,7 @@ def _urgent_works(builder: MessageBuilder, sources: Sequence[Followed]) -> set[i
 def _choose(
     builder: MessageBuilder, ranked: Ranked, account: Budget, new: Mask, urgent: Mask
 ) -> tuple[list[Pick], Budget]:
-    """The masks are by place. Followed authors are not charged to the budget."""
+    """The alert's papers and the budget after it. Followed authors are free. Masks are by place."""
     per_week, scores = builder.member.profile.alerts.per_week, ranked.scored.scores
     authors = [row for row, rule in ranked.followed.items() if rule.kind == "author"]
     by_author = np.isin(ranked.scored.rows, authors)
@@ -76,7 +76,7 @@ STEP = 1.0
 
 
 def new_budget(now: datetime) -> Budget:
-    """A first fetch brings the past week."""
+    """A budget that has watched for a week, since a first fetch brings the past week."""
     return Budget(at=now, since=now - WEEK)
 
 
@@ -91,7 +91,7 @@ def within_budget(
 
 
 def _observed(budget: Budget, per_week: float, scores: Floats, now: datetime) -> Budget:
-    """With the credit that time has earned, and with these scores remembered."""
+    """The budget with the credit that time has earned, and with these scores remembered."""
     # Bounded, so that neither a drought nor downtime is made up for by a storm.
     most = 2 * per_week + 1
     credit = budget.credit + per_week * max((now - budget.at) / WEEK, 0)

@@ -1,34 +1,31 @@
 """Ranking for one member, and writing their message into the outbox."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import date, datetime
-from functools import cache, cached_property
-
-import numpy as np
+from functools import cached_property
 
 from daemon import schedule
 from daemon.compose.pools import Pools
 from daemon.compose.summaries import with_summaries
 from daemon.cycle import RETRY, Cycle, Member, channels_for
 from recommender.errors import ProfileError
-from recommender.ingest.refresh import complete
+from recommender.ingest.lookups import complete
 from recommender.messages.message import Message, MessageKind
 from recommender.paper import StoredPaper
 from recommender.ranking.arrays import Mask
 from recommender.reader.feedback import Feedback, current_feedback, stored_feedback
 from recommender.reader.library import sync_library
 from recommender.recommend import groups
-from recommender.recommend.pipeline import Ranked, rank
+from recommender.recommend.groups import GroupRanked, Members
+from recommender.recommend.pipeline import Ranked, rank, require_taste
 from recommender.recommend.pool import Pool
-from recommender.recommend.scoring import examples_of, require_a_like
 from recommender.secrets import redact
 from recommender.store import outbox, papers, progress, readers
 from recommender.store.database import Session
 from recommender.store.outbox import Pick
 from recommender.store.progress import Progress
 from recommender.store.tables import MessageRow
-from recommender.workspace import Workspace
 
 
 class WriteConflict(Exception):
@@ -70,7 +67,7 @@ class MessageBuilder:
         return progress.version != self.member.version or self.cycle.is_time(progress.retry_at)
 
     def feedback(self) -> Feedback:
-        """Read once for each cycle. Raises `ProfileError` if there is nothing to rank by."""
+        """The member's votes, read once a cycle. Raises `ProfileError` if they like nothing."""
         self._feedback = self._feedback or self._read_feedback()
         return self._feedback
 
@@ -86,8 +83,7 @@ class MessageBuilder:
             problem = redact(str(error))
             warning = f"{problem} Meanwhile your likes count as they were before."
             feedback = replace(stored_feedback(workspace, reader), warnings=[warning])
-        if not reader.profile.members:
-            require_a_like(reader, feedback, examples_of(reader, feedback))
+        require_taste(reader, feedback)
         self.note_problem(problem)
         return feedback
 
@@ -104,37 +100,37 @@ class MessageBuilder:
             self.pools.forget()
         return lookup.warnings
 
-    def rank(self, pool: Pool, new: Mask | None = None) -> Ranked | None:
+    @cached_property
+    def members(self) -> Members:
+        """The members of a group, with their votes."""
+        named = map(self.cycle.readers.get, self.member.profile.members)
+        people = [one for one in named if one and not one.profile.members]
+        return groups.with_feedback(self.cycle.workspace, people, fetch=True)
+
+    def rank(
+        self, pool: Pool, allowed: Mask | None = None, including: Collection[int] = ()
+    ) -> Ranked | GroupRanked | None:
+        """Rank the pool's unsent papers, or the `allowed` ones."""
         ranked = rank(
             *(self.cycle.workspace, self.member.reader, self.feedback(), pool),
             count=self.member.profile.digest.papers,
+            members=self.members,
             unsent=True,
-            including=() if new is None or pool.embedded() else np.flatnonzero(new).tolist(),
+            allowed=allowed,
+            including=including,
         )
-        if ranked and ranked.scored.model_error:
+        if isinstance(ranked, Ranked) and ranked.scored.model_error:
             self.cycle.model_error = self.cycle.model_error or redact(ranked.scored.model_error)
         return ranked
 
-    def best(self, pool: Pool) -> tuple[list[Pick], list[str]]:
+    def best(self, pool: Pool, allowed: Mask | None = None) -> tuple[list[Pick], list[str]]:
         """The papers for a digest or a list, and warnings."""
-        profile = self.member.profile
-        if not profile.members:
-            ranked = self.rank(pool)
-            if ranked is None:
-                return [], []
-            return ranked.best(profile.digest.papers, floor=True), ranked.scored.warnings
-        muted, sent = pool.matcher.matches(profile.mute), self.feedback().sent
-        left = [
-            one for row, one in enumerate(pool.stored) if row not in muted and one.work not in sent
-        ]
-
-        @cache
-        def pool_for(own: Workspace) -> Pool:
-            return Pools(replace(self.cycle, workspace=own)).of(self.member.reader.id, left)
-
-        readers = (self.cycle.readers.get(name) for name in profile.members)
-        members = [one for one in readers if one and not one.profile.members]
-        return groups.best(self.cycle.workspace, members, pool_for, profile.digest.papers), []
+        if (ranked := self.rank(pool, allowed)) is None:
+            return [], []
+        warnings = (
+            ranked.warnings if isinstance(ranked, Ranked) else []
+        )  # a member's model is theirs
+        return ranked.best(self.member.profile.digest.papers, floor=True), warnings
 
     def set_aside(self, picks: Sequence[Pick]) -> None:
         """Keep these out of the rankings that follow in this cycle."""

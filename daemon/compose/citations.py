@@ -4,6 +4,8 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
+import numpy as np
+
 from daemon.compose.builder import MessageBuilder
 from daemon.compose.pools import BEGINNING
 from daemon.cycle import Cycle, Member
@@ -12,7 +14,7 @@ from recommender.names import same_person
 from recommender.paper import StoredPaper
 from recommender.ranking.arrays import best_first
 from recommender.reader.readers import Reader
-from recommender.recommend.scoring import examples_of, score_pool
+from recommender.recommend import filters
 from recommender.sources import Source
 from recommender.sources.citations import (
     PREFIX,
@@ -34,7 +36,10 @@ SECTION = 20
 
 
 def sources(cycle: Cycle, members: Sequence[Member]) -> list[tuple[int, Source]]:
-    """With their owners. Semantic Scholar allows a request a minute: one reader's in a cycle."""
+    """The citation indexes to ask in this cycle, each with the reader that it is asked for.
+
+    Semantic Scholar allows a request a minute, so it is asked for one reader in a cycle.
+    """
     watching = {m.reader.id: works for m in members if (works := m.profile.watch.citations)}
     if not watching:
         return []
@@ -54,7 +59,7 @@ def sources(cycle: Cycle, members: Sequence[Member]) -> list[tuple[int, Source]]
 
 def section(builder: MessageBuilder) -> tuple[list[Pick], list[str]]:
     """The citing papers that the reader has not been told of, and a note on any that must wait."""
-    workspace, reader = builder.cycle.workspace, builder.member.reader
+    reader = builder.member.reader
     cited: defaultdict[int, list[WatchedWork]] = defaultdict(list)
     papers = []
     for found, works in _untold(builder):
@@ -63,24 +68,24 @@ def section(builder: MessageBuilder) -> tuple[list[Pick], list[str]]:
     if not papers:
         return [], []
     pool, feedback = builder.pools.of(reader.id, papers), builder.feedback()
-    allowed = ~pool.mask(pool.matcher.matches(reader.profile.mute))
-    if not allowed.any():
-        return [], []
+    # That a paper cites the reader is news even if they have it, so only a mute rule hides it.
+    allowed = ~pool.mask(filters.muted(reader, pool))
     own = allowed & pool.mask_of_works(
         work for work in cited if any(":" not in one.entry for one in cited[work])
     )
-    examples = examples_of(reader, feedback)
-    scored = score_pool(workspace, pool, examples, allowed, count=SECTION, favoured=[own])
-    places = best_first(scored.scores.strength, allowed[scored.rows]).tolist()
+    if (ranked := builder.rank(pool, allowed, np.flatnonzero(own).tolist())) is None:
+        return [], []
+    places = best_first(ranked.strength, allowed[ranked.rows]).tolist()
     # Those who cite the reader must not wait behind the many who cite a famous paper.
-    places.sort(key=lambda place: not own[scored.rows[place]])
+    places.sort(key=lambda place: not own[ranked.rows[place]])
     picks = []
     for place in places[:SECTION]:
-        found = pool.stored[scored.rows[place]]
+        found = pool.stored[ranked.rows[place]]
         works = cited[found.work]
         authors = {author for work in works for author in work.authors}
         pick = replace(
-            scored.recommendation(place),
+            ranked.pick(place)[1],
+            followed="",
             weak=False,
             extra=True,
             sent=found.work in feedback.sent,
@@ -119,7 +124,7 @@ def _indexes(workspace: Workspace, reader: Reader) -> list[tuple[SourceRow, Cita
 
 
 def problems(workspace: Workspace, reader: Reader) -> list[str]:
-    """One failure is not told: Semantic Scholar turns every other keyless request away."""
+    """What keeps citations from coming, except single failures, which are usual without a key."""
     found: list[str] = []
     for row, position in _indexes(workspace, reader):
         found += position.problems.values()

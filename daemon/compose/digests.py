@@ -9,14 +9,13 @@ from daemon.compose import citations, drafts, pools
 from daemon.compose.builder import MessageBuilder, Outgoing
 from daemon.cycle import is_lab_member
 from daemon.schedule import dates_missed, dates_owed, time_on
-from daemon.sources import Followed
+from recommender.ingest.sources import SourceState
 from recommender.paper import Paper, StoredPaper, short_hash
-from recommender.recommend.pipeline import owned
+from recommender.recommend import filters, groups
 from recommender.store import papers
-from recommender.store.listings import SourceState
 from recommender.store.outbox import Pick
 from recommender.store.progress import Progress, Silence
-from recommender.store.tables import PUBLIC
+from recommender.store.tables import PUBLIC, SourceRow
 from recommender.vote import Rating
 from recommender.workspace import Workspace
 
@@ -50,15 +49,15 @@ class News:
         return self._since[moment]
 
 
-def write(builder: MessageBuilder, sources: Sequence[Followed], news: News) -> None:
+def write(builder: MessageBuilder, sources: Sequence[SourceState], news: News) -> None:
     member, state = builder.member, builder.member.progress
     day = schedule.due_date(member.profile.digest, state, builder.now)
     if day is None and not builder.cycle.send_now:
         return
     citing, waiting = citations.section(builder)
     choice = _choose(builder, sources)
-    failing = [source.state for source in sources if source.state.error and not source.file]
-    failed = [source.state.label for source in sources if source.state.error]
+    failing = [source.row for source in sources if source.row.error and not source.is_file]
+    failed = [source.row.label for source in sources if source.row.error]
     if failing and not choice.scored and _may_wait(builder, failing):
         builder.cycle.complain(
             f"{member.name}: no digest yet, since {failing[0].label} could not be read."
@@ -78,29 +77,28 @@ def write(builder: MessageBuilder, sources: Sequence[Followed], news: News) -> N
         _keep_silent(builder, state, news, key, silence, is_scheduled=day is not None)
 
 
-def _choose(builder: MessageBuilder, sources: Sequence[Followed]) -> _Choice:
+def _choose(builder: MessageBuilder, sources: Sequence[SourceState]) -> _Choice:
     member, state = builder.member, builder.member.progress
     new = pools.new_since(sources, state.marks, state, builder.now)
     if not new:
         return _Choice()
-    files = {source.state.id for source in sources if source.file}
+    files = {source.row.id for source in sources if source.is_file}
     in_files = builder.pools.listed(tuple(window for window in new if window.source in files))
     if in_files and builder.may_ask:
         builder.cycle.withhold(builder.member, builder.look_up(in_files))
     whole = pools.with_passed_over(sources, state.marks, state, builder.now)
-    candidates = builder.pools.for_digest(member.reader.id, whole, new)
-    pool, feedback = candidates.pool, builder.feedback()
+    pool, is_new = builder.pools.for_digest(member.reader.id, whole, new)
+    allowed = filters.allowed(member.reader, builder.feedback(), pool, unsent=True)
     # A cross-list of a paper that was sent is no reason for another digest.
-    unseen = candidates.new & ~owned(pool, feedback) & ~pool.mask_of_works(feedback.sent)
-    if not unseen.any():
+    if not (unseen := is_new & allowed).any():
         return _Choice()
-    picks, warnings = builder.best(pool)
+    picks, warnings = builder.best(pool, allowed)
     # The operator hears of a failing model anyway.
     return _Choice(picks, int(unseen.sum()), [] if is_lab_member(member.profile) else warnings)
 
 
-def _may_wait(builder: MessageBuilder, failing: Sequence[SourceState]) -> bool:
-    """A laptop wakes before its network does, which must not cost a weekly reader a week."""
+def _may_wait(builder: MessageBuilder, failing: Sequence[SourceRow]) -> bool:
+    """Whether to wait for failing sources, as a laptop that wakes before its network must."""
     schedule = builder.member.profile.digest
     owed = list(dates_owed(schedule, builder.member.progress, builder.now))
     if not owed:
@@ -147,7 +145,7 @@ def _keep_silent(
 
 
 def _is_time_to_explain(builder: MessageBuilder, silence: Silence, latest: Silence) -> bool:
-    """Each notice doubles the wait for the next, so that a dormant profile is not nagged."""
+    """Whether to say why no digest came. Each such notice doubles the wait for the next."""
     state = builder.member.progress
     if state.told_at is None and latest.scored:
         return True  # a new reader should learn that all is set up
@@ -160,7 +158,7 @@ def _is_time_to_explain(builder: MessageBuilder, silence: Silence, latest: Silen
 def _notes(builder: MessageBuilder, state: Progress, news: News) -> tuple[list[str], Progress]:
     """The notes, and the progress in which they count as told."""
     since, zone = state.told_at or state.started_at, builder.member.profile.digest.zone
-    live = [source.state for source in builder.member.sources if not source.file]
+    live = [source.row for source in builder.member.sources if not source.is_file]
     builder.cycle.withhold(builder.member, builder.feedback().lookup_warnings)
     warnings = list(_standing_warnings(builder))
     failures = [health.failure_note(source, zone) for source in live if source.error]
@@ -178,24 +176,28 @@ def _notes(builder: MessageBuilder, state: Progress, news: News) -> tuple[list[s
     return lines, state.but(told_at=builder.now, warned=list(standing), withheld=withheld)
 
 
-def _missing_note(source: SourceState) -> str:
+def _missing_note(source: SourceRow) -> str:
     return f"{source.label} cannot be read just now, so papers from it may come later."
 
 
 def _standing_warnings(builder: MessageBuilder) -> Iterator[str]:
-    """These hold from day to day, and are told once."""
+    """The warnings that hold from day to day, each of which is told once."""
     member, zone = builder.member, builder.member.profile.digest.zone
     feedback = builder.feedback()
     yield from (line for line in feedback.warnings if line not in feedback.lookup_warnings)
     yield from citations.problems(builder.cycle.workspace, member.reader)
     yield from drafts.problems(builder)
+    if member.profile.members:
+        yield from groups.unread_sources(
+            member.profile, [one.profile for one, _ in builder.members]
+        )
     for source in member.sources:
-        if source.silent_since(member.progress.started_at, builder.now):
-            yield health.idle_source_note(source.state, zone)
-        elif source.file and source.state.error:
-            yield health.failure_note(source.state, zone)
-        elif source.state.key not in member.progress.lists:  # a list has told its own
-            yield from source.state.warnings or ()
+        if source.is_idle(member.progress.started_at, builder.now):
+            yield health.idle_source_note(source, zone)
+        elif source.is_file and source.row.error:
+            yield health.failure_note(source.row, zone)
+        elif source.row.key not in member.progress.lists:  # a list has told its own
+            yield from source.warnings
 
 
 def _news_lines(builder: MessageBuilder, news: list[StoredPaper]) -> Iterator[str]:

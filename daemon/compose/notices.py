@@ -62,12 +62,12 @@ def _troubles(
     if model:
         yield Trouble("the embedding model", model.summary, model.since)
     yield from (Trouble(f"the profile {path}", fault) for path, fault in faults.items())
-    sources = {s.state.id: (s, m) for m in members for s in (*m.sources, *m.library_states)}
+    sources = {s.row.id: (s, m) for m in members for s in (*m.sources, *m.library_states)}
     for source, member in sources.values():
         part = source_part(source, member.profile, member.progress, now)
-        owner = source.state.owner or None
+        owner = source.row.owner or None
         name = f"the source {part.name}" + (f" of {member.name}" if owner else "")
-        if not part.ok or source.silent_since(member.progress.started_at, now):
+        if not part.ok or source.is_idle(member.progress.started_at, now):
             yield Trouble(name, part.summary, part.since, owner)
     for member in members:
         reader, state = member.reader.id, member.progress

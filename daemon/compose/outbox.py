@@ -15,6 +15,7 @@ from daemon.embedding import with_model
 from daemon.schedule import with_days
 from recommender.errors import ProfileError
 from recommender.messages.message import Message
+from recommender.recommend.candidates import no_sources
 from recommender.secrets import redact
 from recommender.store import outbox, progress
 
@@ -32,10 +33,10 @@ def compose(cycle: Cycle, members: Sequence[Member]) -> list[Message]:
 
 
 def _compose(cycle: Cycle, members: Sequence[Member]) -> list[Message]:
-    """For the readers of one model, who share its pools."""
+    """Serve the readers of one model, who share its pools."""
     pools, news, written = Pools(cycle), News(cycle.workspace), []
     now = cycle.workspace.clock()
-    for member in sorted(members, key=lambda m: sorted(s.state.id for s in m.sources)):
+    for member in sorted(members, key=lambda m: sorted(s.row.id for s in m.sources)):
         builder = MessageBuilder(cycle, member, pools, now)
         with cycle.alone(member.name, partial(_rest, builder)), suppress(WriteConflict):
             if not member.progress.error or builder.may_ask:
@@ -86,7 +87,7 @@ def _note_days(builder: MessageBuilder, days: tuple[str, ...]) -> None:
 
 
 def _adopt(builder: MessageBuilder) -> None:
-    """A profile that was edited may have mended a channel."""
+    """Keep an edited profile as the last good one, and retry its channels: it may mend one."""
     member = builder.member
     if not builder.cycle.dry:
         with builder.cycle.workspace.store.write() as db:
@@ -97,12 +98,9 @@ def _adopt(builder: MessageBuilder) -> None:
 
 
 def _check(builder: MessageBuilder) -> None:
-    """So that a mistake shows now, and not when the next digest is due."""
+    """Look for mistakes in the profile now, and not only when the next digest is due."""
     if not builder.member.profile.sources:
-        raise ProfileError(
-            f"{builder.member.reader.place}: there are no papers to rank. Add `sources:`, such as "
-            "`- arxiv: [cs.LG]`."
-        )
+        raise ProfileError(no_sources(builder.member.reader))
     for warning in builder.feedback().warnings:
         builder.cycle.complain(f"{builder.member.name}: {warning}")
 

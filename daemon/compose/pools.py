@@ -4,14 +4,13 @@ Readers with equal windows share a pool, and the work on it.
 """
 
 from collections.abc import Iterable
-from dataclasses import dataclass
 from datetime import UTC, datetime, time, timedelta
 
 from cachetools import LRUCache, cachedmethod
 
 from daemon.cycle import Cycle
 from daemon.embedding import embed, unembedded
-from daemon.sources import Followed
+from recommender.ingest.sources import SourceState
 from recommender.paper import StoredPaper
 from recommender.ranking.arrays import Mask
 from recommender.recommend.pool import Pool, listed_in
@@ -25,32 +24,28 @@ MODEST = 1500
 Windows = tuple[Window, ...]
 
 
-@dataclass(frozen=True, slots=True)
-class DigestPool:
-    pool: Pool
-    new: Mask
-    """The rows that are new since the reader's marks. The rest were passed over before."""
+POOL_WEIGHT = 12
+"""With its term counts and vectors, a pool takes the memory of about so many listings."""
 
 
 class Pools:
-    """It keeps only the last few, so readers of the same sources should follow one another."""
+    """Keeps the last few listings and pools, so readers of equal sources should come together."""
 
     def __init__(self, cycle: Cycle) -> None:
         self._cycle = cycle
-        self._listed = LRUCache[object, list[StoredPaper]](24)
-        self._pools = LRUCache[Windows, Pool](2)
-        self._digest_pools = LRUCache[object, DigestPool](4)
+        self._kept = LRUCache[object, object](
+            4 * POOL_WEIGHT, lambda one: POOL_WEIGHT if isinstance(one, Pool) else 1
+        )
 
     def listed(self, windows: Windows) -> list[StoredPaper]:
         return [found for window in windows for found in self._listed_in(window)]
 
     def forget(self) -> None:
-        """After stored papers have changed."""
-        for cache in (self._listed, self._pools, self._digest_pools):
-            cache.clear()
+        """Drop what is kept, after stored papers have changed."""
+        self._kept.clear()
 
     def of(self, reader: int, papers: list[StoredPaper]) -> Pool:
-        """With the vectors of all its papers, unless that would take long."""
+        """A pool of these papers, which are all embedded first unless that would take long."""
         pool = Pool(self._cycle.workspace, reader, papers)
         if self._cycle.workspace.model:
             missing = unembedded(self._cycle, pool.papers)
@@ -58,27 +53,30 @@ class Pools:
                 embed(self._cycle, missing)
         return pool
 
-    @cachedmethod(lambda self: self._digest_pools, key=lambda _, reader, *windows: windows)
-    def for_digest(self, reader: int, whole: Windows, new: Windows) -> DigestPool:
-        if whole not in self._pools:
-            self._pools[whole] = self.of(reader, self.listed(whole))
-        pool = self._pools[whole]
-        works = {found.work for found in self.listed(new)}
+    def for_digest(self, reader: int, whole: Windows, new: Windows) -> tuple[Pool, Mask]:
+        """The pool of the `whole` windows, and its rows that are in the `new` ones."""
+        pool = self._of_windows(reader, whole)
         if self._cycle.workspace.model and pool.embedded() is None:
-            pool = self._without_backlog(reader, pool, works)
-        return DigestPool(pool, pool.mask_of_works(works))
+            pool = self._without_backlog(reader, whole, new) or pool
+        return pool, pool.mask_of_works(found.work for found in self.listed(new))
 
-    @cachedmethod(lambda self: self._listed)
+    @cachedmethod(lambda self: self._kept, key=lambda _, window: window)
     def _listed_in(self, window: Window) -> list[StoredPaper]:
         return listed_in(self._cycle.workspace, [window])
 
-    def _without_backlog(self, reader: int, pool: Pool, works: set[int]) -> Pool:
-        """Scoring every new paper matters more than a second look at those a shortlist left out."""
-        new = unembedded(self._cycle, [found.paper for found in pool.stored if found.work in works])
-        if len(new) > MODEST or not embed(self._cycle, new):
-            return pool
-        left = set(map(text_hash, unembedded(self._cycle, pool.papers)))
-        return self.of(reader, [one for one in pool.stored if text_hash(one.paper) not in left])
+    @cachedmethod(lambda self: self._kept, key=lambda _, reader, whole: whole)
+    def _of_windows(self, reader: int, whole: Windows) -> Pool:
+        return self.of(reader, self.listed(whole))
+
+    @cachedmethod(lambda self: self._kept, key=lambda _, reader, whole, new: (whole, new))
+    def _without_backlog(self, reader: int, whole: Windows, new: Windows) -> Pool | None:
+        """Embed the new papers, which matter most, and leave out older ones without a vector."""
+        missing = unembedded(self._cycle, [f.paper for f in self.listed(new) if f.paper.text])
+        if len(missing) > MODEST or not embed(self._cycle, missing):
+            return None
+        papers = self._of_windows(reader, whole).stored
+        left = set(map(text_hash, unembedded(self._cycle, [found.paper for found in papers])))
+        return self.of(reader, [found for found in papers if text_hash(found.paper) not in left])
 
 
 PASSED_OVER = timedelta(days=7)
@@ -86,45 +84,48 @@ PASSED_OVER = timedelta(days=7)
 BEGINNING = datetime(1970, 1, 1, tzinfo=UTC)
 
 
-def mark_of(source: Followed, marks: Marks, progress: Progress, now: datetime) -> datetime:
-    """What the source listed after this is new to the reader."""
-    mark = marks.get(source.state.key)
+def mark_of(source: SourceState, marks: Marks, progress: Progress, now: datetime) -> datetime:
+    """The moment after which what the source listed is new to the reader."""
+    mark = marks.get(source.row.key)
     if mark is None or mark > now:  # the latter is the work of a wrong clock
         since = min(progress.served_at or progress.started_at, now)
         mark = BEGINNING if source.is_whole else _week_before(since)
-    return max(mark, progress.lists.get(source.state.key, BEGINNING))
+    return max(mark, progress.lists.get(source.row.key, BEGINNING))
 
 
 def new_since(
-    sources: Iterable[Followed], marks: Marks, progress: Progress, now: datetime
+    sources: Iterable[SourceState], marks: Marks, progress: Progress, now: datetime
 ) -> Windows:
-    """No window, if nothing is new."""
-    marked = ((source.state, mark_of(source, marks, progress, now)) for source in sources)
+    """A window for each source that has listed something after the reader's mark."""
+    marked = ((source, mark_of(source, marks, progress, now)) for source in sources)
     return _sorted(
-        Window(state.id, seen_after=mark)
-        for state, mark in marked
-        if state.latest and state.latest > mark
+        Window(source.row.id, seen_after=mark)
+        for source, mark in marked
+        if source.latest and source.latest > mark
     )
 
 
 def with_passed_over(
-    sources: Iterable[Followed], marks: Marks, progress: Progress, now: datetime
+    sources: Iterable[SourceState], marks: Marks, progress: Progress, now: datetime
 ) -> Windows:
-    def start(source: Followed) -> datetime:
+    """The windows of what is new, and of the last week's papers that found no room."""
+
+    def start(source: SourceState) -> datetime:
         mark = min(mark_of(source, marks, progress, now), _week_before(now))
-        return max(mark, progress.lists.get(source.state.key, BEGINNING))
+        return max(mark, progress.lists.get(source.row.key, BEGINNING))
 
-    return _sorted(Window(source.state.id, seen_after=start(source)) for source in sources)
+    return _sorted(Window(source.row.id, seen_after=start(source)) for source in sources)
 
 
-def caught_up(sources: Iterable[Followed], marks: Marks) -> Marks:
-    """A file may be away for a while. A service that left the profile is not owed its past."""
+def caught_up(sources: Iterable[SourceState], marks: Marks) -> Marks:
+    """The marks once all that is listed now has been dealt with."""
+    # A file keeps its mark while it is away. A service that left the profile is not owed its past.
     files = {key: mark for key, mark in marks.items() if key.startswith("file:")}
-    return files | {s.state.key: s.state.latest or BEGINNING for s in sources}
+    return files | {s.row.key: s.latest or BEGINNING for s in sources}
 
 
 def _week_before(moment: datetime) -> datetime:
-    """From midnight, so that readers come to equal windows."""
+    """The midnight before a week ago, so that readers come to equal windows."""
     return datetime.combine((moment - PASSED_OVER).astimezone(UTC), time(), UTC)
 
 

@@ -79,7 +79,7 @@ def today() -> ResponseReturnValue:
 def check() -> ResponseReturnValue:
     checks, new = check_sources(site.writing, signed_in())
     for outcome, text in OUTCOMES.items():
-        if names := [one.label for one in checks if one.outcome is outcome]:
+        if names := checks[outcome]:
             kind = "news" if outcome in (Outcome.READ, Outcome.FRESH) else "warning"
             listed = shorten(", ".join(names), 200)
             flash(text.format(names=listed, new=counted(new, "new paper")), kind)

@@ -9,9 +9,8 @@ from recommender.errors import ProfileError, UsageError
 from recommender.reader.feedback import stored_feedback
 from recommender.reader.steering import find_interest, steer
 from recommender.recommend.candidates import stored_pool
-from recommender.recommend.inbox import has_taste
 from recommender.recommend.interests import interests_of, picture
-from recommender.recommend.pipeline import rank
+from recommender.recommend.pipeline import has_taste, rank
 
 pages = Blueprint("interests", __name__)
 

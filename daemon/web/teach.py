@@ -7,14 +7,13 @@ from daemon.health import reader_health
 from daemon.web import subscriptions
 from daemon.web.site import keys_arg, notify, signed_in, site
 from recommender.errors import ProfileError, UsageError
-from recommender.ingest.refresh import some_of
+from recommender.ingest.lookups import some_of
 from recommender.reader.feedback import stored_feedback
 from recommender.reader.language import language_warnings
 from recommender.reader.readers import change_settings
 from recommender.reader.subscriptions import is_link
 from recommender.recommend import teach
-from recommender.recommend.candidates import stored_pool
-from recommender.recommend.inbox import ranking
+from recommender.recommend.pipeline import rank_stored
 from recommender.vote import Rating
 
 pages = Blueprint("teach", __name__)
@@ -64,11 +63,11 @@ def begin() -> ResponseReturnValue:
 @pages.get("/teach/rate")
 def rate() -> ResponseReturnValue:
     reader, seen = signed_in(), keys_arg("asked")
-    feedback, pool = stored_feedback(site.viewing, reader), stored_pool(site.viewing, reader)
+    feedback = stored_feedback(site.viewing, reader)
+    pool, ranked = rank_stored(site.viewing, reader, feedback, PREVIEW)
     question = None
     if len(seen) < teach.ROUND:
-        question = teach.next_question(site.viewing, reader, feedback, pool, seen)
-    ranked = ranking(site.viewing, reader, feedback, pool, PREVIEW)
+        question = teach.next_question(site.viewing, reader, feedback, pool, ranked, seen)
     return render_template(
         "rate.html",
         question=question,
@@ -76,6 +75,6 @@ def rate() -> ResponseReturnValue:
         health=None if question else reader_health(site.viewing, reader),
         is_foreign=bool(language_warnings(site.viewing, reader)),
         round=teach.ROUND,
-        picks=ranked.best(PREVIEW)[:PREVIEW] if ranked else [],
-        warnings=ranked.scored.warnings if ranked else [],
+        picks=list(map(ranked.pick, ranked.order(PREVIEW))) if ranked else [],
+        warnings=ranked.warnings if ranked else [],
     )

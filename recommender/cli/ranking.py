@@ -45,19 +45,20 @@ def recommend(
     if command := context.invoked_subcommand:
         _hand_on(context, command)
         return
-    from recommender.recommend import groups
     from recommender.recommend.pipeline import recommend as rank_sources
     from recommender.recommend.scoring import Depth
 
     with opened(profile, offline, output, sources or ()) as (workspace, reader):
         depth = Depth.EXHAUSTIVE if exhaustive else Depth.STORED
-        given = sources or ()
-        if reader.profile.members:
-            results = groups.recommend(workspace, reader, given, top, since)
-        else:
-            results = rank_sources(
-                workspace, reader, given=given, top=top, since=since, depth=depth, interest=interest
-            )
+        results = rank_sources(
+            workspace,
+            reader,
+            given=sources or (),
+            top=top,
+            since=since,
+            depth=depth,
+            interest=interest,
+        )
     show_results(results, format, output)
     if results.failed:
         raise typer.Exit(1)

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from datetime import date
 from enum import StrEnum
 
-from recommender.ingest.refresh import complete, some_of
+from recommender.ingest.lookups import complete, some_of
 from recommender.paper import StoredPaper
 from recommender.reader.language import language_warnings
 from recommender.reader.library import sync_library, untold

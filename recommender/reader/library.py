@@ -8,15 +8,10 @@ from typing import NamedTuple
 
 from recommender import identifiers
 from recommender.errors import ProfileError
-from recommender.ingest.refresh import (
-    Refreshed,
-    last_good_warnings,
-    refresh,
-    refresh_file,
-    source_row,
-)
+from recommender.ingest.refresh import refresh
+from recommender.ingest.sources import SourceState, source_row, walk
 from recommender.paper import Paper, StoredPaper, short_hash
-from recommender.profile import Profile, expand_paths
+from recommender.profile import Profile
 from recommender.profile.schema import (
     IdentifiedPaper,
     InlinePaper,
@@ -50,7 +45,7 @@ class _Heading(NamedTuple):
 class _Collection:
     """One file, upload, Zotero collection or list of an author's papers."""
 
-    checked: Refreshed
+    checked: SourceState
     library: Library
     heading: _Heading
 
@@ -70,9 +65,9 @@ def sync_library(workspace: Workspace, reader: Reader, *, fetch: bool = True) ->
     with workspace.store.read() as db:
         state = readers.get(db, reader.id).likes_state
         uploads = listings.sources_of(db, reader.id, UPLOAD)
-    collections += [_Collection(Refreshed(row), Library(), _Heading()) for row in uploads]
+    collections += [_Collection(SourceState(row), Library(), _Heading()) for row in uploads]
     said = reader.profile.model_dump_json(include={"liked", "disliked", "interests"})
-    version = short_hash(said, *(_version(one.checked.source) for one in collections))
+    version = short_hash(said, *(_version(one.checked.row) for one in collections))
     if state.version != version:
         with workspace.store.write() as db:
             fresh = _store_votes(db, workspace, reader, entries, collections, version)
@@ -112,24 +107,18 @@ def _entries(profile: Profile) -> Iterator[tuple[Liked, _Heading]]:
 
 def _check(
     workspace: Workspace, reader: Reader, library: LibraryFile | LiveLibrary, fetch: bool
-) -> Iterator[Refreshed]:
-    if isinstance(library, LiveLibrary):
-        from recommender.sources import sources_for
-
-        for source in sources_for(library, workspace.settings):
-            if fetch:
-                yield refresh(workspace, source, reader.id)
-            else:
-                yield Refreshed(source_row(workspace, reader.id, source.key, source.label))
-        return
-    paths = expand_paths(library.file)
-    if not paths:
+) -> Iterator[SourceState]:
+    origins, is_file = walk([library], workspace.settings), isinstance(library, LibraryFile)
+    if isinstance(library, LibraryFile) and not origins:
         raise ProfileError(f"{reader.place}: no file matches {library.file}. Correct the path.")
-    for path in paths:
-        checked = refresh_file(workspace, reader.id, path)
-        if len(paths) == 1 and not checked.source.succeeded_at:
-            raise ProfileError(f"{reader.place}: {checked.source.error}")
-        yield Refreshed(checked.source, last_good_warnings(checked))
+    for origin in origins:
+        if fetch or is_file:
+            state = refresh(workspace, origin, reader.id)
+        else:
+            state = SourceState(source_row(workspace, reader.id, origin.key, origin.label))
+        if is_file and len(origins) == 1 and not state.row.succeeded_at:
+            raise ProfileError(f"{reader.place}: {state.row.error}")
+        yield state
 
 
 def _version(source: SourceRow) -> str:
@@ -159,7 +148,7 @@ def _store_votes(
     warnings, read = [], len(singles)
     uploaded_at: dict[int, datetime] = {}
     for one in collections:
-        source, excluded = one.checked.source, one.heading._replace(rating=Rating.NEUTRAL)
+        source, excluded = one.checked.row, one.heading._replace(rating=Rating.NEUTRAL)
         listed = listings.listed(db, Window(source.id))
         named += [(e, one.heading if one.library.selects(e.paper) else excluded) for e in listed]
         if source.key.startswith(UPLOAD):  # one that is restored must not outdate later votes

@@ -14,7 +14,7 @@ from typing import TYPE_CHECKING
 from recommender.background import in_background
 from recommender.errors import DeliveryError, SourceError
 from recommender.files import replacing
-from recommender.ingest.refresh import complete
+from recommender.ingest.lookups import complete
 from recommender.messages.wording import reasons
 from recommender.paper import Paper, StoredPaper
 from recommender.profile.saving import NotesTarget, SaveTarget, by_name
@@ -192,7 +192,7 @@ def _unwritable(folder: Path, error: OSError) -> DeliveryError:
 def _reasons(workspace: Workspace, reader: Reader, stored: StoredPaper) -> list[str]:
     """Those that it was sent with, or else those of a ranking now."""
     from recommender.recommend.candidates import stored_pool
-    from recommender.recommend.inbox import has_taste
+    from recommender.recommend.pipeline import has_taste
     from recommender.recommend.pool import Pool
     from recommender.recommend.scoring import examples_of, score_pool
 

@@ -7,7 +7,9 @@ from typing import TYPE_CHECKING
 from pydantic import ValidationError
 
 from recommender.errors import ProfileError, SourceError, UsageError
-from recommender.ingest.refresh import refresh, some_of
+from recommender.ingest.lookups import some_of
+from recommender.ingest.refresh import refresh
+from recommender.ingest.sources import walk
 from recommender.names import first_last
 from recommender.profile.likes import (
     AuthorLibrary,
@@ -92,11 +94,9 @@ def library_named(workspace: Workspace, text: str) -> LiveLibrary | None:
 
 def read_library(workspace: Workspace, reader: Reader, library: LiveLibrary) -> list[str]:
     """Fetch it, which must give a paper. Gives a line on what it holds, and then any warnings."""
-    from recommender.sources import sources_for
-
-    checked = [refresh(workspace, s, reader.id) for s in sources_for(library, workspace.settings)]
+    checked = [refresh(workspace, one, reader.id) for one in walk([library], workspace.settings)]
     with workspace.store.read() as db:
-        listed = [e for one in checked for e in listings.listed(db, listings.Window(one.source.id))]
+        listed = [e for one in checked for e in listings.listed(db, listings.Window(one.row.id))]
     warnings = [line for one in checked for line in one.warnings]
     if not listed:
         advice = ADVICE[type(library)] if library.link else ""

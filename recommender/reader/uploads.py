@@ -9,7 +9,7 @@ from uuid import uuid4
 
 from recommender.errors import FormatError, ProfileError
 from recommender.files import free_name, unnumbered
-from recommender.ingest.refresh import add_alerts, store_data
+from recommender.ingest.files import add_alerts, store_data
 from recommender.paper import Paper
 from recommender.reader import library
 from recommender.reader.feedback import current_feedback
@@ -70,7 +70,7 @@ def add(workspace: Workspace, reader: Reader, name: str, data: bytes) -> Upload:
     checked = store_data(workspace, reader.id, UPLOAD + label, label, data)
     with workspace.store.write() as db:
         had = set(works(db, [found.key for found in before]).values())
-        has = {found.work for found in listings.listed(db, Window(checked.source.id))}
+        has = {found.work for found in listings.listed(db, Window(checked.row.id))}
         if old and had - has:
             copy = listings.source_for(db, reader.id, _set_aside_key(workspace), label)
             copy.position, copy.succeeded_at = old.position, old.succeeded_at

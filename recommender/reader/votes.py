@@ -10,7 +10,7 @@ from pydantic import AwareDatetime, BaseModel, Field
 
 from recommender import identifiers
 from recommender.errors import UsageError
-from recommender.ingest.refresh import complete
+from recommender.ingest.lookups import complete
 from recommender.paper import Paper, StoredPaper
 from recommender.reader import references, saving
 from recommender.reader.feedback import Feedback, stored_feedback

@@ -8,6 +8,7 @@ from datetime import timedelta
 import numpy as np
 
 from recommender.errors import ModelError, UsageError
+from recommender.ingest.on_demand import Given
 from recommender.paper import Paper, StoredPaper
 from recommender.ranking import baselines, model
 from recommender.ranking.arrays import Mask, best_first
@@ -16,7 +17,7 @@ from recommender.ranking.training import TrainingSet
 from recommender.reader.feedback import current_feedback
 from recommender.reader.readers import Reader
 from recommender.recommend import features
-from recommender.recommend.candidates import Given, gather
+from recommender.recommend.candidates import gather
 from recommender.recommend.scoring import MOST_EXAMPLES, embed, examples_of, training_set
 from recommender.store import caches, readers
 from recommender.store.papers import text_hash

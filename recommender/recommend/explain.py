@@ -3,26 +3,27 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from datetime import timedelta
+from functools import partial
 
 import numpy as np
 
 from recommender import identifiers
+from recommender.ingest.on_demand import Given
+from recommender.ingest.sources import SourceState
 from recommender.paper import Paper, StoredPaper
 from recommender.reader import references
-from recommender.reader.feedback import Feedback, completed_feedback
-from recommender.reader.library import sync_library
+from recommender.reader.feedback import Feedback
 from recommender.reader.readers import Reader
-from recommender.recommend.candidates import Given, gather
-from recommender.recommend.pipeline import Ranked, owned, rank
-from recommender.recommend.pool import Matcher, Pool, listed_in
+from recommender.recommend import filters
+from recommender.recommend.groups import GroupRanked
+from recommender.recommend.pipeline import Prepared, Ranked, prepare, rank, require_taste
+from recommender.recommend.pool import Pool, listed_in
 from recommender.recommendation import Recommendation
 from recommender.store import listings
 from recommender.store.listings import Window
-from recommender.store.tables import PUBLIC, SourceRow
+from recommender.store.tables import PUBLIC
 from recommender.vote import Rating
 from recommender.workspace import Workspace
-
-ORDERED = 200  # further down, the score alone gives the rank
 
 
 @dataclass(frozen=True, slots=True)
@@ -44,18 +45,11 @@ def why(
     given: Sequence[Given] = (),
     since: timedelta | None = None,
 ) -> Why:
-    library_warnings = sync_library(workspace, reader)
-    papers: list[StoredPaper] = []
-    asked: list[SourceRow] = []
-    warnings: list[str] = []
-    if given or reader.profile.sources:
-        candidates = gather(workspace, reader, given, since, may_fail=True)
-        papers, warnings = candidates.pool.stored, candidates.warnings
-        asked = candidates.sources
-    feedback = completed_feedback(workspace, reader, library_warnings)
+    """Where the paper stands in the list that `recommend` would give, or what keeps it out."""
+    prepared = prepare(workspace, reader, given, since, reader.profile.digest.papers, may_fail=True)
     if target := references.find(workspace, reader, named):
-        answer = _kept_out(reader, feedback, target) or _placed(
-            workspace, reader, feedback, target, papers, asked
+        answer = _kept_out(reader, prepared.feedback, target) or _placed(
+            workspace, reader, prepared, target
         )
     else:
         identifier = identifiers.parse(named) or named
@@ -65,7 +59,7 @@ def why(
             "It was never fetched: none of your sources has listed it. Add its category or "
             "journal under `sources:` to see such papers.",
         )
-    return replace(answer, warnings=[*feedback.warnings, *warnings, *answer.warnings])
+    return replace(answer, warnings=[*prepared.candidates.warnings, *answer.warnings])
 
 
 def _kept_out(reader: Reader, feedback: Feedback, target: StoredPaper) -> Why | None:
@@ -78,7 +72,7 @@ def _kept_out(reader: Reader, feedback: Feedback, target: StoredPaper) -> Why | 
         return Why(paper, "saved", "Not shown: it is already on your reading list.")
     if target.work in feedback.known:
         return Why(paper, "in_library", "Not shown: it is already in your library.")
-    if rule := Matcher([paper]).matches(reader.profile.mute).get(0):
+    if rule := filters.muted(reader, [paper]).get(0):
         return Why(paper, "muted", f"Not shown: it is muted by the rule “{rule}”.")
     if paper.withdrawn:
         return Why(paper, "withdrawn", "Not shown: it was withdrawn.")
@@ -87,41 +81,82 @@ def _kept_out(reader: Reader, feedback: Feedback, target: StoredPaper) -> Why | 
     return None
 
 
-def _placed(
-    workspace: Workspace,
-    reader: Reader,
-    feedback: Feedback,
-    target: StoredPaper,
-    papers: list[StoredPaper],
-    asked: list[SourceRow],
-) -> Why:
-    papers, among, absence = _among(workspace, reader, target, papers, asked)
+def _placed(workspace: Workspace, reader: Reader, prepared: Prepared, target: StoredPaper) -> Why:
+    feedback, found = prepared.feedback, prepared.candidates
+    require_taste(reader, feedback)
+    papers, among, absence = _among(workspace, reader, target, found.pool.stored, found.sources)
     pool = Pool(workspace, reader.id, [*papers, target])
     if (row := pool.row_of.get(target.work)) is None:
         return Why(target.paper, "withdrawn", "Not shown: a version of it was withdrawn.")
     count = reader.profile.digest.papers
-    ranked = rank(workspace, reader, feedback, pool, count=count, including=[row])
-    place = int(np.searchsorted(ranked.scored.rows, row)) if ranked else 0
-    if not ranked or owned(pool, feedback)[row] or ranked.scored.copies[place]:
+    ranking = partial(rank, reader=reader, feedback=feedback, members=prepared.members)
+    ranked = ranking(workspace, pool=pool, count=count)
+    is_shortlisted = ranked is None or row in ranked.rows
+    if not is_shortlisted:
+        ranked = ranking(workspace, pool=pool, count=count, including=[row])
+    if isinstance(ranked, GroupRanked):
+        answer = _in_group(ranked, row, count)
+    elif hidden := _hidden(ranked, pool, row):
+        return hidden
+    elif ranked:
+        place = int(np.searchsorted(ranked.rows, row))
+        ordered: Ranked | GroupRanked = ranked
+        if not is_shortlisted:  # among the shortlisted alone, it would seem to be the 200th
+            by_words = workspace.read_only().with_model("none")
+            ordered = ranking(by_words, pool=pool.embedded_by(by_words), count=count) or ranked
+        order = ordered.rows[ordered.order(len(pool))].tolist()
+        position = order.index(row) + 1 if row in order else len(order)
+        verb = "would rank" if absence else "ranks"
+        standing = f"{verb} {position} of {ranked.considered}{among}"
+        answer = _in_list(ranked, place, standing, position if is_shortlisted else None, count)
+    if absence:
+        answer = replace(answer, state="not_listed", explanation=f"{absence} {answer.explanation}")
+    if day := feedback.sent.get(target.work):
+        explanation = f"It was already sent to you on {day}. {answer.explanation}"
+        answer = replace(answer, state="already_sent", explanation=explanation)
+    return answer
+
+
+def _hidden(ranked: Ranked | None, pool: Pool, row: int) -> Why | None:
+    """The answer for a paper that only the ranking shows to be a copy, or silenced."""
+    place, paper = int(np.searchsorted(ranked.rows, row)) if ranked else 0, pool.papers[row]
+    if not ranked or filters.owned(pool, ranked.feedback)[row] or ranked.scored.copies[place]:
         cause = "Not shown: it is a near-copy of a paper that is already in your library."
-        return Why(target.paper, "in_library", cause)
-    if ranked.scored.silenced[place] and not ranked.eligible[place]:
-        cause = f"Not shown: you silenced its interest, “{ranked.scored.labels[place]}”."
-        return Why(target.paper, "muted", cause)
-    pick, position = ranked.pick(place)[1], _position(ranked, place)
-    state = "shown" if position <= count else "ranked"
-    verb = "would rank" if absence else "ranks"
-    lines = [f"It {verb} {position} of {ranked.considered}{among}, with a score of {pick.score}."]
-    if position > count:
-        lines.append(f"A list shows the first {count}.")
+        return Why(paper, "in_library", cause)
+    if ranked.eligible[place]:
+        return None
+    cause = f"Not shown: you silenced its interest, “{ranked.scored.labels[place]}”."
+    return Why(paper, "muted", cause)
+
+
+def _in_list(ranked: Ranked, place: int, standing: str, position: int | None, count: int) -> Why:
+    """A paper that the shortlist leaves out has no `position`, and its standing is by TF-IDF."""
+    pick = ranked.pick(place)[1]
+    state = "shown" if position and position <= count else "ranked"
+    if position:
+        lines = [f"It {standing}, with a score of {pick.score}."]
+        lines += [f"A list shows the first {count}."] if position > count else []
+    else:
+        lines = [
+            f"By its words alone it {standing}, which keeps it off the shortlist of papers that",
+            f"are embedded. With --exhaustive, it has a score of {pick.score}.",
+        ]
     if pick.weak:
         state = "below_floor"
         lines.append("It is below the floor: a weak match, which a digest leaves out.")
-    if absence:
-        state, lines = "not_listed", [absence, *lines]
-    if day := feedback.sent.get(target.work):
-        state, lines = "already_sent", [f"It was already sent to you on {day}.", *lines]
-    return Why(pick.paper, state, " ".join(lines), position, pick, ranked.scored.warnings)
+    return Why(pick.paper, state, " ".join(lines), position, pick, ranked.warnings)
+
+
+def _in_group(ranked: GroupRanked, row: int, count: int) -> Why:
+    """It says no more of the members than the group's list would."""
+    order, pick = ranked.order(count), ranked.pick(row)[1]
+    position = order.index(row) + 1 if row in order else None
+    suits = f"It is among the first {count} of {' and '.join(pick.members) or 'no member'}"
+    if position:
+        explanation = f"{suits}, and is number {position} in the group's list."
+        return Why(pick.paper, "shown", explanation, position, pick, ranked.warnings)
+    rest = ", but the group's list has no room for it." if pick.members else "."
+    return Why(pick.paper, "ranked", suits + rest, None, None, ranked.warnings)
 
 
 def _among(
@@ -129,7 +164,7 @@ def _among(
     reader: Reader,
     target: StoredPaper,
     papers: list[StoredPaper],
-    asked: list[SourceRow],
+    asked: list[SourceState],
 ) -> tuple[list[StoredPaper], str, str]:
     """The papers to compare it with, where they are from, and why it is none of them."""
     if any(found.work == target.work for found in papers):
@@ -137,19 +172,10 @@ def _among(
     with workspace.store.read() as db:
         listed = listings.listings_of(db, target.work, (PUBLIC, reader.id))
     for source, listing in listed:
-        if source.id in {one.id for one in asked}:
+        if source.id in {one.row.id for one in asked}:
             when = listing.date or (source.owner != PUBLIC and target.paper.year)
             cause = f"{source.label} listed it on {when or listing.listed_on}, before the period"
             return papers, "", f"Not shown: {cause} (see --since)."
     if files := [source for source, _ in listed if source.owner == reader.id]:
         return listed_in(workspace, [Window(files[-1].id)]), f" in {files[-1].label}", ""
     return papers, "", "Not shown: none of your sources has listed it."
-
-
-def _position(ranked: Ranked, place: int) -> int:
-    scores = ranked.scored.scores
-    order = scores.order(ORDERED, ranked.eligible)
-    if place in order:
-        return order.index(place) + 1
-    ahead = ranked.eligible & (scores.strength > scores.strength[place])
-    return max(int(ahead.sum()), len(order)) + 1

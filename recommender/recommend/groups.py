@@ -1,25 +1,25 @@
-"""A group's list, made from its members' own rankings. It shows no one's likes or votes."""
+"""A group's members and sources, and its list, which shows no one's likes or votes."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
-from dataclasses import replace
-from datetime import timedelta
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from recommender.errors import ProfileError
 from recommender.profile import FeedSource, FileSource, Profile, load_profile, profile_files
-from recommender.reader.feedback import current_feedback
+from recommender.profile.schema import LiveSource
+from recommender.ranking.arrays import Floats, Integers, Mask
+from recommender.ranking.reasons import contribution
+from recommender.reader.feedback import Feedback, current_feedback, stored_feedback
 from recommender.reader.readers import Reader, open_reader
-from recommender.reader.references import shown
-from recommender.recommend.candidates import Given, gather
-from recommender.recommend.inbox import has_taste
-from recommender.recommend.pipeline import owned, rank
 from recommender.recommend.pool import Pool
-from recommender.recommendation import Reasons, Recommendation, Results
+from recommender.recommendation import Reasons, Recommendation
 from recommender.store.outbox import Pick
 from recommender.workspace import Workspace
+
+Members = Sequence[tuple[Reader, Feedback]]
 
 
 def members_among(group: Profile, profiles: Sequence[Profile]) -> list[Profile]:
@@ -27,7 +27,7 @@ def members_among(group: Profile, profiles: Sequence[Profile]) -> list[Profile]:
 
 
 def unknown_members(group: Profile, profiles: Sequence[Profile]) -> str:
-    """The problem, if there is one."""
+    """What to say of the names under `members:` that no profile has; empty if there are none."""
     missing = set(group.members).difference(one.name for one in members_among(group, profiles))
     if not missing:
         return ""
@@ -38,90 +38,121 @@ def unknown_members(group: Profile, profiles: Sequence[Profile]) -> str:
 
 
 def with_sources(group: Profile, profiles: Sequence[Profile]) -> Profile:
-    """Besides its own, a group reads its members' sources, except one's own files and feeds."""
+    """The group with its members' sources, except a file or private feed that is one's alone."""
     if not group.members:
         return group
-    users = Counter(spec for one in members_among(group, profiles) for spec in {*one.sources})
-    named = (spec for one in members_among(group, profiles) if one.groups for spec in one.sources)
-    theirs = (s for s in named if users[s] > 1 or not isinstance(s, FileSource | FeedSource))
+    members = members_among(group, profiles)
+    users = Counter(entry for one in members for entry in {*one.sources})
+    named = (entry for one in members if one.groups for entry in one.sources)
+    theirs = (entry for entry in named if users[entry] > 1 or not _is_private(entry))
     return group.model_copy(update={"sources": tuple(dict.fromkeys([*group.sources, *theirs]))})
 
 
-def best(
-    workspace: Workspace,
-    members: Sequence[Reader],
-    pool_for: Callable[[Workspace], Pool],
-    count: int,
-) -> list[Pick]:
-    """`pool_for` gives the candidates with a model's vectors."""
-    lists, news = {}, set[int]()
-    for member in (member for member in members if member.profile.groups):
-        own = workspace.with_model(member.profile.model)
+def unread_sources(group: Profile, profiles: Sequence[Profile]) -> list[str]:
+    """A warning for each member who has a source that `with_sources` has left out."""
+    return [
+        f"A file or private feed that only {one.name} names is not read for the group. "
+        "Name it in the group's profile to have it read."
+        for one in members_among(group, profiles)
+        if one.groups and not set(one.sources) <= set(group.sources)
+    ]
+
+
+def _is_private(entry: LiveSource | FileSource) -> bool:
+    if not isinstance(entry, FeedSource):
+        return isinstance(entry, FileSource)
+    from recommender.sources.feed import is_private
+
+    return is_private(entry.feed)
+
+
+def assemble(workspace: Workspace, reader: Reader) -> tuple[Reader, list[Reader], list[str]]:
+    """The reader with their members' sources, those members, and warnings, from their folder."""
+    group, profiles = reader.profile, []
+    for file in profile_files(group.path.parent) if group.members and group.path else ():
+        with suppress(ProfileError):
+            profiles.append(load_profile(file))
+    members = [open_reader(workspace, one) for one in members_among(group, profiles)]
+    profiles = [member.profile for member in members]
+    group = with_sources(group, profiles)
+    warnings = [*filter(None, [unknown_members(group, profiles)]), *unread_sources(group, profiles)]
+    return replace(reader, profile=group), members, warnings
+
+
+def with_feedback(workspace: Workspace, members: Sequence[Reader], *, fetch: bool) -> Members:
+    """The members who take part, each with their votes. To `fetch` is to read their libraries."""
+    found, read = [], current_feedback if fetch else stored_feedback
+    for member in members:
         with suppress(ProfileError):  # it is told where their own profile is served
-            feedback, pool = current_feedback(own, member), pool_for(own)
-            # A name that was missing from a paper would give away a vote on it.
-            blind = feedback.without(pool.row_of)
-            ranked = rank(
-                own, member, blind if has_taste(member, blind) else feedback, pool, count=count
-            )
-            picks = ranked.best(2 * count, floor=True) if ranked else []
-            lists[member.name] = [(key, pick) for key, pick in picks if not pick.extra]
-            unknown = {pool.stored[row].key for row in np.flatnonzero(~owned(pool, feedback))}
-            news |= unknown.intersection(key for key, _ in lists[member.name])
-    lists = {
-        name: [one for one in picks if one[0] in news][:count] for name, picks in lists.items()
-    }
-    # In a group with more members than papers, another one goes first each day.
-    names = list(lists)
-    turn = workspace.clock().toordinal() * count % max(len(names), 1)
-    return shared_out({name: lists[name] for name in names[turn:] + names[:turn]}, count)
+            if member.profile.groups:
+                found.append((member, read(workspace.with_model(member.profile.model), member)))
+    return found
 
 
-def shared_out(lists: Mapping[str, Sequence[Pick]], count: int) -> list[Pick]:
+@dataclass(frozen=True)
+class GroupRanked:
+    """A pool as a group's members rank it. It answers as `Ranked` does, and a place is a row."""
+
+    pool: Pool
+    lists: Mapping[str, Sequence[int]]
+    """By member, in the order of their turns: the rows that suit them, the best first."""
+    strengths: Mapping[str, Floats]
+    """By member and row."""
+    eligible: Mask
+    warnings: list[str]
+
+    @property
+    def considered(self) -> int:
+        return int(self.eligible.sum())
+
+    @property
+    def rows(self) -> Integers:
+        return np.arange(len(self.pool))
+
+    @property
+    def strength(self) -> Floats:
+        highest: Floats = np.max([np.zeros(len(self.pool)), *self.strengths.values()], axis=0)
+        return highest
+
+    def order(self, count: int) -> list[int]:
+        """The rows of a list of this length. Those that suit most members come first."""
+        rows = shared_out(self.lists, count)
+        return sorted(rows, key=lambda row: (-len(self.suited(row)), -self._score(row)))
+
+    def best(self, count: int, *, floor: bool = True) -> list[Pick]:
+        """A group's list always has a floor: a weak match suits nobody."""
+        return list(map(self.pick, self.order(count)))
+
+    def suited(self, row: int) -> tuple[str, ...]:
+        return tuple(sorted(name for name, rows in self.lists.items() if row in rows))
+
+    def pick(self, row: int) -> Pick:
+        stored = self.pool.stored[row]
+        return stored.key, Recommendation(
+            paper=stored.paper,
+            score=self._score(row),
+            reasons=Reasons(sentence=contribution(stored.paper)),
+            members=self.suited(row),
+        )
+
+    def _score(self, row: int) -> int:
+        names = self.suited(row) or self.strengths
+        return round(max((float(self.strengths[name][row]) for name in names), default=0))
+
+
+def shared_out(lists: Mapping[str, Sequence[int]], count: int) -> list[int]:
     """Whoever has had least chooses next, and takes the paper that suits most members."""
-    suits: defaultdict[int, dict[str, Recommendation]] = defaultdict(dict)
-    for name, picks in lists.items():
-        for key, pick in picks:
-            suits[key][name] = pick
+    suits = defaultdict(list)
+    for name, rows in lists.items():
+        for row in rows:
+            suits[row].append(name)
     had, chosen = dict.fromkeys(lists, 0.0), list[int]()
     while had and len(chosen) < count:
         name = min(had, key=had.__getitem__)
-        if not (left := [key for key, _ in lists[name] if key not in chosen]):
+        if not (left := [row for row in lists[name] if row not in chosen]):
             del had[name]
             continue
-        chosen.append(key := max(left, key=lambda key: len(suits[key])))
-        for one in had.keys() & suits[key]:
-            had[one] += 1 / len(suits[key])
-    picks = [(key, _for_all(suits[key])) for key in chosen]
-    return sorted(picks, key=lambda pick: (-len(pick[1].members), -pick[1].score))
-
-
-def _for_all(picks: Mapping[str, Recommendation]) -> Recommendation:
-    first = max(picks.values(), key=lambda pick: pick.score)
-    reasons, members = Reasons(sentence=first.reasons.sentence), tuple(sorted(picks))
-    return Recommendation(paper=first.paper, score=first.score, reasons=reasons, members=members)
-
-
-def recommend(
-    workspace: Workspace,
-    group: Reader,
-    given: Sequence[Given],
-    top: int | None,
-    since: timedelta | None,
-) -> Results:
-    """On demand, with the members that are in the group's folder."""
-    profiles = []
-    for file in profile_files(group.profile.path.parent) if group.profile.path else ():
-        with suppress(ProfileError):
-            profiles.append(load_profile(file))
-    members = [open_reader(workspace, one) for one in members_among(group.profile, profiles)]
-    found = gather(
-        workspace, replace(group, profile=with_sources(group.profile, profiles)), given, since
-    )
-    muted = found.pool.matcher.matches(group.profile.mute)
-    papers = [one for row, one in enumerate(found.pool.stored) if row not in muted]
-    count = top or group.profile.digest.papers
-    picks = best(workspace, members, lambda own: Pool(own, group.id, papers), count)
-    problems = (unknown_members(group.profile, profiles), "No paper suits a member." * (not picks))
-    results = shown(workspace, group, picks, [*filter(None, problems), *found.warnings])
-    return replace(results, considered=len(papers), failed=found.failed)
+        chosen.append(row := max(left, key=lambda row: len(suits[row])))
+        for one in had.keys() & suits[row]:
+            had[one] += 1 / len(suits[row])
+    return chosen

@@ -1,6 +1,6 @@
 """What the web inbox shows: the papers that were sent lately, and the best of the rest."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection
 from contextlib import suppress
 from dataclasses import dataclass, field
 from datetime import datetime, timedelta
@@ -8,16 +8,17 @@ from enum import Enum, auto
 from heapq import nlargest
 
 from recommender.errors import ProfileError, RecommenderError
-from recommender.ingest.refresh import complete, fetch_if_due, owner_of, refresh_file, source_row
+from recommender.ingest.lookups import complete
+from recommender.ingest.refresh import refresh
+from recommender.ingest.sources import File, Origin, owner_of, source_row, walk
 from recommender.paper import StoredPaper
-from recommender.profile import Profile, expand_paths
-from recommender.profile.schema import FileSource, LiveSource
+from recommender.profile import FileSource, Profile
 from recommender.reader.feedback import Feedback, current_feedback, stored_feedback
 from recommender.reader.readers import Reader, open_reader
+from recommender.recommend import filters
 from recommender.recommend.candidates import stored_pool
-from recommender.recommend.pipeline import Ranked, rank
-from recommender.recommend.pool import Matcher, Pool, listed_in
-from recommender.recommend.scoring import examples_of
+from recommender.recommend.pipeline import has_taste, rank_stored
+from recommender.recommend.pool import listed_in
 from recommender.store import outbox, papers, search
 from recommender.store.listings import Window
 from recommender.store.outbox import Pick
@@ -71,45 +72,21 @@ class Outcome(Enum):
     OFFLINE = auto()
 
 
-@dataclass(frozen=True, slots=True)
-class SourceCheck:
-    label: str
-    outcome: Outcome
-
-
 def inbox(
     workspace: Workspace, reader: Reader, feedback: Feedback, count: int, keep: Collection[int] = ()
 ) -> Inbox:
     """Votes on the papers of `keep` are set aside, so that a list holds still while it is rated."""
     feedback = _without(workspace, feedback, keep)
-    sent, pool = sent_lately(workspace, reader), stored_pool(workspace, reader)
-    taste, likes = has_taste(reader, feedback), bool(feedback.rated(Rating.LIKE))
-    ranked = ranking(workspace, reader, feedback, pool, count, unsent=True)
+    sent = sent_lately(workspace, reader)
+    pool, ranked = rank_stored(workspace, reader, feedback, count, unsent=True)
+    taste = bool(ranked) or has_taste(reader, feedback)
+    likes = bool(feedback.rated(Rating.LIKE))
     missed = _missed(workspace, reader, feedback, {one.message.id for one in sent})
     if ranked is None:
         return Inbox(sent, [], len(pool), 0, taste, likes, missed=missed)
     picks = ranked.best(count)
-    warnings = ranked.scored.warnings
+    warnings = ranked.warnings
     return Inbox(sent, picks, len(pool), ranked.considered, taste, likes, warnings, missed)
-
-
-def has_taste(reader: Reader, feedback: Feedback) -> bool:
-    return any(vote.rating is Rating.LIKE for vote in examples_of(reader, feedback))
-
-
-def ranking(
-    workspace: Workspace,
-    reader: Reader,
-    feedback: Feedback,
-    pool: Pool,
-    count: int,
-    *,
-    unsent: bool = False,
-) -> Ranked | None:
-    """As `rank`, but a reader who likes nothing yet is no error."""
-    if not has_taste(reader, feedback):
-        return None
-    return rank(workspace, reader, feedback, pool, count=count, unsent=unsent)
 
 
 def history(workspace: Workspace, reader: Reader, start: int, most: int) -> list[Sent]:
@@ -126,8 +103,8 @@ def latest_picks(workspace: Workspace, reader: Reader) -> list[tuple[datetime, P
     now, count = workspace.clock(), reader.profile.digest.papers
     if dated and now - dated[0][0] < LATELY and not reader.profile.paused:
         return dated
-    feedback, pool = stored_feedback(workspace, reader), stored_pool(workspace, reader)
-    ranked = ranking(workspace, reader, feedback, pool, count, unsent=True)
+    feedback = stored_feedback(workspace, reader)
+    _, ranked = rank_stored(workspace, reader, feedback, count, unsent=True)
     today = now.replace(hour=0, minute=0, second=0, microsecond=0)
     return [(today, pick) for pick in (ranked.best(count, floor=True) if ranked else [])] + dated
 
@@ -162,7 +139,7 @@ def _missed(
         wanted = {message for message, _ in unseen}.difference(shown)
         rows = [row for row in outbox.messages_of(db, reader.id) if row.id in wanted]
         found = [(row, pick) for row in rows for pick in outbox.picks_of(db, row.id)]
-    muted = Matcher([pick.paper for _, (_, pick) in found]).matches(reader.profile.mute)
+    muted = filters.muted(reader, [pick.paper for _, (_, pick) in found])
     left = [
         pick
         for place, (row, pick) in enumerate(found)
@@ -202,49 +179,41 @@ def prepare(workspace: Workspace, profile: Profile) -> tuple[Reader, list[str]]:
     reader = open_reader(workspace, profile)
     warnings = []
     try:
-        for spec in profile.sources:
-            for path in expand_paths(spec.file) if isinstance(spec, FileSource) else ():
-                warnings += refresh_file(workspace, reader.id, path).warnings
+        for origin in walk(profile.sources, workspace.settings):
+            if isinstance(origin, File):
+                warnings += refresh(workspace, origin, reader.id).warnings
         warnings += current_feedback(workspace, reader).warnings
     except RecommenderError as error:
         warnings.append(str(error))
     return reader, warnings
 
 
-def check_sources(workspace: Workspace, reader: Reader) -> tuple[list[SourceCheck], int]:
-    """Ask each of the profile's sources now; gives how each fared, and how many papers are new."""
+def check_sources(workspace: Workspace, reader: Reader) -> tuple[dict[Outcome, list[str]], int]:
+    """Ask each of the profile's sources now; gives their labels by outcome, and how much is new."""
     before = stored_pool(workspace, reader).row_of
-    checks = [one for spec in reader.profile.sources for one in _check(workspace, reader, spec)]
+    labels: dict[Outcome, list[str]] = {outcome: [] for outcome in Outcome}
+    for entry in reader.profile.sources:
+        origins = walk([entry], workspace.settings)
+        if isinstance(entry, FileSource) and not origins:
+            labels[Outcome.FAILED].append(entry.file.name)
+        for origin in origins:
+            labels[_check(workspace, reader, origin)].append(origin.label)
     with suppress(ProfileError):  # the daemon tells the operator
         current_feedback(workspace, reader)
-    return checks, len(stored_pool(workspace, reader).row_of.keys() - before)
+    return labels, len(stored_pool(workspace, reader).row_of.keys() - before)
 
 
-def _check(
-    workspace: Workspace, reader: Reader, spec: LiveSource | FileSource
-) -> Iterator[SourceCheck]:
-    from recommender.sources import sources_for
-
-    if isinstance(spec, FileSource):
-        if not (paths := expand_paths(spec.file)):
-            yield SourceCheck(spec.file.name, Outcome.FAILED)
-        for path in paths:
-            row = refresh_file(workspace, reader.id, path).source
-            complete(workspace, (found.paper for found in listed_in(workspace, [Window(row.id)])))
-            yield SourceCheck(row.label, Outcome.FAILED if row.error else Outcome.READ)
-        return
-    for source in sources_for(spec, workspace.settings):
+def _check(workspace: Workspace, reader: Reader, origin: Origin) -> Outcome:
+    if not isinstance(origin, File):
         now = workspace.clock()
-        row = source_row(workspace, owner_of(source, reader.id), source.key, source.label)
+        row = source_row(workspace, owner_of(origin, reader.id), origin.key, origin.label)
         if workspace.settings.offline:
-            outcome = Outcome.OFFLINE
-        elif row.throttled and row.retry_at and now < row.retry_at:
-            outcome = Outcome.THROTTLED
-        elif not row.error and row.succeeded_at and now - FRESH < row.succeeded_at <= now:
-            outcome = Outcome.FRESH
-        else:
-            asked = fetch_if_due(
-                workspace, workspace.http, source, reader.id, insist=True, force=True
-            )
-            outcome = Outcome.FAILED if asked.failed else Outcome.READ
-        yield SourceCheck(source.label, outcome)
+            return Outcome.OFFLINE
+        if row.throttled and row.retry_at and now < row.retry_at:
+            return Outcome.THROTTLED
+        if not row.error and row.succeeded_at and now - FRESH < row.succeeded_at <= now:
+            return Outcome.FRESH
+    row = refresh(workspace, origin, reader.id, force=True).row
+    if isinstance(origin, File):
+        complete(workspace, (found.paper for found in listed_in(workspace, [Window(row.id)])))
+    return Outcome.FAILED if row.error else Outcome.READ

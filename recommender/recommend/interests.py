@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, replace
 
-from recommender.errors import ModelError
+from recommender.errors import ModelError, UsageError
 from recommender.interest import NamedInterest, like_key
 from recommender.paper import Paper
 from recommender.ranking.layout import layout
@@ -10,8 +10,7 @@ from recommender.reader.feedback import Feedback
 from recommender.reader.readers import Reader
 from recommender.reader.steering import current_interests
 from recommender.recommend import features
-from recommender.recommend.candidates import stored_pool
-from recommender.recommend.inbox import ranking
+from recommender.recommend.pipeline import Ranked, rank_stored
 from recommender.recommend.scoring import embed_training, examples_of, require_a_like, training_set
 from recommender.vote import Vote
 from recommender.workspace import Workspace
@@ -29,6 +28,9 @@ class Interests:
 
 
 def interests_of(workspace: Workspace, reader: Reader, feedback: Feedback) -> Interests:
+    """Group the reader's likes into interests, and name them."""
+    if reader.profile.members:
+        raise UsageError(f"{reader.name} is a group, and has no interests. Ask for a member's.")
     examples = examples_of(reader, feedback)
     require_a_like(reader, feedback, examples)
     background = features.background_for(workspace, reader.id)
@@ -68,13 +70,12 @@ class Region:
 
 
 def picture(workspace: Workspace, reader: Reader, feedback: Feedback) -> list[Region]:
-    """For a reader who likes something. Without new papers, the regions have no points."""
-    pool = stored_pool(workspace, reader)
-    if (ranked := ranking(workspace, reader, feedback, pool, NEW_PAPERS)) is None:
+    """The map of a reader's interests. Without new papers, its regions have no points."""
+    pool, ranked = rank_stored(workspace, reader, feedback, NEW_PAPERS)
+    if not isinstance(ranked, Ranked):
         return [Region(one, [], []) for one in interests_of(workspace, reader, feedback).named]
     scored, training = ranked.scored, ranked.scored.training
-    strong = ranked.eligible & ~scored.scores.weak
-    places = scored.scores.order(NEW_PAPERS, strong if strong.any() else ranked.eligible)
+    places = ranked.order(NEW_PAPERS, floor=True) or ranked.order(NEW_PAPERS)
     label_of = {key: one.label for one in scored.interests for key in one.likes}
     labels = [label_of.get(like_key(vote), "") for vote in training.votes]
     at_examples, at_new = layout(training, labels, scored.candidates.take(places))

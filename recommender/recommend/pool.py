@@ -1,21 +1,18 @@
-"""The papers to choose from, and which of them a `follow` or `mute` rule matches."""
+"""The papers to choose from, with their term counts and vectors."""
 
-import re
-import unicodedata
+import copy
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from functools import cached_property
-from typing import NamedTuple
 
 import numpy as np
 from cachetools import cachedmethod
 
-from recommender.names import same_person, surname
-from recommender.paper import Paper, StoredPaper
-from recommender.profile.schema import Rules
+from recommender.paper import StoredPaper
 from recommender.ranking.arrays import Mask
 from recommender.ranking.documents import Documents
 from recommender.recommend import features
+from recommender.recommend.rules import Matcher
 from recommender.store import listings
 from recommender.store.listings import Window
 from recommender.store.papers import one_per_work
@@ -35,9 +32,19 @@ class Pool:
         self.row_of = {found.work: row for row, found in enumerate(self.stored)}
         self.matcher = Matcher(self.papers)
         self._loaded: dict[str, Documents | None] = {}
+        self._by_model: dict[str | None, Pool] = {}
 
     def __len__(self) -> int:
         return len(self.stored)
+
+    def embedded_by(self, workspace: Workspace) -> "Pool":
+        """The same papers in the same rows, with the vectors of that workspace's model."""
+        if workspace.model == self._workspace.model:
+            return self
+        if workspace.model not in self._by_model:
+            other = self._by_model[workspace.model] = copy.copy(self)
+            other._workspace, other._loaded = workspace, {"documents": self.documents()}
+        return self._by_model[workspace.model]
 
     def mask(self, rows: Iterable[int]) -> Mask:
         marked = np.zeros(len(self), bool)
@@ -71,97 +78,3 @@ class Pool:
 def listed_in(workspace: Workspace, windows: Iterable[Window]) -> list[StoredPaper]:
     with workspace.store.read() as db:
         return [found for window in windows for found in listings.listed(db, window)]
-
-
-ACCENTS = re.compile("[\u0300-\u036f]")
-GAPS = re.compile(r"[\s\-‐‑–—]+")
-# Chinese and Japanese put no spaces between words, so their characters bound a word.
-LETTER = r"[^\W\u3040-\u9fff]"
-QUOTES = "\"'“”„‘’«» "
-TITLES = re.compile(
-    r"^(?:(?:Prof|Professor|Dr|Mr|Mrs|Ms|Sir)(?:\.\s*|\s+))+(?=\w)|,? Ph\.?D\.?$|^(?i:prof|dr)\. "
-)
-
-
-class Rule(NamedTuple):
-    kind: str
-    """`author` or `keyword`."""
-    value: str
-
-    def __str__(self) -> str:
-        return f"{self.kind} {self.value}"
-
-
-class Matcher:
-    """Remembers each rule's papers, since many readers of one pool follow the same things."""
-
-    def __init__(self, papers: Sequence[Paper]) -> None:
-        self._papers = papers
-        self._found: dict[Rule, list[int]] = {}
-
-    def matches(self, rules: Rules) -> dict[int, Rule]:
-        """The rule that each matching paper meets. An author comes before a keyword."""
-        matched: dict[int, Rule] = {}
-        for kind, values, find in (
-            ("author", rules.authors, self._by_author),
-            ("keyword", rules.keywords, self._by_keyword),
-        ):
-            for value in values:
-                rule = Rule(kind, value)
-                if rule not in self._found:
-                    self._found[rule] = find(value)
-                matched = dict.fromkeys(self._found[rule], rule) | matched
-        return matched
-
-    def _by_author(self, name: str) -> list[int]:
-        name = TITLES.sub("", name.strip(QUOTES))
-        return [row for row, author in self._authors[surname(name)] if same_person(name, author)]
-
-    def _by_keyword(self, keyword: str) -> list[int]:
-        words = [_forms(word) for word in GAPS.split(keyword.strip(QUOTES)) if word]
-        if not words:
-            return []
-        stem = max((stem for stem, _ in words), key=len)
-        phrase = " ".join(re.escape(stem) + ending for stem, ending in words)
-        before = f"(?<!{LETTER})" if re.match(LETTER, words[0][0]) else ""
-        after = f"(?!{LETTER})" if re.match(LETTER, words[-1][0][-1:]) else ""
-        whole = re.compile(before + phrase + after)
-        return [row for row, text in enumerate(self._texts) if stem in text and whole.search(text)]
-
-    @cached_property
-    def _texts(self) -> list[str]:
-        return [_plain(paper.text) for paper in self._papers]
-
-    @cached_property
-    def _authors(self) -> defaultdict[str, list[tuple[int, str]]]:
-        by_surname = defaultdict(list)
-        for row, paper in enumerate(self._papers):
-            for author in paper.authors:
-                by_surname[surname(author)].append((row, author))
-        return by_surname
-
-
-def _forms(typed: str) -> tuple[str, str]:
-    """A word's stem, and a pattern for its endings: singular and plural, or any after a `*`."""
-    word = _plain(typed)
-    if word.endswith("*") and len(word.rstrip("*")) > 2:  # but "A*" is a name
-        return word.rstrip("*"), f"{LETTER}*"
-    if len(word) < 3 or not re.search("[a-z]$", word):
-        return word, ""
-    # "LLMs" and "models" are plurals. "AIDS", "news" and "loss" are not.
-    if not re.search(r"[A-Z]s$", typed) and (len(word) < 5 or not re.search("[^s]s$", word)):
-        if re.search("[^aeiou]y$", word):
-            return word[:-1], "(?:y|ies)"
-        return word, "(?:e?s)?" if re.search("([sxzo]|[cs]h)$", word) else "s?"
-    if word.endswith("ies"):
-        return word[:-3], "(?:y|ies?)"
-    if re.search("([sxzo]|[cs]h)es$", word):
-        return word[:-2], "(?:es?)?"
-    return word[:-1], "(?:s|ses)?"
-
-
-def _plain(text: str) -> str:
-    """Case, accents and hyphens are gone. Other marks stay, or "C++" would match "C"."""
-    if text.isascii():
-        return text.lower().replace("-", " ")
-    return GAPS.sub(" ", ACCENTS.sub("", unicodedata.normalize("NFKD", text.casefold())))

@@ -10,7 +10,9 @@ from recommender.ranking.teach import questions
 from recommender.reader import votes
 from recommender.reader.feedback import Feedback
 from recommender.reader.readers import Reader, change_settings
-from recommender.recommend.pipeline import owned
+from recommender.recommend import filters
+from recommender.recommend.groups import GroupRanked
+from recommender.recommend.pipeline import Ranked
 from recommender.recommend.pool import Pool
 from recommender.recommend.scoring import embed_training, examples_of, training_set
 from recommender.store import papers, readers
@@ -39,20 +41,27 @@ def begin(workspace: Workspace, reader: Reader, sentence: str, pasted: str) -> l
 
 
 def note_beginning(workspace: Workspace, reader: Reader) -> None:
-    """A first digest waits for the round that begins now."""
+    """Note that a round of questions begins, for which a first digest waits."""
     with workspace.store.write() as db:
         row = readers.get(db, reader.id)
         row.web = row.web.model_copy(update={"teach_began_at": workspace.clock()})
 
 
 def next_question(
-    workspace: Workspace, reader: Reader, feedback: Feedback, pool: Pool, asked: Collection[int]
+    workspace: Workspace,
+    reader: Reader,
+    feedback: Feedback,
+    pool: Pool,
+    ranked: Ranked | GroupRanked | None,
+    asked: Collection[int],
 ) -> StoredPaper | None:
-    """The paper whose rating would tell most, leaving out those with the keys `asked`."""
+    """The best paper whose key is not among those `asked`; before any like, a typical one."""
     with workspace.store.read() as db:
         seen = pool.mask_of_works(found.work for found in papers.load(db, asked).values())
-    muted = pool.mask(pool.matcher.matches(reader.profile.mute))
-    allowed = ~(owned(pool, feedback) | muted | seen)
+    if ranked:
+        rows = ranked.rows[ranked.order(len(asked) + 1)].tolist()
+        return next((pool.stored[row] for row in rows if not seen[row]), None)
+    allowed = filters.allowed(reader, feedback, pool) & ~seen
     if not allowed.any():
         return None
     examples = examples_of(reader, feedback)
@@ -79,5 +88,5 @@ def _identifiers_in(pasted: str) -> list[str]:
 
 
 def _has_words(sentence: str) -> bool:
-    """People also paste identifiers into the first box that they see."""
+    """Whether it is more than identifiers, which people paste into the first box they see."""
     return any(not identifiers.find(word) for word in sentence.split())

@@ -18,8 +18,8 @@ from recommender.ranking.vocabulary import STOP_WORDS
 from recommender.reader.feedback import stored_feedback
 from recommender.reader.language import language_warnings, may_translate
 from recommender.reader.readers import Reader
-from recommender.recommend import features
-from recommender.recommend.pool import Matcher, Pool
+from recommender.recommend import features, filters
+from recommender.recommend.pool import Pool
 from recommender.recommend.scoring import like, score_pool, sentence
 from recommender.recommendation import Reasons, Recommendation
 from recommender.store import fulltext, papers
@@ -116,7 +116,7 @@ class Finder:
         for match in matches:
             work = match.stored.work
             is_exempt = match.is_named or work in feedback.known or work in picks
-            if not is_exempt and Matcher([match.stored.paper]).matches(self.reader.profile.mute):
+            if not is_exempt and filters.muted(self.reader, [match.stored.paper]):
                 muted.add(work)
                 continue
             pick = replace(match.pick(), interest="", sent=work in feedback.sent)

@@ -39,7 +39,7 @@ class FollowedFeed:
     def __init__(self, url: str, settings: Settings) -> None:
         self._url, self._settings = url, settings
         # An address too long to be typed holds a token, and would be slow to search.
-        self.private = len(url) > 1000 or bool(_CREDENTIALS.search(url))
+        self.private = is_private(url)
         self.key = f"feed:{short_hash(url)}"
         self.host = re.split("[/?#]", url.split("://", 1)[-1])[0].rpartition("@")[2]
         self.label = (
@@ -95,6 +95,11 @@ class FollowedFeed:
             filled.warnings(self.label),
             updates=[paper for paper in papers if listing.is_revision(paper)],
         )
+
+
+def is_private(url: str) -> bool:
+    """Whether the address may hold a secret, so that its papers are one reader's alone."""
+    return len(url) > 1000 or bool(_CREDENTIALS.search(url))
 
 
 def feed_source(url: str, settings: Settings) -> Source:

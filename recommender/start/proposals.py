@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 
 from recommender.errors import SourceError
 from recommender.files import expanded
-from recommender.ingest.refresh import Completion, look_up_once
+from recommender.ingest.lookups import Completion, look_up_once
 from recommender.paper import Paper
 from recommender.profile.sources import proceedings_named
 from recommender.profile.subjects import ARXIV, arxiv_category_named

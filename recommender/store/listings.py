@@ -7,7 +7,6 @@ from dataclasses import dataclass
 from datetime import date, datetime
 from typing import Any, Self
 
-import sqlalchemy
 from pydantic import BaseModel
 from sqlalchemy import ColumnElement, delete, false, func, or_
 from sqlmodel import col, select
@@ -210,42 +209,20 @@ def _pruned(db: Session, source: int, papers: Sequence[Paper]) -> dict[Paper, da
     }
 
 
-@dataclass(frozen=True, slots=True)
-class SourceState:
-    id: int
-    owner: int
-    key: str
-    label: str
-    succeeded_at: datetime | None = None
-    error: str = ""
-    failing_since: datetime | None = None
-    loss: str = ""
-    loss_at: datetime | None = None
-    latest: datetime | None = None
-    """When its newest listing was first seen."""
-    truncated: bool | None = None
-    """Of a file: it looks half-written."""
-    warnings: list[str] | None = None
-    """Of a file: what reading it gave."""
-
-
 def survey(
     db: Session, now: datetime, owners: Collection[int] | None = None
-) -> dict[tuple[int, str], SourceState]:
-    """Every source, by owner and key."""
+) -> dict[tuple[int, str], tuple[SourceRow, datetime | None]]:
+    """By owner and key: each source, and when its newest listing was first seen."""
     # A listing from the future, left by a wrong clock, must not hide the ones that follow.
     latest = select(func.max(ListingRow.seen_at)).where(
         col(ListingRow.source) == SourceRow.id, col(ListingRow.seen_at) <= now
     )
-    names = ("id", "owner", "key", "label", "succeeded_at", "error", "failing_since", "loss")
-    position = col(SourceRow.position)
-    query = sqlalchemy.select(
-        *(getattr(SourceRow, name) for name in (*names, "loss_at")),
-        *(latest.scalar_subquery(), position["truncated"].as_boolean(), position["warnings"]),
-    )
+    # The positions of citation indexes are large, and no profile has one among its sources.
+    query = select(SourceRow, latest.scalar_subquery())
+    query = query.where(~col(SourceRow.key).startswith("citations:"))
     if owners is not None:
         query = query.where(col(SourceRow.owner).in_(owners))
-    return {(row.owner, row.key): SourceState(*row) for row in db.connection().execute(query)}
+    return {(row.owner, row.key): (row, seen_at) for row, seen_at in db.exec(query)}
 
 
 def works_in_files(db: Session, reader: int, keys: Collection[str]) -> set[int]:

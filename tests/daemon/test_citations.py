@@ -102,3 +102,17 @@ def test_semantic_scholars_recorded_pages_are_read(lab, server, shared):
     ask, oldest = SemanticScholarCitations((), 1, 1).page, lab.clock().date().replace(year=1990)
     (first, more), (last, end) = (ask(lab.workspace.http, works, "", oldest) for _ in pages)
     assert ([len(first), len(last)], bool(more), end) == ([len(p["data"]) for p in pages], True, "")
+
+
+def test_a_group_is_told_of_citations_and_keeps_getting_digests(lab, index):
+    lab.profile(channels=None)
+    lab.profile("lab", liked=None, members=["me"], watch={"citations": [{"orcid": ORCID}]})
+    lab.run()
+    index.cite(off_topic := citing(301, "robot"), OWN)
+    index.cite(near := citing(302), OWN)
+    new, (mail,) = lab.next_day()
+    assert ids_in(mail.text) >= ids_of(new)
+    assert 0 < mail.text.index(near["title"]) < mail.text.index(off_topic["title"])
+    assert "Because you" not in mail.text
+    new, (mail,) = lab.next_day()
+    assert (ids_in(mail.text), "Cites" in mail.text) == (ids_of(new), False)

@@ -3,9 +3,12 @@ import re
 import pytest
 
 from daemon.admin.doctor import examine
+from recommender.errors import UsageError
 from recommender.reader import votes
 from recommender.recommend import groups
-from recommender.recommendation import Recommendation
+from recommender.recommend.explain import why
+from recommender.recommend.pipeline import recommend
+from tests.support.http import Server
 from tests.support.lab import ids_in, ids_of
 from tests.support.shelf import inline, paper
 
@@ -60,22 +63,48 @@ def test_a_mistyped_member_is_named(lab, group):
 
 
 def test_the_list_on_demand_leaves_out_what_a_member_has(lab, group):
-    before = groups.recommend(lab.workspace, lab.reader("lab"), (), 15, None).papers
+    before = recommend(lab.workspace, lab.reader("lab"), top=15).papers
     (theirs, *_) = (pick.paper.id for pick in before if pick.members == ("cy",))
     votes.act_on(lab.workspace, lab.reader("cy"), votes.Action.SAVE, [theirs])
-    after = groups.recommend(lab.workspace, lab.reader("lab"), (), 15, None).papers
+    after = recommend(lab.workspace, lab.reader("lab"), top=15).papers
     assert {pick.paper.id for pick in before} - {pick.paper.id for pick in after} == {theirs}
 
 
-def test_high_scores_buy_no_larger_share():
-    def picks(start, score):
-        return [
-            (key, Recommendation(paper=paper("robot", key), score=score))
-            for key in range(start, start + 9)
-        ]
+def test_members_take_turns_and_one_without_papers_takes_none():
+    chosen = groups.shared_out({"ada": range(9), "ben": range(10, 19), "idle": []}, 6)
+    assert chosen == [0, 10, 1, 11, 2, 12]
 
-    chosen = groups.shared_out({"loud": picks(0, 99), "quiet": picks(10, 31), "idle": []}, 6)
-    assert [key for key, _ in chosen] == [0, 1, 2, 10, 11, 12]
+
+def test_why_tells_whom_a_paper_suits_and_where_it_stands(lab, group):
+    reader = lab.reader("lab")
+    for row, pick in enumerate(recommend(lab.workspace, reader).papers, 1):
+        answer = why(lab.workspace, reader, pick.paper.id)
+        assert (answer.state, answer.rank, answer.recommendation) == ("shown", row, pick)
+        assert all(name in answer.explanation for name in pick.members)
+
+
+def test_a_group_has_no_interest_to_list(lab, group):
+    with pytest.raises(UsageError, match="lab is a group"):
+        recommend(lab.workspace, lab.reader("lab"), interest="nonsense")
+
+
+def test_one_members_feed_is_read_if_public_and_else_said_to_be_left_out(lab):
+    def feed(one):
+        item = f"<item><title>{one.title}</title><description>{one.abstract}</description></item>"
+        return f'<rss version="2.0"><channel><title>News</title>{item}</channel></rss>'.encode()
+
+    public, private = paper("conformal", 700), paper("conformal", 701)
+    with Server() as server:
+        server.on("/open", feed(public))
+        server.on("/closed", feed(private))
+        lab.profile("ada", channels=None, sources=[{"feed": f"{server.url}/open"}])
+        lab.profile("ben", channels=None, sources=[{"feed": f"{server.url}/closed?token=s3cret"}])
+        lab.profile("lab", liked=None, sources=None, members=["ada", "ben"])
+        (mail,) = lab.run()
+    text = " ".join(mail.text.split())
+    assert (public.title in text, private.title in text) == (True, False)
+    assert "private feed that only ben names is not read" in text
+    assert ("only ada" in text, "s3cret" in text) == (False, False)
 
 
 def test_profiles_on_one_webhook_are_told_apart(lab):

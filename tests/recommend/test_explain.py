@@ -1,10 +1,15 @@
+from types import SimpleNamespace
+
+import numpy as np
 import pytest
 
 from recommender.reader.votes import Action, act, resolve
 from recommender.recommend.explain import why
 from recommender.recommend.pipeline import recommend
+from recommender.settings import load_settings
 from recommender.store import outbox
 from recommender.store.tables import MessageRow
+from recommender.workspace import Workspace
 from tests.support.shelf import paper, papers, write_papers
 
 
@@ -61,3 +66,22 @@ def test_a_paper_from_a_file_is_ranked_within_that_file(online, me, tmp_path):
     reader = me(about="robot grasping", sources=[])
     recommend(online, reader, given=[write_papers(tmp_path / "list.jsonl", papers())])
     assert "ranks 2 of 24" in why(online, reader, "2").explanation
+
+
+def test_a_rank_far_down_is_the_one_in_a_long_list(online, me, tmp_path):
+    many = [paper(topic, n) for topic in ("conformal", "robot", "protein") for n in range(110)]
+    reader = me(about="conformal", sources=[{"file": write_papers(tmp_path / "a.jsonl", many)}])
+    listed = recommend(online, reader, top=400).papers
+    for row in (150, 250, len(listed)):
+        assert why(online, reader, listed[row - 1].paper.id).rank == row
+
+
+def test_a_paper_off_the_shortlist_is_not_said_to_rank_at_its_end(me, clock, tmp_path):
+    many = [paper(topic, n) for topic in ("conformal", "robot", "protein") for n in range(110)]
+    reader = me(about="conformal", sources=[{"file": write_papers(tmp_path / "a.jsonl", many)}])
+    alike = SimpleNamespace(encode=lambda texts, *_: np.full((len(texts), 4), 0.5, np.float32))
+    with Workspace(load_settings(model="alike"), clock=clock, encoder=alike) as workspace:
+        by_words = recommend(workspace.with_model("none"), reader, top=400).papers
+        answer = why(workspace, reader, by_words[-1].paper.id)
+    assert answer.rank is None
+    assert f"By its words alone it ranks {len(by_words)} of 330" in answer.explanation

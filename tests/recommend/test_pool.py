@@ -2,7 +2,7 @@ import pytest
 
 from recommender.paper import Paper
 from recommender.profile.schema import Rules
-from recommender.recommend.pool import Matcher
+from recommender.recommend.rules import Matcher
 
 
 @pytest.mark.parametrize(

@@ -15,8 +15,8 @@ from recommender import sample
 from recommender.profile import load_profile
 from recommender.reader.feedback import PaperList, papers_on, stored_feedback
 from recommender.reader.readers import open_reader
-from recommender.recommend.candidates import stored_pool
-from recommender.recommend.inbox import prepare, ranking
+from recommender.recommend.inbox import prepare
+from recommender.recommend.pipeline import rank_stored
 from recommender.settings import load_settings
 from recommender.store import outbox
 from recommender.store.tables import MessageRow
@@ -81,8 +81,8 @@ class Lab:
     def send_digest(self, name="one", count=3):
         """Record a digest as sent; gives its papers."""
         workspace, reader = self.workspace, self.reader(name)
-        feedback, pool = stored_feedback(workspace, reader), stored_pool(workspace, reader)
-        picks = ranking(workspace, reader, feedback, pool, count, unsent=True).best(count)
+        feedback = stored_feedback(workspace, reader)
+        picks = rank_stored(workspace, reader, feedback, count, unsent=True)[1].best(count)
         now = workspace.clock()
         row = MessageRow(
             reader=reader.id, key=str(now), kind="digest", day=now.date(), created_at=now
