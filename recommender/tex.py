@@ -25,8 +25,9 @@ _SYMBOLS = {
     "newline": " ", "textbraceleft": "\\{", "textbraceright": "\\}",
 }  # fmt: skip
 _SWITCHES = (
-    "em|it|bf|sc|tt|rm|sf|sl|cal|itshape|bfseries|scshape|ttfamily|normalfont|small|large|"
-    "footnotesize|relax|protect|noindent|xspace"
+    "em|it|bf|sc|tt|rm|sf|sl|cal|(?:it|sc|sl|up)shape|(?:bf|md)series|(?:tt|sf|rm)family|"
+    "normalfont|selectfont|boldmath|tiny|small|large|Large|LARGE|huge|Huge|"
+    "(?:script|footnote|normal)size|centering|raggedright|relax|protect|noindent|xspace"
 )
 _BASE = r"\\[ij](?![A-Za-z]) ?|[^\W\d_]"
 _ACCENT = re.compile(
@@ -38,6 +39,7 @@ _ACCENT = re.compile(
 _LETTER = re.compile(rf"(\{{)?\\({'|'.join(_LETTERS)})(?![A-Za-z])(?(1)\}}|(?:\{{\}}| (?=[a-z]))?)")
 _UNSEEN = re.compile(
     r"\\(?:begin|end|label|[vh]space\*?|(?:text)?color|noopsort|vphantom)\{[^{}]*\}"
+    r"|\\(?:fontsize|rule)\{[^{}]*\}\{[^{}]*\}|\\vskip ?-?[\d.]+ ?[a-z]{2}"
 )
 # The APS writes an accent twice: for use within a formula, and outside one.
 _CONDITIONAL = re.compile(
@@ -86,7 +88,7 @@ def to_plain(text: str) -> str:
         text = _LETTER.sub(lambda match: _in_place(match, _LETTERS[match[2]]), text)
         text = _UNSEEN.sub(_unseen, text)
         text = _LINK.sub(r"\2 (\1)", text)
-        text = _GROUP.sub(r"\1", text)
+        text = _GROUP.sub(lambda match: _in_place(match, match[1]), text)
         text = _MACRO.sub(_macro, text)
         text = _COMMAND.sub(_command, text)
         text = _ESCAPE.sub(lambda match: match[1] or match[2], text)

@@ -9,7 +9,7 @@ from recommender.formats.reading import Reading, Skipped
 
 __all__ = ["VERSION", "Reading", "Skipped", "read", "read_file", "read_files"]
 
-VERSION = 2
+VERSION = 3
 """Raise this when the same bytes come to give other papers: remembered readings then lapse."""
 
 

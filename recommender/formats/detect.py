@@ -6,12 +6,15 @@ import re
 import zlib
 from collections.abc import Callable
 from typing import NamedTuple
+from xml.etree.ElementTree import Element
 
 from recommender import identifiers
 from recommender.errors import FormatError
 from recommender.files import decode
 from recommender.formats import bibtex, json_files, limits, pasted, pdf, scholar, tables, tagged
 from recommender.formats.fields import COLUMNS
+from recommender.formats.markup import NOT_IN_XML
+from recommender.formats.pasted import wording
 from recommender.formats.reading import Reading
 from recommender.paper import Paper
 from recommender.text import TERMINAL_CODE
@@ -32,9 +35,11 @@ def _read_xml(text: str, name: str) -> Reading:
     _refuse_other_documents(text, root, name)
     text = _DECLARATION.sub(lambda match: "\n" * match[0].count("\n"), text)
     if root == "xml" or root == "records":
-        return _read_endnote(text, name)
-    from recommender.formats import feed, replies
+        return tagged.read_endnote_xml(_tree(text, name), text, name)
+    from recommender.formats import feed, rdf, replies
 
+    if root == "rdf" and not re.search(r"<(?:\w+:)?(?:channel|item)[\s>]", text):
+        return rdf.read(_tree(text, name), text, name)
     data = text.encode(errors="replace")
     if root in ("rss", "feed", "rdf"):
         return feed.read(data, name)
@@ -67,14 +72,13 @@ def _refuse_other_documents(text: str, root: str, name: str) -> None:
             raise limits.too_deep(name)
 
 
-def _read_endnote(text: str, name: str) -> Reading:
+def _tree(text: str, name: str) -> Element:
     from defusedxml import ElementTree
 
     try:
-        root = ElementTree.fromstring(text)
+        return ElementTree.fromstring(NOT_IN_XML.sub(" ", text))
     except (ElementTree.ParseError, ValueError) as error:
         raise FormatError(f"{name} is broken XML ({error}). Export it again.") from None
-    return tagged.read_endnote_xml(root, text, name)
 
 
 class FileFormat(NamedTuple):
@@ -140,6 +144,9 @@ _MACHINE_LINE = re.compile(
 _CONTROL = re.compile("[\1-\b\x0e-\x19\x1c-\x1f]")
 _OPENING = 1_000_000
 _CODE_FENCE = re.compile(r"\s*```\w*(\n.*\n)```\s*", re.DOTALL)
+_EXPORT_NAME = re.compile(
+    r"(?i)\.(?:bib(?:tex)?|ris|nbib|enw|ciw|jsonl?|xml|rdf|xlsx|pdf)(?=$|\.gz$)"
+)
 _GZIP = b"\x1f\x8b"
 
 
@@ -187,7 +194,18 @@ def _read_bytes(data: bytes, name: str) -> Reading:
         return known.read(text, name)
     tables.refuse_without_header(opening, name)
     _refuse_other_text(opening, name)
-    return pasted.read(text, name)
+    reading = pasted.read(text, name)
+    if (export := _EXPORT_NAME.search(name)) and not any(map(_is_sure, reading.papers)):
+        raise FormatError(
+            f"{name} is not a list of papers: it has no entry of a {export[0]} file, and no "
+            "abstract or identifier. Export it again, or name a list of titles .txt."
+        )
+    return reading
+
+
+def _is_sure(paper: Paper) -> bool:
+    """Any few words could pass for a title, or for a short abstract."""
+    return bool(paper.identifiers) or wording.length(paper.abstract) >= 25
 
 
 def _first_to_show(opening: str, name: str) -> FileFormat | None:

@@ -13,7 +13,7 @@ from recommender.errors import FormatError
 from recommender.formats import boilerplate, dates, limits, markup
 from recommender.formats.reading import Reading
 from recommender.formats.replies import arxiv, biorxiv, fields
-from recommender.names import first_last, split_authors
+from recommender.names import count_people, first_last, split_authors
 from recommender.paper import Paper, short_hash
 from recommender.text import clean, fold, from_html
 
@@ -26,6 +26,7 @@ _DECLARATION = re.compile(
 )
 _TRACKING = re.compile(r"(?:rss|af|ai|mi|dgcid|utm_\w+)=")
 _TITLE_PREFIX = re.compile(r"\[ASAP\] |[^:]{1,100}, Vol\. \d+, Pages [\d-]+: ")
+_BYLINE = re.compile(r" (?:--|[–—]) by (?=[^\Wa-z])(.+)")  # NBER's
 _LONGEST_HEAD = 100_000
 # feedparser's lenient parser slows down with the square of the length.
 _LONGEST_BROKEN = 30_000
@@ -165,6 +166,8 @@ def _paper(entry: Any, text: str, channel: _FeedHead) -> Paper:
     if prefix := _TITLE_PREFIX.match(title):
         title = title[prefix.end() :]
     authors = _authors(entry, text)
+    if (byline := _BYLINE.search(title)) and (authors or count_people(byline[1])):
+        title, authors = title[: byline.start()], authors or split_authors(byline[1])
     venue = _value(text, "publicationName") or channel.venue
     source = from_html(entry.get("dc_source", ""))
     known = {fold(venue), fold(source), fold(" ".join(authors)), *channel.names}

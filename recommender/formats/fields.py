@@ -99,7 +99,8 @@ COLUMNS = FieldNames(
     "arxiv url, arxiv link, doi/url, url/doi, full text link, external url, plink, "
     "primary_location.landing_page_url, dc.identifier.uri, pdf, pdf url, pdf link, 链接",
     note="extra, note, number, archive location",
-    venue="venue, journal, container title, publication title, source title, journal/book, SO, "
+    venue="venue, journal full, journal, "
+    "container title, publication title, source title, journal/book, SO, "
     "JF, T2, JO, journal name, journal title, full journal, periodical full, periodical, "
     "source title/anthology title, primary_location.source.display_name, host_venue.display_name, "
     "publication, publication name, prism.publicationName, pub title, booktitle, "
@@ -118,7 +119,7 @@ COLUMNS = FieldNames(
     kind="kind, item type, document type, DT, doctype, doctypes, type, publication type, "
     "reference type, content type, document identifier",
     tags="tags, manual tags, automatic tags, keywords, keyword, author keywords, DE, labels, "
-    "groups, 关键词, Keyword-关键词",
+    "labels named, folders named, groups, 关键词, Keyword-关键词",
     categories="primary category, primary class, categories, category",
     published_as="published as, journal ref",
     withdrawn="withdrawn",

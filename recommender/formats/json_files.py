@@ -14,7 +14,8 @@ from recommender.formats.reading import Reading
 
 MARK = re.compile(
     r"\A(?:\s*+(?://|#).*\n){0,20}\s*+(?:\{\s*+(?:[\"'}]|\Z)"
-    r"|\[\s*+(?:[{\[]|(?:null|[\d.]+|\"[^\"\n]*\")\s*+,|(?:[\d.]+|\"[^\"\n]*\")?\s*+(?:\]\s*+)?\Z))"
+    r"|\[\s*+(?:\{|\[(?![^\W\d])|(?:null|[\d.]+|\"[^\"\n]*\")\s*+,"
+    r"|(?:[\d.]+|\"[^\"\n]*\")?\s*+(?:\]\s*+)?\Z))"
 )
 
 _LIST_KEYS = ("papers", "items", "entries", "records", "results", "articles", "references", "data")
@@ -231,7 +232,10 @@ _NAME_PARTS = (
     "given", "firstName", "first_name", "first", "dropping-particle", "non-dropping-particle",
     "family", "lastName", "last_name", "last", "suffix",
 )  # fmt: skip
-_TEXT_KEYS = ("literal", "raw", "name", "display_name", "full_name", "value", "tag", "term", "href")
+_TEXT_KEYS = (
+    "literal", "raw", "name", "display_name", "full_name", "collective", "value", "tag", "term",
+    "href",
+)  # fmt: skip
 _SCHEMES = ("doi", "arxiv", "pmid")
 _LONGEST_TITLE = 30
 
@@ -241,6 +245,8 @@ def _fields(item: dict[str, Any] | str) -> Fields:
         return _from_text(item)
     if isinstance(item.get("paper"), dict):
         item = item | item["paper"]
+    if str(item.get("pubtype")).startswith("PP_"):  # Paperpile
+        item = item | {"kind": item["pubtype"][3:], "added": item.get("created")}
     pairs = list(item.items())
     for key, value in item.items():
         if isinstance(value, dict) and COLUMNS.field(key) == "identifiers":
@@ -286,4 +292,5 @@ def _text(value: Any) -> str:
         return "-".join(part for part in parts[0] if isinstance(part, str))
     texts = {key: text for key, text in value.items() if isinstance(text, str) and text}
     whole = next((texts[key] for key in _TEXT_KEYS if key in texts), "")
-    return whole or " ".join(texts[key] for key in _NAME_PARTS if key in texts)
+    date = "-".join(texts[key] for key in ("year", "month", "day") if key in texts)
+    return whole or " ".join(texts[key] for key in _NAME_PARTS if key in texts) or date

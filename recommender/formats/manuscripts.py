@@ -110,6 +110,19 @@ class Files:
         self.warnings.append(f"{self.name} is read without {clean(name[:80])}. {remedy}.")
         return ""
 
+    def named_by(self, command: str, name: str) -> str:
+        """The file that a class's own command includes, if it does. It may add a subfolder."""
+        if _INCLUDING.search(command):
+            return self._tex_files.get(name, name)
+        return name if self.folder and os.path.isfile(self.folder / f"{name}.tex") else ""  # noqa: PTH113
+
+    @cached_property
+    def _tex_files(self) -> dict[str, str]:
+        """By their stems. The nearest of one name wins."""
+        folder, patterns = self.folder, ("*/*/*.tex", "*/*.tex", "*.tex")
+        found = [file for pattern in patterns for file in folder.glob(pattern)] if folder else []
+        return {file.stem: os.path.relpath(file, folder) for file in found}
+
 
 def _too_long(name: str) -> FormatError:
     limit = f"{MOST_CHARACTERS:,} characters or {MOST_FILES} files"
@@ -150,6 +163,15 @@ _COMMENT = re.compile(
 _INPUT = re.compile(
     r"\\(?:input|include|subfile)(?:\s*\{([^{}#]+)\}| +([\w./-]+))"
     r"|\\(?:sub)?import\*?\{([^{}]*)\}\{([^{}]+)\}"
+    # Perhaps a class's own command for it, such as \includechapter{intro}.
+    r"|^[ \t]*\\(?!begin|end|label|text|emph|bib|use|document|includeonly|includegraphics|"
+    r"(?:chapter|addchap|(?:sub)*section|part|title|input|include|subfile|(?:sub)?import)\b)"
+    r"(?P<own>[A-Za-z]+)"
+    r"(?:\[[^\[\]]{0,200}\]|\{[^{}]{0,200}\}){0,2}\{(?P<file>[\w/-]+)(?:\.tex)?\}",
+    re.MULTILINE,
+)
+_INCLUDING = re.compile(
+    r"(?i)^(?:input|include)(?!enc|pdf|svg)|.(?:input|include|file|chap(?:ter)?)$"
 )
 _DEFINITION = re.compile(
     rf"\\(?:(?:re)?newcommand|providecommand|def)\*?\{{?\\([A-Za-z]+)\}}?(\[\d\])?"
@@ -164,6 +186,10 @@ _NO_PROSE = re.compile(
     r"|\\begin\{(figure|table|equation|align|algorithm|thebibliography|CCSXML)\*?\}"
     r".*?(?:\\end\{\2\*?\}|\Z)",
     re.DOTALL,
+)
+# A line of commands with no words in their arguments, such as \frontmatter or \pagestyle{plain}.
+_LAYOUT = re.compile(
+    r"(?m)^[ \t]*(?:\\(?!begin|end|text|emph)([A-Za-z]+)\*?(?:\{[^{}\s]*\})*+[ \t]*)++$"
 )
 
 
@@ -188,7 +214,8 @@ def _tex(text: str, files: Files) -> Parts:
         return f"\\{use[1]}{{{re.sub(use.re, expanded, use[2])}}}"
 
     def plain(source: str) -> str:
-        source = _NO_PROSE.sub("", source)[: 4 * OPENING].replace("\\\\", " ")
+        source = _NO_PROSE.sub("", source)[: 4 * OPENING]
+        source = re.sub(r"\\\\\*?(?:\[[^\[\]]{0,20}\])?", " ", source)
         for _ in range(3):  # macros within macros
             source = re.sub(rf"\\([A-Za-z]+)(?:{_GROUP})?", expanded, source)[: 4 * OPENING]
         return re.sub(r" (?=[.,;] |\.$)", "", from_tex(source[: 4 * OPENING].replace("~", " ")))
@@ -197,7 +224,8 @@ def _tex(text: str, files: Files) -> Parts:
     abstract, _, after = rest.partition("\\end{abstract}")
     opening = plain(abstract or " ".join(arguments(r"\\abstract")))
     if word_count(fold(opening)) < FEWEST_WORDS:
-        opening = plain((before + after).rpartition("\\begin{document}")[2])
+        body = (before + after).rpartition("\\begin{document}")[2]
+        opening = plain(_LAYOUT.sub(lambda line: line[0] * (line[1] in macros), body))
     people = _NO_PROSE.sub("", ",".join(arguments(r"\\(?:icml)?[aA]uthor(?![a-z])"))[:5000])
     # Accents have short commands. All others, and the marks of affiliations, only part the names.
     people = re.sub(r"\\textsuperscript\{[^{}]*\}|\$[^$]*\$|\\[A-Za-z]{3,}", " ", people)
@@ -220,10 +248,14 @@ def _with_inputs(text: str, files: Files, depth: int = 0) -> str:
 
     def included(match: re.Match[str]) -> str:
         nonlocal size
-        part = files.include(match[1] or match[2] or os.path.join(match[3], match[4]), ".tex")  # noqa: PTH118
-        part = _with_inputs(part, files, depth + 1)
+        name = match[1] or match[2] or match["file"] or f"{match[3] or '.'}/{match[4]}"
+        if match["own"] and not (name := files.named_by(match["own"], name)):
+            return match[0]
+        part = _with_inputs(files.include(name, ".tex"), files, depth + 1)
         if (size := size + len(part)) > MOST_CHARACTERS:
             raise _too_long(files.name)
+        if "abstract" in (match["own"] or "").lower() and "{abstract}" not in part:
+            return f"\\begin{{abstract}}{part}\\end{{abstract}}"
         # A subfile is a document of its own.
         return re.sub(r"\\(?:begin|end)\{document\}", "", part) if "subfile" in match[0] else part
 

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 from itertools import takewhile
 from pathlib import PurePath
+from statistics import median
 
 from recommender import identifiers
 from recommender.errors import PdfError
@@ -38,29 +39,43 @@ _REFERENCES = re.compile(r"(?i:(?:\w+\.? )?(?:references|bibliography|literature
 _FOOTNOTE = re.compile(r"[∗*†‡]|\[\d+\]|\d\.? ?[A-Za-z]")
 # Repositories of data and code, and what the publishers' templates hold.
 _NO_PAPER = re.compile(r"doi:10\.(?:5281|5061|6084|7910|17632)/|.*(?:nnnnn|xxxx|1122445\.1122456)")
+_COVER = re.compile(
+    r"(?i)repository copy|to cite this (?:version|article)|citation for (?:the )?published|"
+    r"general rights|take.?down policy|this is (?:the|an?) .{0,40}(?:manuscript|version)|"
+    r"see discussions, stats|use of the JSTOR|terms of use|(?:recommended|suggested) citation"
+)
+_CLOSING_DOI = re.compile(
+    r"(?i)(?<=\.)(?<! al\.)(?<!\be\.g\.) [\[(]?(?:doi:? ?|https?://(?:dx\.)?doi\.org/ ?){1,2}"
+    r"(10\.(?:\S*[./-] )?\S+?)[\]).]*$"
+)
 _WORDS = 50
 """Fewer make no paragraph of prose."""
 
 
 def read(data: bytes, name: str) -> Reading:
-    """The one paper that the file is. Its abstract may follow a title page."""
-    pages, metadata = _content(data, name, 2)
-    first, second = (*pages, [], [])[:2]
+    """The one paper that the file is. A cover sheet or a title page may come first."""
+    pages, metadata = _content(data, name, 3)
+    sheets = [_title_first(page) for page in (*pages, [], [], [])[:3]]
+    cover = sheets.pop(0) if _is_cover(*sheets) else []
+    first, second = sheets[:2]
     blocks = _blocks(_before_references(first))
-    names = _own_names(first, second, metadata, PurePath(name).stem)
     above, abstract = _under_heading(blocks)
     abstract = abstract or _under_heading(_blocks(second))[1]
-    if not abstract:
+    if is_guess := not abstract:
         above, abstract = _first_paragraph(blocks)
-        if names and abstract:  # a guess, which the lookup will correct
-            abstract = abstract[: SNIPPET - 1].rpartition(" ")[0] + "…"
+    closing = _closing_doi(blocks, abstract)
+    names = _own_names(first, second, metadata, PurePath(name).stem) or closing
+    names = names or _only_one(identifiers.find(_joined(cover)))
+    abstract = _CLOSING_DOI.sub("", abstract) if closing else abstract
+    if is_guess and names and abstract and not closing:  # the lookup will correct it
+        abstract = abstract[: SNIPPET - 1].rpartition(" ")[0] + "…"
     if not (names or abstract):
         problem = "shows no arXiv id, DOI or abstract on its first page. Give one of those."
         raise PdfError(f"{name} {problem if any(pages) else _SCAN}")
-    printed = fold(_joined(first))
+    printed = fold(_joined(first if above else cover + first))
     title = tidy(metadata["Title"])
     if len(title.split()) < 3 or fold(title) not in printed:  # often a file's name, or a template's
-        title = _largest(above) if abstract else ""
+        title = _largest(above or _blocks(cover)) if abstract else ""
     authors = split_authors(tidy(metadata["Author"]))
     has_authors = all(" " in one and fold(one) in printed for one in authors)
     builder = ReadingBuilder(name, "PDF", tidy)
@@ -88,6 +103,48 @@ def text(data: bytes, name: str) -> str:
     return found
 
 
+def _is_cover(first: list[Line], second: list[Line], third: list[Line]) -> bool:
+    """Whether a repository or a publisher has put a sheet of its own before the paper."""
+    above, abstract = _under_heading(_blocks(second))
+    if not abstract and _under_heading(_blocks(first))[1]:
+        return False
+    if _COVER.search(_joined(first)) and (abstract or _under_heading(_blocks(third))[1]):
+        return True
+    above, abstract = (above, abstract) if abstract else _first_paragraph(_blocks(second))
+    title = fold(_largest(above))
+    is_repeated = len(title.split()) > 3 and title in fold(_joined(first))
+    # A running head repeats the title too, but in small type.
+    return bool(abstract and is_repeated) and _size(above) > 1.15 * median(s.size for s in second)
+
+
+def _title_first(page: list[Line]) -> list[Line]:
+    """Some programs draw the title after the text that it stands above."""
+    blocks = _blocks(page)
+    place = next((at for at, block in enumerate(blocks) if _is_prose(_joined(block))), None)
+    if place is None:
+        return page
+    top, size = blocks[place][0].baseline, 1.1 * _size(blocks[: place + 1])
+    late = {line for block in blocks[place:] for line in block if line.baseline > top}
+    return sorted(page, key=lambda line: not (line in late and line.size > size))
+
+
+def _size(blocks: list[list[Line]]) -> float:
+    """The largest type, other than that of a short heading."""
+    return max((block[0].size for block in blocks if len(_joined(block).split()) > 2), default=0)
+
+
+def _closing_doi(blocks: list[list[Line]], abstract: str) -> list[str]:
+    """The DOI with which some journals end an abstract, after its last sentence."""
+    endings = (text for text in map(_joined, blocks) if abstract and abstract[-30:] in text)
+    closing = _CLOSING_DOI.search(next(endings, abstract)[-400:])
+    return _only_one(identifiers.find(closing[1].replace(" ", ""))) if closing else []
+
+
+def _only_one(names: Iterable[str]) -> list[str]:
+    sound = list({name: 0 for name in names if not _NO_PAPER.match(name)})
+    return sound if len(sound) == 1 else []
+
+
 def _own_names(
     first: list[Line], second: list[Line], about: dict[str, str], stem: str
 ) -> list[str]:
@@ -105,8 +162,7 @@ def _own_names(
         identifiers.find(re.sub(r"^(10\.\d{4,9})[_@:-]", r"\1/", stem)),
         identifiers.find(f"nature.com/articles/{stem}") if re.match(r"s41\d{3}-", stem) else [],
     )
-    sound = (list({name: 0 for name in names if not _NO_PAPER.match(name)}) for names in places)
-    return next((names for names in sound if len(names) == 1), [])
+    return next(filter(None, map(_only_one, places)), [])
 
 
 def _printed_names(blocks: list[list[Line]]) -> Iterator[str]:

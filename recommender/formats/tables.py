@@ -26,6 +26,7 @@ _HEADER_WITHIN = 30
 
 _NAMING = frozenset({"title", "abstract", "doi", "arxiv", "pmid", "url", "identifiers"})
 _LISTS = frozenset({"authors", "tags", "categories", "identifiers"})
+_BESIDE_A_JOURNAL = frozenset({"volume", "issue", "issn", "central id", "cochrane review id"})
 _GUARD = re.compile(r"^'(?='*\s*[=+\-@]|[\t\r])")
 _MARKDOWN_LINK = re.compile(r"\[([^\[\]]*)\]\((https?://[^\s\[]+)\)")
 _RULE = re.compile(r"[\s:|-]*")
@@ -142,7 +143,7 @@ def _columns(header: _TableRow, builder: ReadingBuilder) -> list[str]:
     if {"pt", "au"} <= folded:
         # For Web of Science, ID means index terms.
         return ["" if fold(column) == "id" else column for column in columns]
-    if "volume" in folded and "venue" not in map(COLUMNS.field, columns):
+    if folded & _BESIDE_A_JOURNAL and "venue" not in map(COLUMNS.field, columns):
         # Elsewhere, a source is the database or the site where the paper was found.
         columns = ["venue" if fold(column) == "source" else column for column in columns]
     names = [column.lower() for column in columns if COLUMNS.field(column)]

@@ -90,3 +90,41 @@ def test_ones_own_paper_is_told_from_a_namesakes_by_the_byline(tmp_path, byline)
 )
 def test_macros_and_comments_are_read_as_tex_reads_them(tmp_path, preamble, written, read):
     assert tex(tmp_path, preamble, written).paper.abstract == f"{NEAR.abstract} {read}"
+
+
+PROSE = (
+    "We steer a swarm of underwater gliders through kelp forests by whiskers that feel each eddy."
+)
+
+
+@pytest.mark.parametrize(
+    "title",
+    [
+        r"\Large \bf Gliders in Kelp",
+        r"{\LARGE\bfseries Gliders}\\[2ex] {\normalsize in Kelp}",
+        r"\vspace{-1cm}\textbf{\Huge Gliders in Kelp}",
+        r"\fontsize{20}{24}\selectfont\sffamily Gliders in Kelp",
+    ],
+)
+def test_a_titles_type_is_no_part_of_it(tmp_path, title):
+    (file := tmp_path / "a.tex").write_text(rf"\title{{{title}}}\begin{{document}}{PROSE}")
+    assert drafts.read(file).paper.title == "Gliders in Kelp"
+
+
+@pytest.mark.parametrize(
+    "command",
+    [r"\includechapter{intro}", r"\thesischapter{An Opening}{intro}", r"\abstractfile{intro}"],
+)
+def test_a_thesis_is_read_through_its_classs_own_commands(tmp_path, command):
+    body = "\n".join(
+        [r"\frontmatter", r"\makecover \pagestyle{plain}", command, r"\inputpart{end}"]
+    )
+    (file := tmp_path / "a.tex").write_text(f"\\title{{Gliders}}\\begin{{document}}\n{body}\n")
+    with pytest.raises(FormatError, match=r"too little text.*without intro"):
+        drafts.read(file)
+    (tmp_path / "chapters/intro").mkdir(parents=True)
+    (tmp_path / "chapters/intro/intro.tex").write_text(PROSE)
+    file.write_text(file.read_text() + r"\end{document}")
+    draft = drafts.read(file)
+    assert draft.paper.abstract == PROSE
+    assert draft.warnings == [f"{draft.name} is read without end. Check its path."]

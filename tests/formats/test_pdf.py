@@ -97,3 +97,62 @@ def test_a_pdf_that_takes_too_long_costs_only_itself(tmp_path, monkeypatch):
         patch.setattr(pdf.limits, "PDF_SECONDS", 1e-6)
         formats.read_file(file)
     assert formats.read_file(file).papers[0].title == TITLE
+
+
+def drawn(folder, *pages):
+    (folder / "drawn.tex").write_text(
+        r"\documentclass{article}\pagestyle{empty}\parindent0pt\parskip12pt\begin{document}"
+        + r"\newpage ".join(pages)
+        + r"\end{document}"
+    )
+    command = ["pdflatex", "-interaction=batchmode", "drawn.tex"]
+    subprocess.run(command, cwd=folder, check=True, capture_output=True)
+    return formats.read_file(folder / "drawn.pdf").papers[0]
+
+
+LONG = f"{ABSTRACT} The gliders then came home again, one by one, and not one of them was lost."
+LONG += " All are fit to dive."
+HEAD = rf"{{\LARGE {TITLE}\par}} Ada Reader\par "
+TEXT = r"\section{Introduction}" + "Gliders are slow and the sea is large, so they wait. " * 12
+CITED = rf"Reader, A. (2024) {TITLE}. Sea Letters 7. https://doi.org/10.1234/own.9\par "
+BANNER = r"{\Huge Example Research Online\par}"
+RIGHTS = "General rights: " + "the authors keep the rights to all that is in this archive. " * 6
+
+
+@pytest.mark.parametrize(
+    "pages",
+    [
+        [BANNER + CITED + RIGHTS, rf"{HEAD} Abstract\par {LONG}{TEXT}"],
+        [BANNER + CITED, rf"{HEAD}{LONG}{TEXT}"],
+        [rf"{BANNER}{CITED} Abstract\par {LONG}", rf"{HEAD} Abstract\par {LONG}{TEXT}"],
+        [BANNER + CITED + RIGHTS, HEAD, rf"Abstract\par {LONG}{TEXT}"],
+    ],
+    ids=["rights", "no heading", "with an abstract", "and a title page"],
+)
+def test_a_cover_sheet_gives_the_doi_and_nothing_else(tmp_path, pages):
+    paper = drawn(tmp_path, *pages)
+    assert (paper.title, paper.identifiers) == (TITLE, ("doi:10.1234/own.9",))
+    assert paper.abstract.startswith(ABSTRACT[:100])
+
+
+@pytest.mark.parametrize("heading", ["", r"Abstract\par "])
+def test_a_title_that_is_drawn_last_is_found_by_its_place(tmp_path, heading):
+    late = rf"\vspace{{-14cm}}{{\LARGE {TITLE}\par}}"
+    paper = drawn(tmp_path, rf"\vspace*{{6cm}}Ada Reader\par {heading}{LONG}{TEXT}\par{late}")
+    assert (paper.title, paper.abstract) == (TITLE, LONG)
+
+
+@pytest.mark.parametrize(
+    ("ending", "names"),
+    [
+        ("[DOI: 10.1234/own.7]", ("doi:10.1234/own.7",)),
+        (r"\copyright\ 2024 Sea Press. https://doi.org/10.1234/own.7", ("doi:10.1234/own.7",)),
+        (r"[http://dx.doi.org/10.1234/\\own.7]", ("doi:10.1234/own.7",)),
+        ("Our data are at doi:10.1234/other.1", ()),
+        ("This corrects One et al. (doi:10.1234/other.1).", ()),
+    ],
+)
+def test_a_doi_after_the_abstracts_last_sentence_is_the_papers_own(tmp_path, ending, names):
+    paper = drawn(tmp_path, rf"{HEAD} Abstract\par {LONG} {ending}{TEXT}")
+    assert paper.identifiers == names
+    assert (paper.abstract == LONG) == bool(names)

@@ -211,3 +211,90 @@ def test_a_feed_whose_entries_cannot_be_read_is_no_quiet_day(entries):
     assert feed.parse((quiet % "").encode(), "J").size == 0
     with pytest.raises(FormatError, match="J is a feed with entries, but none can be read"):
         feed.parse((quiet % entries).encode(), "J")
+
+
+def person(given, family):
+    names = f"<foaf:surname>{family}</foaf:surname><foaf:givenName>{given}</foaf:givenName>"
+    return f"<rdf:Seq><rdf:li><foaf:Person>{names}</foaf:Person></rdf:li></rdf:Seq>"
+
+
+RDF = """<rdf:RDF xmlns:rdf="http://www.w3.org/1999/02/22-rdf-syntax-ns#"
+ xmlns:z="http://www.zotero.org/namespaces/export#" xmlns:dcterms="http://purl.org/dc/terms/"
+ xmlns:bib="http://purl.org/net/biblio#" xmlns:foaf="http://xmlns.com/foaf/0.1/"
+ xmlns:dc="http://purl.org/dc/elements/1.1/">%s</rdf:RDF>"""
+
+
+def test_zoteros_rdf_gives_its_items_and_not_what_stands_beside_them():
+    items = f"""
+    <bib:Article rdf:about="https://example.org/a"><z:itemType>journalArticle</z:itemType>
+      <dcterms:isPartOf rdf:resource="urn:issn:1234-5679"/><dc:title>Beaver ponds</dc:title>
+      <bib:authors>{person("Mira", "Olsen")}</bib:authors><dc:date>March 14, 2024</dc:date>
+      <dc:subject>dams</dc:subject><dc:description>PMID: 123</dc:description>
+      <dc:subject><z:AutomaticTag><rdf:value>Rivers</rdf:value></z:AutomaticTag></dc:subject>
+    </bib:Article>
+    <bib:Journal rdf:about="urn:issn:1234-5679"><dc:title>Upland Hydrology</dc:title>
+      <dc:identifier>DOI 10.5555/a</dc:identifier><dc:identifier>ISSN 1234-5679</dc:identifier>
+    </bib:Journal>
+    <z:Attachment><z:itemType>attachment</z:itemType><dc:title>Olsen 2024</dc:title></z:Attachment>
+    <bib:Memo><rdf:value>Read again</rdf:value></bib:Memo>
+    <rdf:Description rdf:about="http://arxiv.org/abs/2401.00001"><z:itemType>preprint</z:itemType>
+      <dc:title>Fog and moss</dc:title><dc:identifier><dcterms:URI>
+      <rdf:value>http://arxiv.org/abs/2401.00001</rdf:value></dcterms:URI></dc:identifier>
+    </rdf:Description>
+    <bib:BookSection><z:itemType>bookSection</z:itemType><dc:title>Cliffs</dc:title>
+      <bib:editors>{person("Ed", "Itor")}</bib:editors>
+      <bib:authors>{person("Ravi", "Menon")}</bib:authors><dcterms:isPartOf><bib:Book>
+      <dc:title>Coasts</dc:title><dc:identifier>DOI 10.5555/book</dc:identifier>
+      </bib:Book></dcterms:isPartOf></bib:BookSection>
+    <z:Collection><dc:title>Thesis reading</dc:title></z:Collection>"""
+    papers = papers_of(RDF % items)
+    assert [(one.title, one.kind, one.venue, one.authors) for one in papers] == [
+        ("Beaver ponds", "article", "Upland Hydrology", ("Mira Olsen",)),
+        ("Fog and moss", "preprint", "", ()),
+        ("Cliffs", "chapter", "Coasts", ("Ravi Menon",)),
+    ]
+    names = [("doi:10.5555/a", "pmid:123"), ("arxiv:2401.00001",), ()]
+    assert [one.identifiers for one in papers] == names
+    first = papers[0]
+    assert (first.date, first.tags) == (date(2024, 3, 14), ("dams", "Rivers"))
+    assert (first.url, first.issn) == ("https://example.org/a", "1234-5679")
+
+
+def test_dublin_core_is_read_and_rdf_without_items_is_refused():
+    (paper,) = papers_of(
+        RDF % "<rdf:Description><dc:title>Beaver ponds</dc:title><dc:type>journalArticle</dc:type>"
+        "<dc:creator>Olsen, Mira</dc:creator><dc:creator>Varga, Tomas</dc:creator>"
+        "<dc:identifier>DOI 10.5555/a</dc:identifier></rdf:Description>"
+    )
+    assert (paper.id, paper.authors) == ("doi:10.5555/a", ("Mira Olsen", "Tomas Varga"))
+    with pytest.raises(FormatError, match="holds no papers"):
+        papers_of(RDF % "")
+
+
+def test_paperpile_keeps_its_dates_labels_and_groups_of_authors():
+    record = {
+        "pubtype": "PP_CONFERENCE_PAPER",
+        "title": "Beaver ponds",
+        "author": [{"collective": "The Beaver Group"}, {"first": "Mira", "last": "Olsen"}],
+        "published": {"year": 2024, "month": 3},
+        "journal": "Upl. Hydr.",
+        "journalfull": "Upland Hydrology",
+        "labelsNamed": ["dams"],
+        "created": 1735700000.5,
+    }
+    (paper,) = papers_of(json.dumps([record]))
+    assert (paper.year, paper.added, paper.kind) == (2024, date(2025, 1, 1), "conference")
+    assert (paper.venue, paper.tags) == ("Upland Hydrology", ("dams",))
+    assert paper.authors == ("The Beaver Group", "Mira Olsen")
+
+
+@pytest.mark.parametrize(
+    ("written", "title", "authors"),
+    [
+        ("Trade -- Again -- by Jan de Wit, Li Na", "Trade – Again", ("Jan de Wit", "Li Na")),
+        ("Growth -- by design or by luck?", "Growth – by design or by luck?", ()),
+    ],
+)
+def test_only_a_byline_is_cut_from_a_feeds_title(written, title, authors):
+    (paper,) = papers_of(f"<rss><channel><item><title>{written}</title></item></channel></rss>")
+    assert (paper.title, paper.authors) == (title, authors)

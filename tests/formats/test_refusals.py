@@ -79,3 +79,13 @@ def test_joined_gzip_files_are_read_and_a_cut_one_is_truncated():
     member = gzip.compress(b'{"title": "A"}\n')
     assert len(read(member * 3, "f.gz").papers) == 3
     assert read(member + member[:-9], "f.gz").truncated
+
+
+@pytest.mark.parametrize("name", ["notes.bib", "notes.RIS", "notes.json.gz"])
+@pytest.mark.parametrize(
+    "text", [b"milk\nbrown bread\ntwo tins of tomatoes\n", b"Buy milk and eggs for the weekend."]
+)
+def test_a_few_words_under_the_name_of_an_export_are_no_paper(name, text):
+    with pytest.raises(FormatError, match="not a list of papers"):
+        read(text, name)
+    assert read(b"2401.00001", name).papers
