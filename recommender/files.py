@@ -56,18 +56,22 @@ def printable(path: Path | str) -> str:
     return str(path).encode(errors="backslashreplace").decode()
 
 
+# What programs really save in. Any rarer encoding would win on some short Western file.
+_ENCODINGS = (
+    "ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-be", "utf-16-le", "utf-32", "utf-32-be",
+    "utf-32-le", "cp1250", "cp1251", "cp1252", "cp1253", "cp1254", "cp1255", "cp1256", "cp1257",
+    "cp874", "iso8859-2", "koi8-r", "mac-roman", "gb18030", "big5hkscs", "cp932", "cp949",
+    "euc_jis_2004", "iso2022_jp_2",
+)  # fmt: skip
+
+
 def decode(data: bytes, name: str) -> str:
     """The text, with `\\n` between lines. FormatError if it is not text."""
     import chardet
 
-    # All of the file counts, since its first accent may come late. The other eras add UTF-7 and
-    # EBCDIC, which plain ASCII can pass for.
-    era = chardet.EncodingEra
+    # All of the file counts, since its first accent may come late.
     guess = chardet.detect(
-        data,
-        encoding_era=era.MODERN_WEB | era.LEGACY_ISO | era.LEGACY_MAC,
-        max_bytes=len(data) + 1,
-        prefer_superset=True,
+        data, include_encodings=_ENCODINGS, max_bytes=len(data) + 1, prefer_superset=True
     )
     try:
         # chardet names no encoding for a text that opens with "BMI", taking it for a bitmap.

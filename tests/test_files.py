@@ -22,6 +22,10 @@ def test_text_reads_the_same_in_every_unicode_encoding(text, encoding):
         (WESTERN, "cp1252"),
         *((TABLE.format(name), "cp1252") for name in ("João Gonçalves", "A – B", "E=mc² Ø")),
         (TABLE.format("Jörg Müller and José Pérez"), "mac_roman"),
+        *(
+            (entry % "Über Größe", "cp1252")
+            for entry in ("@article{a,\n title={%s},\n year=2020\n}\n", "title\n%s\n", "%s")
+        ),
         (CHINESE, "gb18030"),
         ("Wpływ żeremi bobrów na retencję wody w źródłach górskich", "cp1250"),
         ("Kıyı bölgelerinde yağış değişiminin tarımsal üretime etkisi", "cp1254"),
