@@ -7,7 +7,7 @@ from daemon.cycle import Cycle, Member
 from recommender.errors import SourceError
 from recommender.paper import Paper
 from recommender.profile.summaries import Summaries
-from recommender.sources.summaries import author, summarise
+from recommender.sources.summaries import Declined, author, summarise
 from recommender.store import papers
 from recommender.store.caches import SUMMARIES
 from recommender.store.outbox import Pick
@@ -43,6 +43,8 @@ def _ask(cycle: Cycle, member: Member, endpoint: Summaries, paper: Paper) -> byt
     try:
         summary = summarise(workspace.http.within(left), endpoint, paper).encode()
         cause = "" if summary else "The endpoint wrote none for some papers."
+    except Declined as error:
+        cause = str(error)
     except SourceError as error:
         cause = failed[endpoint] = str(error)
     cycle.summary_seconds.append((workspace.clock() - start).total_seconds())

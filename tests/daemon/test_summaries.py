@@ -69,6 +69,10 @@ def test_only_what_a_public_source_said_is_sent(lab, llm):
         (says("One is. Two is cut", "length"), "One is."),
         (says("Go to https://example.org/x or example.org/y now."), "Go to or now."),
         (says(f"\x1b[31mThe key is {KEY}"), "The key is ***"),
+        (says("[THINK]Hm.[/THINK]Here is a short summary: One is."), "One is."),
+        (says("Okay, the user wants two sentences.\n\n**Summary:** One is."), "One is."),
+        (says("<|channel|>analysis<|message|>Hm.<|channel|>final<|message|>One is."), "One is."),
+        (says("I-BERT is small. Type I errors fall."), "I-BERT is small. Type I errors fall."),
         (says("一是。二是。三是。"), "一是。二是。"),
     ],
 )
@@ -98,6 +102,10 @@ def test_markup_in_a_summary_stays_text(lab, llm):
         ("<html>", 1),
         (says(["parts"]), 1),
         (says("<think>And yet"), 4),
+        (says("I'm sorry, but I can't help with that."), 4),
+        (says("Es tut mir leid, dabei kann ich nicht helfen."), 4),
+        (says("Okay, let me see. The user wants a summary.\n\nWait, is it short?"), 4),
+        (says("It was about to", "content_filter"), 4),
     ],
 )
 def test_the_quoted_sentence_stands_in_when_the_endpoint_fails(lab, llm, reply, asked):
@@ -110,6 +118,21 @@ def test_the_quoted_sentence_stands_in_when_the_endpoint_fails(lab, llm, reply, 
     assert len(llm.requests) == asked
     assert any("summaries are missing" in line for line in lab.report.warnings)
     assert KEY not in str(lab.report)
+
+
+@pytest.mark.parametrize(
+    ("said", "written"),
+    [("small is not a valid model ID", 0), ("It triggered the content management policy", 1)],
+)
+def test_a_rejection_is_quoted_and_only_a_filter_lets_the_next_paper_be_tried(
+    lab, llm, said, written
+):
+    rejection = Answer([{"error": {"code": 400, "message": f"{said} ({KEY})"}}], 400)
+    llm.on("/v1/chat/completions", rejection, says("One is."))
+    lab.profile(summaries=llm.keys)
+    lab.announce(2)
+    assert lab.run()[0].text.count("AI summary") == written
+    assert f"{said} (***)" in " ".join(lab.report.warnings)
 
 
 def test_a_slow_endpoint_holds_a_whole_lab_for_less_than_two_minutes(lab, llm):
