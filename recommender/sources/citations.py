@@ -9,7 +9,6 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from datetime import UTC, date, datetime, timedelta
 from functools import partial
-from itertools import islice
 from typing import Any, ClassVar
 from urllib.parse import quote
 
@@ -165,6 +164,9 @@ class CitationIndex(ABC):
                 work.cursor = None
             raise
         position.requests[today] += 1
+        for entry in (work.entry for work in works if work.records == [] and ":" in work.entry):
+            unknown = f"Citations of {entry} may be missing. {self.INDEX} has no record of it."
+            position.problems.setdefault(entry, unknown)
         news = []
         for paper, cited in citing:
             # By title, which both indexes and all versions share. Many are called "Editorial".
@@ -220,11 +222,15 @@ class OpenAlexCitations(CitationIndex):
             found += openalex.ask(http, "/works", params).read_json(
                 lambda page: [(_short(r["id"]), _papers(r)) for r in page["results"]]
             )
+        requests = len(filters)
         for work in unknown:
             ours = set(work.identifiers)
-            same = (key for key, papers in found for one in papers if ours & set(one.identifiers))
-            work.records = list(islice(same, 2))
-        return len(filters)
+            same = [key for key, papers in found for one in papers if ours & set(one.identifiers)]
+            scheme, _, name = min(ours).partition(":")
+            if not same and scheme == "arxiv":
+                same, requests = openalex.ids_of_preprint(http, name, work.title), requests + 1
+            work.records = same[:2]
+        return requests
 
     def page(
         self, http: Http, works: Sequence[WatchedWork], cursor: str, oldest: date

@@ -1,13 +1,17 @@
 """OpenAlex: works by DOI, PMID or author."""
 
 from collections.abc import Mapping, Sequence
+from datetime import timedelta
+from difflib import SequenceMatcher
 from typing import Any
 from urllib.parse import quote
 
+from recommender.errors import SourceError
 from recommender.formats.replies import catalogues
 from recommender.paper import Paper
-from recommender.sources.http import Http, RateLimit, Reply
+from recommender.sources.http import BadReply, Http, RateLimit, Reply
 from recommender.sources.source import Answers, api_key, matched_answers, one_answer
+from recommender.text import fold
 
 FIELDS = (
     "id,doi,ids,title,authorships,abstract_inverted_index,primary_location,"
@@ -20,7 +24,33 @@ _NO_PAPERS = ("dataset", "software", "paratext", "erratum", "retraction", "peer-
 def ask(http: Http, path: str, params: Mapping[str, object]) -> Reply:
     key = api_key(http.settings, "openalex_api_key")
     headers = {"Authorization": f"Bearer {key}"} if key else {}
-    return http.get(f"{http.settings.openalex_url}{path}", RateLimit.OPENALEX, params, headers)
+    try:
+        return http.get(f"{http.settings.openalex_url}{path}", RateLimit.OPENALEX, params, headers)
+    except SourceError as error:
+        is_throttle = not isinstance(error, BadReply) or error.reply.status == 429
+        # Too quick a pace costs seconds; a spent budget, the rest of the day.
+        if key or not is_throttle or (error.retry_after or timedelta(0)) <= timedelta(minutes=1):
+            raise
+        raise SourceError(
+            "OpenAlex's budget for today is spent, until midnight in UTC. A free key from "
+            "openalex.org gives ten times as much: set RECOMMEND_OPENALEX_API_KEY.",
+            error.retry_after,
+        ) from None
+
+
+def ids_of_preprint(http: Http, arxiv_id: str, title: str) -> list[str]:
+    """The works that have this arXiv page. Once published, a work loses arXiv's DOI."""
+    pages = "|".join(f"{scheme}://arxiv.org/abs/{arxiv_id}" for scheme in ("http", "https"))
+    params = {"filter": f"locations.landing_page_url:{pages}", "select": "id,title"}
+
+    def is_same(work: Any) -> bool:  # OpenAlex merges some works wrongly
+        return (
+            not title or SequenceMatcher(a=fold(title), b=fold(work["title"] or "")).ratio() > 0.6
+        )
+
+    return ask(http, "/works", params).read_json(
+        lambda page: [work["id"].rpartition("/")[2] for work in page["results"] if is_same(work)]
+    )
 
 
 def by_id(http: Http, names: Sequence[str]) -> Answers:

@@ -29,6 +29,12 @@ class CitationsStandIn:
         own = [record(work, one) for one in self.people.people for work in one["works"]]
         if kind == "doi":
             found = [r for r in own if r["doi"].split("/", 3)[3] in values.split("|")]
+        elif kind == "locations.landing_page_url":
+            works = [(work, one) for one in self.people.people for work in one["works"]]
+            pages = values.split("|")
+            found = [
+                record(w, one) for w, one in works if f"http://arxiv.org/abs/{w['arxiv']}" in pages
+            ]
         elif kind == "cites":
             ids, _, oldest = values.partition(",from_publication_date:")
             found = [
