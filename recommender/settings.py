@@ -66,6 +66,8 @@ class Settings(BaseSettings):
     acl_url: Address = "https://raw.githubusercontent.com/acl-org/acl-anthology/master/data/xml"
     neurips_url: Address = "https://proceedings.neurips.cc"
     iclr_url: Address = "https://proceedings.iclr.cc"
+    colm_url: Address = "https://proceedings.colm.cc"
+    cvf_url: Address = "https://openaccess.thecvf.com"
     zotero_url: Address = "https://api.zotero.org"
     zotero_site_url: Address = "https://www.zotero.org"
     zotero_local_url: Address = "http://localhost:23119/api"

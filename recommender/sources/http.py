@@ -63,6 +63,7 @@ _ARXIV = (RateLimit.ARXIV_FEED, RateLimit.ARXIV_OAI, RateLimit.ARXIV_API, RateLi
 SPACING: dict[str, float] = {
     "arxiv.org": 3.0,
     "biorxiv.org": 0.5,
+    "colm.cc": 0.3,
     "crossref.org": 1.0,
     "ebi.ac.uk": 0.2,
     "iclr.cc": 0.3,
@@ -71,6 +72,7 @@ SPACING: dict[str, float] = {
     "openalex.org": 0.2,
     "orcid.org": 0.1,
     "semanticscholar.org": 1.0,
+    "thecvf.com": 0.3,
     "zotero.org": 0.2,
 }
 

@@ -20,6 +20,7 @@ ANTHOLOGY_VENUES = (
     *("aacl", "acl", "cl", "coling", "conll", "eacl", "emnlp", "findings", "ijcnlp", "inlg"),
     *("lrec", "naacl", "semeval", "sigdial", "tacl", "wmt"),
 )
+CVF_VENUES = ("accv", "cvpr", "iccv", "wacv")
 READ_AGAIN = timedelta(days=30)  # late papers are rare, and a volume is several megabytes
 _SECONDS = 120
 
@@ -79,6 +80,8 @@ class Proceedings:
         if venue in ANTHOLOGY_VENUES:
             url = f"{settings.acl_url}/{self._number}.{venue}.xml"
             return http.get(url, "The ACL Anthology").read(proceedings.read_anthology)
+        if venue in CVF_VENUES:
+            return Reading(self._at_cvf(http, f"{settings.cvf_url}/{venue.upper()}{self._number}"))
         if site := _sites(settings).get(venue):
             return Reading(self._listed(http, f"{site}/paper_files/paper/{self._number}"))
         if not (volume := self._number if venue == "pmlr" else self._volume(http)):
@@ -98,9 +101,9 @@ class Proceedings:
         years = {int(m[1]): n for n, said in volumes.items() if (m := re.fullmatch(whole, said))}
         if not years or min(years) > self._number:
             raise SourceError(
-                f"{self.label} is not among the proceedings of PMLR, the ACL Anthology, NeurIPS "
-                "or ICLR. Give a volume of PMLR by its number, as in pmlr267, or save the "
-                "publisher's BibTeX or CSV and name that file."
+                f"{self.label} is not among the proceedings of PMLR, the ACL Anthology, NeurIPS, "
+                "ICLR, COLM or CVF. Give a volume of PMLR by its number, as in pmlr267, or save "
+                "the publisher's BibTeX or CSV and name that file."
             )
         return years.get(self._number)
 
@@ -113,10 +116,25 @@ class Proceedings:
             raise SourceError(f"The page of {self.label} lists no papers. {self.unpublished}")
         return papers
 
+    def _at_cvf(self, http: Http, url: str) -> list[Paper]:
+        """Some meetings have a page for each day, and none for all."""
+
+        def listed(day: str) -> list[Paper]:
+            return proceedings.cvf_papers(http.get(url, self.label, {"day": day}).read(decode), url)
+
+        if papers := listed("all"):
+            return papers
+        page = http.get(url, self.label).read(decode)
+        days = dict.fromkeys(re.findall(r"\?day=(\d[\d-]+)", page))
+        if papers := proceedings.cvf_papers(page, url) or [p for day in days for p in listed(day)]:
+            return papers
+        raise SourceError(f"The page of {self.label} lists no papers. {self.unpublished}")
+
 
 def has_page(paper: Paper, settings: Settings) -> bool:
     """Whether it is from a site whose lists leave the abstracts out."""
-    return paper.url.startswith(tuple(f"{site}/paper_files/" for site in _sites(settings).values()))
+    sites = (f"{site}/paper_files/" for site in _sites(settings).values())
+    return paper.url.startswith((*sites, f"{settings.cvf_url}/content"))
 
 
 def with_abstract(http: Http, paper: Paper) -> Paper:
@@ -125,4 +143,4 @@ def with_abstract(http: Http, paper: Paper) -> Paper:
 
 
 def _sites(settings: Settings) -> dict[str, str]:
-    return {"neurips": settings.neurips_url, "iclr": settings.iclr_url}
+    return {"neurips": settings.neurips_url, "iclr": settings.iclr_url, "colm": settings.colm_url}

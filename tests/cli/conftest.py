@@ -44,7 +44,7 @@ def cli(monkeypatch, capsys, tmp_path):
 @pytest.fixture
 def services(monkeypatch):
     """One server for the stand-ins of several services, each under its setting's name."""
-    names = ("orcid", "openalex", "arxiv_author", "crossref", "pmlr", "neurips")
+    names = ("orcid", "openalex", "arxiv_author", "crossref", "pmlr", "neurips", "colm", "cvf")
     with Server() as server:
         for name in (*names, "zotero", "zotero_local", "zotero_site"):
             monkeypatch.setenv(f"RECOMMEND_{name.upper()}_URL", f"{server.url}/{name}")

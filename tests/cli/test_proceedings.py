@@ -40,6 +40,19 @@ def test_only_the_best_titles_cost_a_request(cli, site, services):
     assert len([one for one in services.requests if "/hash/" in one.path]) == 19
 
 
+@pytest.mark.parametrize("name", ["neurips2025", "colm2025", "cvpr2025", "cvpr2020"])
+def test_a_conferences_own_site_gives_whole_abstracts_and_plain_names(cli, site, name):
+    text = "A robot grasps. Its error is <5 mm for a<b. The gripper is tactile."
+    listed = [paper("robot", 1, abstract=text, authors=("Zoë O'Neil",)), paper("protein", 2)]
+    site.neurips(2025, listed)
+    site.neurips(2025, listed, "colm")
+    site.cvf("CVPR2025", listed)
+    site.cvf("CVPR2020", listed, by_day=True)
+    first, _ = best(cli, name)["papers"]
+    assert (first["abstract"], first["authors"]) == (text, ["Zoë O'Neil"])
+    assert first["pdf_url"].endswith(("-Paper-Conference.pdf", "/papers/0_paper.pdf"))
+
+
 def test_titles_stand_in_while_the_pages_fail(cli, site, services):
     site.neurips(2025, papers(3))
     for number in range(9):

@@ -55,7 +55,7 @@ def test_a_broken_index_does_not_pass_for_a_volume_to_come(follow, site, server,
 
 def test_an_unknown_venue_is_told_which_file_to_save(follow, site):
     site.pmlr(235, "Proceedings of ICML 2024", papers(1))
-    assert "BibTeX" in str(follow(ProceedingsSource(proceedings="cvpr2025")).fetch().error)
+    assert "BibTeX" in str(follow(ProceedingsSource(proceedings="chi2025")).fetch().error)
 
 
 def test_the_anthology_gives_whole_titles_and_ids(follow, server):

@@ -1,5 +1,6 @@
-"""Whole proceedings: PMLR's index, the ACL Anthology's XML, and the pages of NeurIPS and ICLR."""
+"""Whole proceedings: PMLR's index, the ACL Anthology's XML, and conferences' own pages."""
 
+import html
 import re
 from collections.abc import Callable
 from functools import partial
@@ -16,7 +17,14 @@ ANTHOLOGY = "https://aclanthology.org"
 _VOLUME = re.compile(r"- volume: *(\d+)\n(?: .*\n)*? +description: *(.*)")
 _PAPER_LINK = re.compile(r"""<a [^<>]*href=["']([^"'<>]*hash/\w+-Abstract[\w-]*\.html)[^<>]*>""")
 _BYLINE = re.compile(r"\s*<(?:i|span)\b[^<>]*>([^<>]*)")
-_ABSTRACT = re.compile(r"""(?:class=["']paper-abstract["']>|<h\d[^<>]*>Abstract</h\d>)(.*?)</p>""")
+_CVF_LINK = re.compile(r"""class=["']ptitle["']>[^"']{0,99}?<a href=["']([^"'<>]+)[^<>]*>""")
+_CVF_AUTHOR = re.compile(r'name="query_author" value="([^"]*)"')
+# An abstract may have several paragraphs, and the last may never be closed.
+_ABSTRACT = re.compile(
+    r"""(?:class=["']paper-abstract["']|id=["']abstract["']|<h\d[^<>]*>Abstract</h\d)\s*>"""
+    r"(.*?)(?:</(?:section|div|main|body)>|<(?:h\d|footer)\b[^<>]*>|\Z)",
+    re.DOTALL,
+)
 
 
 def pmlr_volumes(index: str) -> dict[int, str]:
@@ -66,7 +74,8 @@ def listed_papers(page: str, url: str) -> list[Paper]:
     parts, papers = _PAPER_LINK.split(page), []
     for link, rest in zip(parts[1::2], parts[2::2], strict=True):
         title, _, after = rest.partition("</a>")
-        names = from_html(byline[1]).split(",") if (byline := _BYLINE.match(after)) else []
+        byline = _BYLINE.match(after)
+        names = from_html(html.unescape(byline[1])).split(",") if byline else []  # escaped twice
         address = urljoin(url, link)
         pdf = re.sub(r"/hash/(\w+)-Abstract(.*)html$", r"/file/\1-Paper\2pdf", address)
         authors = fields.distinct(*map(str.strip, names))
@@ -74,6 +83,18 @@ def listed_papers(page: str, url: str) -> list[Paper]:
     return papers
 
 
+def cvf_papers(page: str, url: str) -> list[Paper]:
+    """As `listed_papers`, for a meeting of the Computer Vision Foundation."""
+    parts, papers = _CVF_LINK.split(page), []
+    for link, rest in zip(parts[1::2], parts[2::2], strict=True):
+        title, _, after = rest.partition("</a>")
+        address = urljoin(url, link)
+        pdf = re.sub(r"/html/([^/]+)html$", r"/papers/\1pdf", address)
+        authors = fields.distinct(*map(from_html, _CVF_AUTHOR.findall(after)))
+        papers.append(Paper(title=from_html(title), authors=authors, url=address, pdf_url=pdf))
+    return papers
+
+
 def abstract_on(page: str) -> str:
-    found = _ABSTRACT.search(" ".join(page.split()).replace("<p></p>", ""))
+    found = _ABSTRACT.search(page)
     return from_html(found[1]) if found else ""
