@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from functools import cached_property
 from typing import NamedTuple
 
+from recommender import plurals
 from recommender.names import same_person, surname
 from recommender.paper import Paper
 from recommender.profile.schema import Rules
@@ -84,22 +85,14 @@ def _forms(typed: str) -> tuple[str, str]:
     word = _plain(typed)
     if word.endswith("*") and len(word.rstrip("*")) > 2:  # but "A*" is a name
         return word.rstrip("*"), f"{LETTER}*"
-    if len(word) < 3 or not re.search("[a-z]$", word):
-        return word, ""
-    # "LLMs" and "models" are plurals. "AIDS", "news" and "loss" are not.
-    if not re.search(r"[A-Z]s$", typed) and (len(word) < 5 or not re.search("[^s]s$", word)):
-        if re.search("[^aeiou]y$", word):
-            return word[:-1], "(?:y|ies)"
-        return word, "(?:e?s)?" if re.search("([sxzo]|[cs]h)$", word) else "s?"
-    if word.endswith("ies"):
-        return word[:-3], "(?:y|ies?)"
-    if re.search("([sxzo]|[cs]h)es$", word):
-        return word[:-2], "(?:es?)?"
-    return word[:-1], "(?:s|ses)?"
+    # "LLMs" is a plural, and "AIDS" is not.
+    forms = [word] if typed.isupper() and word.endswith("s") else plurals.forms(word)
+    stem = forms[0][:-1] if forms[-1].endswith("ies") else forms[0]
+    return stem, f"(?:{'|'.join(re.escape(form.removeprefix(stem)) for form in forms)})"
 
 
 def _plain(text: str) -> str:
-    """Case, accents and hyphens are gone. Other marks stay, or "C++" would match "C"."""
+    """The text without case, accents and hyphens. Other marks stay, or "C++" would be "C"."""
     if text.isascii():
         return text.lower().replace("-", " ")
     return GAPS.sub(" ", ACCENTS.sub("", unicodedata.normalize("NFKD", text.casefold())))

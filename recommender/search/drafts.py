@@ -27,7 +27,8 @@ from recommender.reader.readers import Reader
 from recommender.recommend import scoring
 from recommender.recommend.pool import Pool
 from recommender.recommendation import Reasons, Recommendation
-from recommender.search.search import Finder, Found, chief_words
+from recommender.search.retrieval import chief_words, retrieve
+from recommender.search.search import Found
 from recommender.store import caches, outbox, readers
 from recommender.store.outbox import Pick
 from recommender.text import fold, sentences
@@ -147,7 +148,7 @@ class Comparison:
         ours, private = self.draft.paper, self.workspace.read_only()
         with self.workspace.store.read() as db:
             ordinary = ordinary_rank(caches.count_public(db, 100_000))
-        stored = Finder(private, self.reader, top + ordinary).candidates(ours, chief_words(ours))
+        stored = retrieve(private, self.reader.id, ours, top + ordinary, chief_words(ours))
         pool = Pool(self.workspace, self.reader.id, [*self.new, *stored])
         if not len(pool):
             return

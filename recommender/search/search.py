@@ -1,20 +1,16 @@
 """Search and "more like this", over every stored paper that the reader may see."""
 
-import math
 import re
-from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
-from itertools import islice
 
 import numpy as np
 
 from recommender import identifiers
-from recommender.errors import ModelError, UsageError
+from recommender.errors import UsageError
 from recommender.names import first_last, same_person, surname
-from recommender.paper import Paper, StoredPaper
-from recommender.ranking.vocabulary import STOP_WORDS
+from recommender.paper import StoredPaper
 from recommender.reader.feedback import stored_feedback
 from recommender.reader.language import language_warnings, may_translate
 from recommender.reader.readers import Reader
@@ -22,26 +18,20 @@ from recommender.recommend import features, filters
 from recommender.recommend.pool import Pool
 from recommender.recommend.scoring import like, score_pool, sentence
 from recommender.recommendation import Reasons, Recommendation
+from recommender.search.retrieval import MOST_WORDS, POSTINGS, chief_words, retrieve, telling_words
 from recommender.store import fulltext, papers
-from recommender.store.database import Session, chunks
+from recommender.store.database import chunks
 from recommender.store.fulltext import Query, in_title, name_words, tokens, words
 from recommender.store.outbox import Pick
 from recommender.store.search import (
     load_as_listed,
-    vectors,
     visible,
     visible_paper,
-    visible_with_text,
 )
 from recommender.text import clean, tidy
 from recommender.vote import Vote
 from recommender.workspace import Workspace
 
-MOST_WORDS = 16
-POSTINGS = 5000
-"""The most keys that one query reads from the full-text index, however large the store."""
-CANDIDATES = 60
-"""How many papers each way of finding them hands to the ranking."""
 CLOSE, CLOSE_ACROSS_LANGUAGES = 0.4, 0.5
 """The cosine from which a paper matches by meaning alone. Random letters stay below it."""
 SHARED_WORD = 0.1
@@ -94,11 +84,6 @@ def similar(workspace: Workspace, reader: Reader, paper: StoredPaper, top: int =
     return finder.first(others, "No stored paper is like it.")
 
 
-def chief_words(paper: Paper) -> list[str]:
-    counts = Counter(_telling(paper.text) + _telling(paper.title))
-    return sorted(counts, key=lambda word: -counts[word] * len(word))[:MOST_WORDS]  # long ones tell
-
-
 @dataclass
 class Finder:
     """The ways of finding papers for one request. Each is tried only if the list has room."""
@@ -109,7 +94,7 @@ class Finder:
     warnings: list[str] = field(default_factory=list)
 
     def first(self, matches: Iterable[Match], otherwise: str) -> Found:
-        """Each work once, and nothing muted unless it is the reader's own."""
+        """The first matches: each work once, and nothing muted unless it is the reader's own."""
         feedback = stored_feedback(self.workspace, self.reader)
         picks: dict[int, Pick] = {}
         muted = set()
@@ -136,7 +121,10 @@ class Finder:
             yield _exact(found, query, is_named=True)
         if len(wanted) > 1:  # one word is more often a subject than a surname
             yield from self._by_author(query)
-        wanted, telling = wanted[:MOST_WORDS], list(dict.fromkeys(_telling(query)))[:MOST_WORDS]
+        wanted, telling = (
+            wanted[:MOST_WORDS],
+            list(dict.fromkeys(telling_words(query)))[:MOST_WORDS],
+        )
         queries = [
             [[in_title(word)] for word in wanted],
             fulltext.in_heading(query)[:MOST_WORDS],
@@ -148,7 +136,7 @@ class Finder:
         yield from (match for match in ranked if _is_close(match, set(telling), close))
 
     def identified(self, query: str) -> Iterator[Match]:
-        """By an identifier anywhere in the query, a printed id or a link."""
+        """The papers that the query names: by an identifier in it, a printed id or a link."""
         reader = self.reader.id
         names = [identifiers.parse(query) or f"pmid:{query}", *identifiers.find(query)]
         with self.workspace.store.read() as db:
@@ -159,29 +147,13 @@ class Finder:
         for found in [*filter(None, known), *self._having([[fulltext.link_term(query)]])]:
             yield _exact(found, query, is_named=True)
 
-    def candidates(
-        self, paper: Paper, telling: Sequence[str], queries: Sequence[Query] = ()
-    ) -> list[StoredPaper]:
-        """By their vectors and by their words."""
-        workspace, reader = self.workspace, self.reader.id
-        nearest = _nearest(workspace, paper)
-        with workspace.store.read() as db:
-            ways = [
-                visible_with_text(db, reader, nearest),
-                visible(db, reader, _by_rare_words(db, telling)),
-                *(visible(db, reader, fulltext.matching(db, one, POSTINGS)) for one in queries),
-            ]
-            keys = {key for way in ways for key in islice(way, CANDIDATES + self.top)}
-            return load_as_listed(db, reader, list(keys))
-
     def ranked(
         self, example: Vote, telling: Sequence[str], queries: Sequence[Query] = ()
     ) -> list[Match]:
-        workspace, candidates = (
-            self.workspace,
-            self.candidates(example.stored.paper, telling, queries),
-        )
-        pool = Pool(workspace, self.reader.id, candidates)
+        """The papers that are like the example, the closest first."""
+        workspace, reader = self.workspace, self.reader.id
+        found = retrieve(workspace, reader, example.stored.paper, self.top, telling, queries)
+        pool = Pool(workspace, reader, found)
         if not len(pool):
             return []
         scored = score_pool(workspace, pool, [example], np.ones(len(pool), bool), count=len(pool))
@@ -197,7 +169,7 @@ class Finder:
         ]
 
     def _by_author(self, name: str) -> Iterator[Match]:
-        """The name as it was typed, then in another order, then in other spellings."""
+        """An author's papers: by the name as typed, then in another order or spelling."""
         typed, whole = tokens(first_last(name)), fulltext.name_term(name)
         ways: list[tuple[list[str], Callable[[str], bool]]] = [
             ([whole], lambda author: tokens(author) == typed),
@@ -209,7 +181,7 @@ class Finder:
                 yield from (_exact(found, one) for one in filter(is_them, found.paper.authors))
 
     def _having(self, query: Query) -> Iterator[StoredPaper]:
-        """The newest first."""
+        """The papers that have these terms, the newest first."""
         with self.workspace.store.read() as db:
             keys = list(visible(db, self.reader.id, fulltext.matching(db, query, POSTINGS)))
         for some in chunks(keys, 100):
@@ -250,36 +222,3 @@ def _is_close(match: Match, telling: set[str], close: float) -> bool:
     if match.cosine is None:
         return 2 * shared >= len(telling)
     return shared == len(telling) or match.cosine >= close - SHARED_WORD * bool(shared)
-
-
-def _telling(text: str) -> list[str]:
-    """The words less "the" and its like, unless those are all."""
-    common = set(words(" ".join(STOP_WORDS)))
-    return [word for word in words(text) if word not in common] or words(text)
-
-
-def _by_rare_words(db: Session, telling: Sequence[str]) -> list[int]:
-    """The papers that hold the rarest of the words; among equals, the newest."""
-    weights: dict[int, float] = {}
-    for word in telling:
-        keys = fulltext.matching(db, [[word]], POSTINGS)
-        for key in keys:
-            weights[key] = weights.get(key, 0) + math.log1p(POSTINGS / len(keys))
-    return sorted(weights, key=lambda key: (-weights[key], -key))
-
-
-def _nearest(workspace: Workspace, paper: Paper) -> Iterable[str]:
-    """The hashes of all embedded texts, the closest first."""
-    if not workspace.model:
-        return ()
-    try:
-        wanted = features.vectors(workspace, [paper])[0]
-    except ModelError:
-        return ()  # scoring meets the same error, and reports it
-    hashes: list[str] = []
-    cosines = [np.zeros(0)]
-    with workspace.store.read() as db:
-        for some, data in vectors(db, workspace.model):
-            hashes += some
-            cosines.append(features.unpack(data, len(some)) @ wanted)
-    return (hashes[row] for row in np.argsort(-np.concatenate(cosines)))

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
-from sqlalchemy import ColumnElement
+from sqlalchemy import ColumnElement, func
 from sqlmodel import col, select
 
 from recommender.paper import StoredPaper
@@ -37,6 +37,11 @@ def visible_with_text(db: Session, reader: int, hashes: Iterable[str]) -> Iterat
             col(PaperRow.text_hash).in_(chunk), _visible(reader)
         )
         yield from (key for _, key in sorted(db.exec(query), key=lambda row: chunk.index(row[0])))
+
+
+def count_vectors(db: Session) -> int:
+    """How many vectors all models have together, which is far quicker to count than one's."""
+    return db.exec(select(func.count()).select_from(VectorRow)).one()
 
 
 def vectors(db: Session, model: str) -> Iterator[tuple[Sequence[str], bytes]]:

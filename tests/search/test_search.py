@@ -1,13 +1,21 @@
 from dataclasses import replace
+from types import SimpleNamespace
 
+import numpy as np
 import pytest
 
 from recommender.errors import UsageError
+from recommender.paper import Paper
 from recommender.reader import votes
 from recommender.reader.library import sync_library
+from recommender.recommend import features
+from recommender.search import nearest
 from recommender.search.search import search
+from recommender.settings import load_settings
+from recommender.store.papers import text_hash
 from recommender.store.tables import PUBLIC
-from tests.support.shelf import announce, inline, paper, papers, reader_of
+from recommender.workspace import Workspace
+from tests.support.shelf import TOPICS, announce, inline, paper, papers, reader_of
 
 
 @pytest.fixture
@@ -135,3 +143,23 @@ def test_a_revised_paper_is_found_by_its_new_words_alone(workspace, find):
     for version in (first, replace(first, title="Definitive")):
         announce(workspace, [version], owner=PUBLIC)
     assert (find("tentative"), find("definitive")) == ([], ["Definitive"])
+
+
+def test_the_nearest_vectors_follow_the_store(clock, monkeypatch):
+    monkeypatch.setattr(nearest, "COMPARED", 5)
+
+    def encode(texts, *_):
+        """Each topic has a direction, and each text a little noise."""
+        topics = [next(n for n, name in enumerate(TOPICS) if name in t.lower()) for t in texts]
+        noise = np.random.default_rng(len(texts)).normal(0, 0.1, (len(texts), 64))
+        return np.random.default_rng(0).normal(size=(3, 64))[topics] + noise
+
+    def closest(query):
+        return set(nearest.nearest(workspace, Paper(abstract=query), 1))
+
+    settings, encoder = load_settings(model="topics"), SimpleNamespace(encode=encode)
+    with Workspace(settings, clock=clock, encoder=encoder) as workspace:
+        assert len(closest("robot")) == 1
+        for topic in TOPICS:
+            features.vectors(workspace, some := [paper(topic, number) for number in range(8)])
+            assert len(closest(f"on {topic}") & set(map(text_hash, some))) >= 3
