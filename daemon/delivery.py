@@ -10,6 +10,7 @@ from typing import cast
 
 from daemon import schedule
 from daemon.cycle import Cycle, Member
+from daemon.voting.sending import thread_for, with_voting
 from daemon.web.links import links_for
 from recommender.clock import back_off
 from recommender.errors import DeliveryError
@@ -124,14 +125,27 @@ def _serve(
         message = replace(
             _message(to, batch, picks, member.name, today),
             links=links_for(workspace, member.reader),
-            host=socket.gethostname(),
+            host="" if workspace.settings.state else socket.gethostname(),
         )
-        for part in target.parts(message):
+        keys = {paper_id: key for paper_id, (_, key, _) in left.items()}
+        message = with_voting(cycle, member, channel, target, message, keys)
+        rows = [one.message for one in batch]
+        copy = thread_for(cycle, member, channel, to, rows) if target.bot else None
+        parts = target.parts(message)
+        if copy and copy.thread:  # it carries on where it was cut short
+            parts = [part for part in parts if part.paper_ids]
+        for part in parts:
             cycle.beat()
-            if problem := target.attempt(part, to):
+            thread = copy.thread.partition(" ")[2] if copy else ""
+            if problem := target.attempt(replace(part, thread=thread), to):
                 return problem
             gone = [left[paper_id] for paper_id in part.paper_ids]
             with workspace.store.write() as db:
+                if copy:
+                    root, ts = to.service.posted
+                    copy.thread = copy.thread or root
+                    copy.papers = copy.papers | ({ts: gone[0][1]} if gone else {})
+                    db.merge(copy)
                 for one in batch:
                     one.add(to, (key for owner, key, _ in gone if owner is one))
                     one.save(db, target, workspace.clock())

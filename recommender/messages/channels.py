@@ -15,8 +15,17 @@ from recommender.errors import DeliveryError, ProfileError, UsageError
 from recommender.messages import services
 from recommender.messages.failures import attempting, explain
 from recommender.messages.message import Message
-from recommender.messages.parts import Part, chat_parts, is_mail, mail_parts, style_for
+from recommender.messages.parts import (
+    Part,
+    chat_parts,
+    is_mail,
+    mail_parts,
+    style_for,
+    thread_parts,
+)
+from recommender.messages.plugins import SlackBlocks
 from recommender.messages.services import SMTP_SECRET, Recipient
+from recommender.messages.slack import Bot
 from recommender.profile import Channel, Profile, parse_profile
 from recommender.settings import Settings
 
@@ -32,6 +41,9 @@ class Destination:
         self.is_mail = is_mail(type(self._service))
         self.is_personal = self.is_mail and len(self.recipients) == 1
         """What the URL alone suggests. `destination` puts the profile's answer in its place."""
+        self.is_slack = isinstance(self._service, SlackBlocks)
+        self.bot: Bot | None = self._service.bot if self.is_slack else None
+        """With a Slack bot token, a message is a thread."""
         self._style = style_for(self._service)
         self._format = self._style.format
         if self.is_mail:
@@ -43,7 +55,7 @@ class Destination:
         is_named = not (self.is_mail and self.is_personal)
         message = replace(message, is_personal=self.is_personal, is_named=is_named)
         if not self.is_mail:
-            return chat_parts(message, self._style)
+            return (thread_parts if self.bot else chat_parts)(message, self._style)
         parts = mail_parts(message)
         return parts if self._format == "html" else [replace(p, body=p.text) for p in parts]
 

@@ -41,9 +41,8 @@ def write_label(message: Message, markup: Verbatim) -> str:
 
 
 def write_footer(message: Message, markup: Verbatim) -> str:
-    if link := message.settings_link:
-        return markup.link("Settings", link)
-    return markup.text(message.how_to_vote)
+    settings = markup.link("Settings", link) if (link := message.settings_link) else ""
+    return markup.NEWLINE.join(filter(None, (markup.text(message.how_to_vote), settings)))
 
 
 def _lines(entry: Entry, markup: Verbatim) -> Iterator[str]:
@@ -63,5 +62,3 @@ def _lines(entry: Entry, markup: Verbatim) -> Iterator[str]:
     yield markup.text(" · ".join(filter(None, (like, words))))
     between = " · " if markup.HAS_LINKS else markup.NEWLINE
     yield between.join(markup.link(label, url) for label, url in (*entry.resources, *entry.votes))
-    if entry.command:
-        yield markup.code(entry.command)

@@ -68,8 +68,12 @@ def text(message: Message, entries: Sequence[Entry], notes: Sequence[str]) -> st
 
 
 def headers(message: Message) -> tuple[tuple[str, str], ...]:
-    """RFC 2369's link for unsubscribing, and RFC 8058's one click, which needs HTTPS."""
-    if not (link := message.pause_link):
-        return ()
-    one_click = ("List-Unsubscribe-Post", "List-Unsubscribe=One-Click")
-    return ("List-Unsubscribe", f"<{link}>"), *([one_click] if link.startswith("https:") else [])
+    """Where replies go, and how to unsubscribe: in one click (RFC 8058) only over HTTPS."""
+    link = message.pause_link
+    values = {
+        "Reply-To": message.reply_to.address if message.reply_to else "",
+        "X-Auto-Response-Suppress": "All",  # Exchange then sends no absence notice
+        "List-Unsubscribe": link and f"<{link}>",
+        "List-Unsubscribe-Post": "List-Unsubscribe=One-Click" if link.startswith("https:") else "",
+    }
+    return tuple((name, value) for name, value in values.items() if value)

@@ -68,9 +68,10 @@ class Mailbox:
     def read(
         self, position: Position, since: date | None, is_wanted: Callable[[EmailMessage], bool]
     ) -> Iterator[tuple[list[Mail], Position]]:
-        """Batches of the new mail that `is_wanted` by its headers, each with the position after it.
+        """Batches of the new mail, each with the position after it.
 
-        A folder without a valid position is read `since` that day, or else from now on.
+        A mail has only its headers, unless by those it `is_wanted`. A folder without a valid
+        position is read `since` that day, or else from now on.
         """
         with self._connected() as imap:
             for folder in _folders(imap):
@@ -88,7 +89,7 @@ class Mailbox:
                     headers = _fetch(imap, some, _HEADERS)
                     wanted = [uid for uid, mail in headers.items() if is_wanted(mail.message)]
                     position = {**position, name: [validity, some[-1]]}
-                    yield list(_fetch(imap, wanted, _START).values()), position
+                    yield list((headers | _fetch(imap, wanted, _START)).values()), position
                 position = {**position, name: [validity, max([last, *uids])]}
                 yield [], position
 

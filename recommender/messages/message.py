@@ -2,9 +2,9 @@
 
 import datetime as dt
 import re
-import shlex
 from dataclasses import dataclass, replace
 from typing import Literal, Protocol
+from urllib.parse import quote
 
 from recommender.messages import wording
 from recommender.messages.formulas import to_text
@@ -39,8 +39,6 @@ class Entry:
     """The heading that it stands under in a message."""
     votes: tuple[tuple[str, str], ...] = ()
     """The label and address of each vote link."""
-    command: str = ""
-    """How to like it where there are no vote links."""
 
     def brief(self) -> "Entry":
         """What is left of it where room is short."""
@@ -107,6 +105,22 @@ class Links(Protocol):
 
 
 @dataclass(frozen=True, slots=True)
+class ReplyTo:
+    """Where the answers to a mail go, and the token by which they name it."""
+
+    address: str
+    token: str
+
+    def subject(self, words: str) -> str:
+        return f"{words} [#{self.token}]"
+
+    def vote(self, number: int, action: Button) -> str:
+        """A `mailto:` link. Its spaces are %20, since Outlook shows a + as it is."""
+        subject = self.subject(f"{action} {number}")
+        return f"mailto:{quote(self.address, safe='@')}?subject={quote(subject)}"
+
+
+@dataclass(frozen=True, slots=True)
 class Message:
     kind: MessageKind
     reader: str
@@ -118,13 +132,16 @@ class Message:
     """The name of a conference list, or what a notice is about."""
     links: Links | None = None
     host: str = ""
-    """The machine on which to run `recommend like`, named where there are no links."""
+    """The machine that holds the profile, if it outlasts the sending."""
     button: tuple[str, str] | None = None
     """The label and address of the one thing that a notice asks for."""
     is_personal: bool = False
     """Only the reader gets it, so it may name their likes and hold links that vote or pause."""
     is_named: bool = False
     """Its headline names the profile, since others' messages may come to the same place."""
+    reply_to: ReplyTo | None = None
+    how_to_vote: str = ""
+    """One line on how to vote without the inbox, or on how to set that up."""
 
     @property
     def headline(self) -> str:
@@ -167,44 +184,30 @@ class Message:
         """Said in a mail that has no link for it."""
         if not self.reader:
             return "To stop these notices, unset RECOMMEND_OPERATOR_URL."
-        machine = line(self.host, 80) or "the machine that sent this"
+        if self.reply_to:
+            return "To stop these messages, reply “pause”. The reply “resume” starts them again."
+        where = f" on {line(self.host, 80)}" if self.host else ""
         return (
-            f"To stop these messages, write “paused: true” in the profile {plain(self.reader)} on "
-            f"{machine}, or ask whoever runs it."
+            f"To stop these messages, write “paused: true” in the profile {plain(self.reader)}"
+            f"{where}, or ask whoever runs it."
         )
-
-    @property
-    def how_to_vote(self) -> str:
-        """Said once, where papers carry a command in place of links."""
-        if self.links or all(paper.members for paper in self.papers):
-            return ""
-        machine = line(self.host, 80) or "the machine that sent this"
-        return f"To vote, run a paper's command on {machine}. In place of like: dislike or save."
 
     def entries(self) -> list[tuple[str, Entry]]:
         """Each paper's id and entry, numbered in the order of their sections."""
         entries = []
         for number, (heading, place) in enumerate(wording.in_order(self.papers), 1):
             pick = self.papers[place]
-            entry = replace(self._entry(pick), number=number, section=line(heading, 80))
+            entry = replace(self._entry(pick, number), section=line(heading, 80))
             entries.append((pick.paper.id, entry))
         return entries
 
-    def _entry(self, recommendation: Recommendation) -> Entry:
+    def _entry(self, recommendation: Recommendation, number: int) -> Entry:
         entry = recommendation_entry(for_message(recommendation, self.is_personal))
-        if recommendation.members:  # a group has no taste of its own to vote for
-            return entry
-        if self.links is None:
-            return replace(entry, command=self._command(entry.id))
-        if not self.is_personal:
-            return entry
-        paper_id = recommendation.paper.id
-        votes = ((name.title(), web_link(self.links.vote(paper_id, name))) for name in _ACTIONS)
-        return replace(entry, votes=tuple(vote for vote in votes if vote[1]))
-
-    def _command(self, paper_id: str) -> str:
-        profile = ["--profile", plain(self.reader)] if self.reader else []
-        if paper_id.isdecimal():  # or it could be taken for a row of the last list
-            paper_id = f"id:{paper_id}"
-        words = [*profile, "--", paper_id] if paper_id.startswith("-") else [paper_id, *profile]
-        return shlex.join(["recommend", "like", *words])
+        links: dict[Button, str] = {}
+        if self.links and self.is_personal:
+            paper_id = recommendation.paper.id
+            links = {name: web_link(self.links.vote(paper_id, name)) for name in _ACTIONS}
+        elif self.reply_to:
+            links = {name: self.reply_to.vote(number, name) for name in _ACTIONS}
+        votes = tuple((name.title(), link) for name, link in links.items() if link)
+        return replace(entry, number=number, votes=votes)

@@ -130,6 +130,8 @@ class Part:
     """The plain alternative of an HTML e-mail, or what Slack shows in a notification."""
     headers: tuple[tuple[str, str], ...] = ()
     """Of an e-mail."""
+    thread: str = ""
+    """The `ts` of the Slack message under which it goes."""
 
 
 def mail_parts(message: Message) -> list[Part]:
@@ -143,6 +145,7 @@ def mail_parts(message: Message) -> list[Part]:
     notes = _fitting_notes(message, leave_room)
     # Mail programs decode "=?...?=" in a subject, and it may hide a line break.
     subject = message.subject.replace("=?", "= ?")
+    subject = message.reply_to.subject(subject) if message.reply_to else subject
     headers = mail.headers(message)
 
     def write(rows: Sequence[Block], first: bool) -> Part:
@@ -159,7 +162,7 @@ def mail_parts(message: Message) -> list[Part]:
     return _numbered(_pack(brief, write, fits, bool(notes)))
 
 
-def chat_parts(message: Message, style: Style) -> list[Part]:
+def chat_parts(message: Message, style: Style, rows: Sequence[Block] | None = None) -> list[Part]:
     """As many messages as it takes. A paper is shortened only if it does not fit in one alone."""
     if message.button:
         message = replace(message, notes=[*message.notes, message.button[1]])
@@ -173,7 +176,7 @@ def chat_parts(message: Message, style: Style) -> list[Part]:
     if style.measure(label + footer) > style.most // 3:
         label = footer = ""
 
-    def compose(rows: Sequence[Block], notes: Sequence[str]) -> Part:
+    def compose(rows: Sequence[Block], notes: Sequence[str], footer: str = footer) -> Part:
         entries = chat.write_entries([entry for _, entry in rows], markup)
         written = (chat.write_note(note, markup) for note in notes)
         blocks = (label, *written, *entries, footer)
@@ -186,9 +189,23 @@ def chat_parts(message: Message, style: Style) -> list[Part]:
     notes = _fitting_notes(message, lambda notes: fits(compose([], notes)))
 
     def write(rows: Sequence[Block], first: bool) -> Part:
-        return compose(rows, notes if first else [])
+        return compose(rows, notes) if first else compose(rows, [], "")
 
-    return _numbered(_pack(message.entries(), write, fits, bool(notes)))
+    rows = message.entries() if rows is None else rows
+    return _numbered(_pack(rows, write, fits, bool(notes)))
+
+
+def thread_parts(message: Message, style: Style) -> list[Part]:
+    """A part that opens a thread, with the notes, and then one for each paper."""
+    markup = style.markup
+
+    def write(rows: Sequence[Block], _first: bool) -> Part:
+        entries = [replace(entry, number=0, section="") for _, entry in rows]
+        body = markup.GAP.join(chat.write_entries(entries, markup))
+        return Part(_ids(rows), "", body, Slack().text(entries[0].title))
+
+    papers = (_pack([row], write, lambda p: style.fits(p.body), False) for row in message.entries())
+    return [*chat_parts(message, style, rows=[]), *(part for (part,) in papers)]
 
 
 def _pack(
@@ -232,7 +249,7 @@ def _ever_shorter(entry: Entry) -> Iterator[Entry]:
     entry = replace(entry, resources=())
     yield entry.brief()
     yield replace(entry.brief(), title=shorten(entry.title, 150), like="", words=())
-    yield replace(entry.brief(), votes=(), command="")
+    yield replace(entry.brief(), votes=())
     for link in (entry.link, ""):
         for most in (400, 200, 150, 120, 100, 80, 60, 40, 20):
             title = shorten(entry.title, most)

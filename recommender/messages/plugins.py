@@ -18,6 +18,7 @@ from apprise.plugins.workflows import NotifyWorkflows
 from recommender.messages.failures import Refusal
 from recommender.messages.markup import Slack
 from recommender.messages.parts import Part
+from recommender.messages.slack import Bot
 
 # Folding at 78 characters would turn a long link in a header into encoded words.
 _POLICY = policy.SMTP.clone(max_line_length=998)
@@ -88,6 +89,13 @@ class SlackBlocks(NotifySlack):  # type: ignore[no-untyped-call]
     """Apprise puts the body in an attachment, which Slack folds behind "Show more"."""
 
     part: Part
+    posted: tuple[str, str]
+    """Of a bot's last message: its thread, as `CopyRow` keeps it, and its own `ts`."""
+
+    @property
+    def bot(self) -> Bot | None:
+        is_bot = self.mode is SlackMode.BOT and self.takes_blocks
+        return Bot(self.api_url, self.access_token) if is_bot else None
 
     @property
     def takes_blocks(self) -> bool:
@@ -97,17 +105,17 @@ class SlackBlocks(NotifySlack):  # type: ignore[no-untyped-call]
     def send(self, body: str, *args: Any, **kwargs: Any) -> bool:
         if not self.takes_blocks:
             return bool(super().send(body, *args, **kwargs))  # type: ignore[no-untyped-call]
-        url, headers = self.api_url.format("chat.postMessage"), {}
-        if self.mode is SlackMode.BOT:
-            headers = {"Authorization": f"Bearer {self.access_token}"}
-        else:
-            base = self.webhook_url if self.mode is SlackMode.WEBHOOK else self.webhook_gov_url
-            url = f"{base}/{self.token_a}/{self.token_b}/{self.token_c}"
-        reply = _post(self, url, self.payload(), headers)
-        with suppress(ValueError):
-            if reply.ok and (reply.text == "ok" or reply.json().get("ok")):
-                return True
-        raise Refusal(reply.status_code, reply.text)
+        payload = self.payload()
+        if self.bot:
+            self.throttle()  # type: ignore[no-untyped-call]
+            channel, ts = self.bot.post(payload)
+            self.posted = f"{channel} {payload.get('thread_ts', ts)}", ts
+            return True
+        base = self.webhook_url if self.mode is SlackMode.WEBHOOK else self.webhook_gov_url
+        reply = _post(self, f"{base}/{self.token_a}/{self.token_b}/{self.token_c}", payload)
+        if not (reply.ok and reply.text == "ok"):
+            raise Refusal(reply.status_code, reply.text)
+        return True
 
     def payload(self) -> dict[str, Any]:
         """The part as a message to this plugin's one target: #NAME, @USER, +ID or an address."""
@@ -116,7 +124,7 @@ class SlackBlocks(NotifySlack):  # type: ignore[no-untyped-call]
             channel = self.lookup_userid(channel) or channel  # type: ignore[no-untyped-call]
         elif channel and channel[0] not in "#@":
             channel = channel[1:] if channel[0] == "+" else f"#{channel}"
-        given = {"channel": channel, "thread_ts": thread, "username": self.user}
+        given = {"channel": channel, "thread_ts": self.part.thread or thread, "username": self.user}
         payload = {key: value for key, value in given.items() if value}
         payload |= {"text": self.part.text, "blocks": self._blocks()}
         return payload | {"unfurl_links": False, "unfurl_media": False}
@@ -126,8 +134,9 @@ class SlackBlocks(NotifySlack):  # type: ignore[no-untyped-call]
         kind: dict[str, Any] = {"type": "mrkdwn", "verbatim": True}
         if self.resolve_format("markdown") != NotifyFormat.MARKDOWN:
             kind = {"type": "plain_text"}
+        header = {"type": "header", "text": {"type": "plain_text", "text": self.part.title}}
         return [
-            {"type": "header", "text": {"type": "plain_text", "text": self.part.title}},
+            *([header] if self.part.title else []),
             *(
                 {"type": "section", "text": kind | {"text": text}, "expand": True}
                 for text in self.part.body.split(Slack.GAP)
@@ -139,7 +148,7 @@ class WeComBot(NotifyWeComBot):  # type: ignore[no-untyped-call]
     """WeCom refuses with status 200 and an `errcode`, which Apprise does not read."""
 
     def send(self, body: str, *args: Any, **kwargs: Any) -> bool:
-        reply = _post(self, self.api_url, {"msgtype": "text", "text": {"content": body}}, {})
+        reply = _post(self, self.api_url, {"msgtype": "text", "text": {"content": body}})
         with suppress(ValueError):
             if reply.ok and reply.json().get("errcode") == 0:
                 return True
@@ -152,10 +161,10 @@ class Teams(NotifyWorkflows):  # type: ignore[no-untyped-call]
     body_maxlen = 3000
 
 
-def _post(service: Any, url: str, payload: object, headers: dict[str, str]) -> requests.Response:
+def _post(service: Any, url: str, payload: object) -> requests.Response:
     service.throttle()
     options = {"timeout": service.request_timeout, "verify": service.verify_certificate}
-    return requests.post(url, json=payload, headers=headers, **options)
+    return requests.post(url, json=payload, **options)
 
 
 EXTENDED: dict[type, type] = {

@@ -7,7 +7,7 @@ from typing import Any
 
 import requests
 
-from recommender.errors import DeliveryError
+from recommender.messages.failures import Refusal
 
 _SECONDS = 15.0  # for one answer
 _TRIES = 3
@@ -19,12 +19,12 @@ _REMEDIES = {
 }
 
 
-class SlackError(DeliveryError):
+class SlackError(Refusal):
     """Slack's refusal, by its own `code`. `wait` is how long it asked to be left alone."""
 
     def __init__(self, code: str, wait: timedelta | None = None) -> None:
         remedy = "Try again later" if wait else _REMEDIES.get(code, "Check the token in the URL")
-        super().__init__(f"Slack answered {code}. {remedy}.")
+        super().__init__(429 if wait else 200, f"{code}. {remedy}")
         self.code, self.wait = code, wait
 
 
@@ -69,7 +69,8 @@ class Bot:
             if seconds > patience or not tries_left:
                 raise SlackError("ratelimited", timedelta(seconds=max(seconds, 1)))
             time.sleep(seconds)
-        reply.raise_for_status()
+        if not reply.ok:
+            raise Refusal(reply.status_code, reply.text)
         if not (answer := reply.json()).get("ok"):
             raise SlackError(answer.get("error", "without a reason"))
         return answer

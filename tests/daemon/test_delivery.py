@@ -14,7 +14,7 @@ class Killed(BaseException):
 
 
 def times_named(texts):
-    return Counter(name for text in texts for name in re.findall(r"like arxiv:([\d.]+)", text))
+    return Counter(name for text in texts for name in re.findall(r"/abs/([\d.]+)", text))
 
 
 def test_a_slack_failure_never_resends_the_mail_and_retries_back_off_across_restarts(lab):
@@ -214,4 +214,4 @@ def test_a_slack_channel_that_is_gone_does_not_repeat_the_digest_in_another(lab)
     lab.run()
     assert "to #gone failed" in lab.report.warnings[0]
     lab.run(hours=1)
-    assert [post.json["channel"] for post in lab.chat.posts] == ["#papers"]
+    assert [post.json["channel"] for post in lab.chat.posts] == ["#papers"] * 3

@@ -10,7 +10,7 @@ from recommender.messages.channels import Destination
 from recommender.messages.parts import chat_parts, style_for
 from recommender.messages.services import recipients_of
 from recommender.settings import Settings
-from tests.support.chat import DISCORD_URL, SLACK_BOT_URL, SLACK_URL, TELEGRAM_URL, ChatServer
+from tests.support.chat import DISCORD_URL, SLACK_URL, TELEGRAM_URL, ChatServer
 from tests.support.messages import Html, InboxLinks, hostile_message, message, recommended
 
 LINK = "https://arxiv.org/abs/2601.00001"
@@ -33,7 +33,6 @@ def request(post):
 # Its URL, the first line of a paper there, its limit, and what the limit counts.
 SERVICES = {
     "slack": (SLACK_URL, f"*<{LINK}|{TITLE}>*", 12_000, utf16),
-    "slack bot": (SLACK_BOT_URL, f"*<{LINK}|{TITLE}>*", 12_000, utf16),
     "slack blocks": (f"{SLACK_URL}?blocks=yes", f"*<{LINK}|{TITLE}>*", 12_000, utf16),
     "discord": (DISCORD_URL, f"**[{TITLE}](<{LINK}>)**", 2000, utf16),
     "discord embeds": (f"{DISCORD_URL}?format=markdown", f"**[{TITLE}](<{LINK}>)**", 2000, utf16),
@@ -70,9 +69,9 @@ pytestmark = pytest.mark.filterwarnings("ignore:Unverified HTTPS")
 
 @pytest.mark.parametrize("service", SERVICES)
 def test_each_service_gets_its_own_markup(posts, service):
-    (post,) = posts(service, message([recommended()], ["bioRxiv is down."]))
+    (post,) = posts(service, message([recommended()], ["bioRxiv is down."], how_to_vote="To vote"))
     assert SERVICES[service][1] in post.text
-    for words in ("Score 80", "A gentle", "recommend like arxiv:2601.00001", "lab-server", "down"):
+    for words in ("Score 80", "A gentle", "To vote", "down"):
         assert words in post.text
     assert b"1 new paper" in post.raw.replace(b"&nbsp;", b" ")
 
@@ -108,7 +107,7 @@ def test_a_receiver_that_interprets_nothing_gets_the_text_unchanged(posts):
 
 def test_telegram_gets_only_tags_that_it_accepts(posts):
     (post,) = posts("telegram", hostile_message())
-    assert Html(post.text).tags == {"a", "b", "code"}
+    assert Html(post.text).tags == {"a", "b"}
 
 
 def test_markdown_renders_to_the_papers_own_words(posts):
@@ -151,12 +150,12 @@ def test_even_a_text_message_carries_each_paper(most):
         assert paper.paper.url in part.body
 
 
-@pytest.mark.parametrize("service", ["slack", "slack bot", "slack blocks"])
+@pytest.mark.parametrize("service", ["slack", "slack blocks"])
 def test_slack_gets_a_block_for_each_paper_and_a_notification_text(posts, service):
     (post,) = posts(service, message([recommended(n) for n in range(1, 11)]))
     assert "attachments" not in post.json
     assert post.json["text"] == f"10 new papers for me: {TITLE}"
-    header, *papers, _footer = post.json["blocks"]
+    header, *papers = post.json["blocks"]
     assert header["text"]["text"] == "10 new papers for me · 3 Feb"
     for kind in ("abs", "pdf"):
         assert [block["text"]["text"].count(f"arxiv.org/{kind}") for block in papers] == [1] * 10

@@ -24,13 +24,6 @@ def test_both_parts_of_a_mail_hold_reasons_and_links(mail, deliver):
     assert "prefers-color-scheme" in received.html
 
 
-def test_without_links_a_mail_names_the_command_and_the_machine(mail, deliver):
-    deliver(mail.url, message([recommended()]))
-    for text in (mail.messages[0].text, Html(mail.messages[0].html).text):
-        assert "recommend like arxiv:2601.00001 --profile me" in text
-        assert "lab-server" in text
-
-
 def test_an_address_in_a_note_is_a_link(mail, deliver):
     link = "https://inbox.example.org/in?a=_b&c=d"
     deliver(mail.url, message([], [f"Open {link}. Not javascript:x"], kind="notice"))

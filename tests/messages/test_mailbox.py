@@ -75,7 +75,7 @@ def test_only_wanted_mail_is_opened_and_each_is_seen_once(account):  # noqa: F81
     def read(position, since=None):
         batches = list(mailbox(account.url).read(position, since, is_wanted))
         texts = [mail.message.get_content().strip() for mails, _ in batches for mail in mails]
-        return texts, batches[-1][1]
+        return list(filter(None, texts)), batches[-1][1]
 
     put("wanted, but old")
     texts, position = read({})

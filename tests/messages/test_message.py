@@ -1,7 +1,3 @@
-import shlex
-
-import pytest
-
 from tests.support.messages import message, recommended
 
 
@@ -14,14 +10,6 @@ def test_papers_are_grouped_by_interest_with_the_followed_last():
         ("1", "b"),
         ("9", "You follow"),
     ]
-
-
-@pytest.mark.parametrize("name", ["arxiv:2601.00001", "a; rm $(x) 'b'", "--help"])
-def test_the_like_command_is_safe_to_paste(name):
-    ((_, entry),) = message([recommended(given_id=name)], reader="Ada's lab").entries()
-    profile = ["--profile", "Ada's lab"]
-    arguments = [*profile, "--", name] if name == "--help" else [name, *profile]
-    assert shlex.split(entry.command) == ["recommend", "like", *arguments]
 
 
 def test_the_subject_says_what_is_inside():

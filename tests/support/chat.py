@@ -103,7 +103,14 @@ class ChatServer:
         self.posts.append(post)
         time.sleep(self.delay)
         is_webhook = post.path.startswith("/slack_webhook")
-        return 200, b"ok" if is_webhook else b'{"ok": true, "code": 0, "errcode": 0}'
+        answer = {
+            "ok": True,
+            "code": 0,
+            "errcode": 0,
+            "channel": "C1",
+            "ts": f"1.{len(self.posts)}",
+        }
+        return 200, b"ok" if is_webhook else json.dumps(answer).encode()
 
 
 def _slack_fault(payload) -> str:
