@@ -20,6 +20,7 @@ from recommender.profile.likes import SAVED_TAG
 from recommender.profile.schema import ZoteroAccount
 from recommender.sources.http import Http
 from recommender.sources.zotero import Changed, Tree, ZoteroApi
+from recommender.store.matching import is_book_doi
 from recommender.text import fold
 
 _KEY_LETTERS = "23456789ABCDEFGHIJKLMNPQRSTUVWXYZ"
@@ -125,7 +126,7 @@ def _key(name: str) -> str:
 def _hashes(paper: Paper, names: Sequence[str]) -> list[str]:
     """Of the paper's names, and of its title with its first author."""
     titled = [f"{fold(paper.title)} {surname(author)}" for author in paper.authors[:1]]
-    return [short_hash(name, length=12) for name in (*names, *titled)]
+    return [short_hash(name, length=12) for name in (*names, *titled) if not is_book_doi(name)]
 
 
 def _item(paper: Paper) -> dict[str, Any]:

@@ -82,7 +82,7 @@ class _Matching:
         self._load({name for _, names in self.papers for name in names})
 
     def store(self) -> list[int]:
-        keys = [self._take(paper, names).key for paper, names in self.papers]
+        keys = [self._take(*self._with_own_doi(paper, names)).key for paper, names in self.papers]
         self._write()
         return keys
 
@@ -92,6 +92,7 @@ class _Matching:
         return (
             exact
             + matching.identity_keys(paper)
+            + matching.title_start_keys(paper)
             + matching.entry_keys(paper, source)
             + (matching.feed_keys(paper, source) if self.deduplicator.is_feed else [])
         )
@@ -106,6 +107,18 @@ class _Matching:
                     paper = stored(found).paper
                     self.rows[found.key] = _Row(found.key, found.work, found.owner, paper)
                 self.named[found.name].append(self.rows[found.key])
+
+    def _with_own_doi(self, paper: Paper, names: list[str]) -> tuple[Paper, list[str]]:
+        """A chapter loses its book's DOI if another has that already: one id names one paper."""
+        rows = self.named[paper.identifiers[0]] if len(paper.identifiers) == 1 else []
+        rivals = [row.paper for row in rows if row.owner == self.owner]
+        if not rivals or any(matching.confirms(paper.identifiers[0], paper, r) for r in rivals):
+            return paper, names
+        bare = replace(paper, identifiers=())
+        exact = [name for name in names if name.startswith(matching.EXACT)]
+        names = exact + self._names_of(bare)[len(exact) :]
+        self._load(set(names) - self.named.keys())
+        return bare, names
 
     def _take(self, paper: Paper, names: list[str]) -> _Row:
         matches = self._matches(paper, names)
@@ -132,7 +145,9 @@ class _Matching:
             row
             for name in names
             for row in sorted(self.named[name], key=lambda row: row.key)
-            if not (name.startswith("title:") and matching.are_namesakes(paper, row.paper))
+            if matching.confirms(name, paper, row.paper)
+            # A cut title may begin two public papers, such as parts I and II.
+            and not (name.startswith(matching.START) and row.owner == self.owner == PUBLIC)
         )
         return list(dict.fromkeys(rows))
 
@@ -148,7 +163,7 @@ class _Matching:
             from_service = self.owner == PUBLIC and bool(self.deduplicator.source)
             row.has_news |= from_service and is_news(row.paper, result)
             row.paper, row.changed = result, True
-            self._name(row, matching.identity_keys(result))
+            self._name(row, matching.identity_keys(result) + matching.title_start_keys(result))
 
     def _link(self, private: _Row, public: _Row, incoming: Paper) -> None:
         # A reader's record that matches two public papers must not make them one.

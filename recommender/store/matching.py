@@ -1,5 +1,6 @@
 """Whether two records are the same paper: their match keys, and the checks on a match."""
 
+import re
 from collections.abc import Iterator
 
 from recommender.names import same_person, surname
@@ -10,7 +11,11 @@ from recommender.text import fold
 TELLING_ABSTRACT = 30
 TELLING_WITHIN_FILE = 8
 TELLING_TITLE = 4
-EXACT, PRINTED = "exact:", "id:"
+TITLE_START = 5
+EXACT, PRINTED, START = "exact:", "id:", "title:start:"
+
+# A chapter's own DOI goes on after the ISBN.
+_BOOK_DOI = re.compile(r"doi:.*97[89](?:[-.]?\d){10}(?:\.001\.0001)?")
 
 
 def identity_keys(paper: Paper) -> list[str]:
@@ -22,6 +27,14 @@ def identity_keys(paper: Paper) -> list[str]:
     if title and paper.authors and (author := surname(paper.authors[0])):
         names.append(f"title:{short_hash(title, author)}")
     return names
+
+
+def title_start_keys(paper: Paper) -> list[str]:
+    """These bring a title that was cut short, as in Scholar's alerts, to the whole one."""
+    words = fold(paper.title).split()
+    if len(words) <= TITLE_START or not paper.authors:
+        return []
+    return [START + short_hash(*words[:TITLE_START], surname(paper.authors[0]), length=12)]
 
 
 def entry_keys(paper: Paper, source: int) -> list[str]:
@@ -71,7 +84,45 @@ def may_share_author(one: Paper, other: Paper) -> bool:
     return same_person(ours, theirs) or same_person(theirs, ours)
 
 
-def are_namesakes(one: Paper, other: Paper) -> bool:
+def confirms(key: str, one: Paper, other: Paper) -> bool:
+    """Whether two records that share this key are one paper."""
+    if key.startswith(START):
+        return may_share_author(one, other) and (_is_cut(one, other) or _is_cut(other, one))
+    if key.startswith("title:"):
+        return not _are_namesakes(one, other)
+    return not (key.startswith("doi:") and _are_parts_of_one_book(key, one, other))
+
+
+def is_book_doi(identifier: str) -> bool:
+    return bool(_BOOK_DOI.fullmatch(identifier))
+
+
+def _is_cut(short: Paper, whole: Paper) -> bool:
+    return short.title.endswith(("…", "...")) and fold(whole.title).startswith(fold(short.title))
+
+
+def _are_parts_of_one_book(doi: str, one: Paper, other: Paper) -> bool:
+    """Of two records with one DOI. A new title alone may be a translation or a preprint's."""
+    ours, theirs = fold(one.title), fold(other.title)
+    if ours in theirs or theirs in ours:
+        return False
+    if is_book_doi(doi):
+        return True
+    is_translated = ours.isascii() != theirs.isascii()
+    if is_translated or _overlap(ours, theirs) > 0.6 or one.identifiers[0] != other.identifiers[0]:
+        return False
+    if one.has_abstract and other.has_abstract and _overlap(one.abstract, other.abstract) < 0.3:
+        return True
+    return "chapter" in (one.kind, other.kind) or not may_share_author(one, other)
+
+
+def _overlap(one: str, other: str) -> float:
+    """The share of the shorter text's words that the longer one has too."""
+    ours, theirs = set(fold(one).split()), set(fold(other).split())
+    return len(ours & theirs) / max(min(len(ours), len(theirs)), 1)
+
+
+def _are_namesakes(one: Paper, other: Paper) -> bool:
     """Of two papers with one title and surname. An "Editorial" of May is not that of June."""
     if not may_share_author(one, other):
         return True

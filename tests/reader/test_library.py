@@ -133,7 +133,7 @@ def test_a_changed_setting_holds_until_the_file_says_something_newer(online, me)
 
 def test_a_corrected_doi_joins_nothing_any_more_and_keeps_its_vote(online, me, tmp_path):
     soil = paper("protein", 50, identifiers=("doi:10.1000/bbb",))
-    mine = paper("robot", 50, identifiers=soil.identifiers)
+    mine = paper("robot", 50, identifiers=soil.identifiers, authors=soil.authors)
     pool = write_papers(tmp_path / "pool.jsonl", [soil, paper("robot", 51)])
     library = write_papers(tmp_path / "mine.jsonl", [mine])
     reader = me(liked=[{"file": "mine.jsonl"}])
