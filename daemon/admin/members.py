@@ -2,6 +2,8 @@
 
 import itertools
 import logging
+import re
+import shutil
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -99,6 +101,7 @@ class Lab:
                 "Choose another, or use `member remove` on that one first."
             )
         file, to_do = self._place_for(member, new_name)
+        groups = dict(self._groups_renaming(name, new_name))
         with self._between_cycles(), self.workspace.store.write() as db:
             if row := readers.find(db, name):
                 row.name = new_name
@@ -109,6 +112,10 @@ class Lab:
                     member.file.rename(file)
                 if row and file.stem == new_name:  # so that their pages and links go on working
                     row.path = str(file.resolve())
+            for group, text in groups.items():
+                with _explained(group), replacing(group) as partial:
+                    partial.write_text(text, encoding="utf-8")
+                    shutil.copymode(group, partial)
         return file, to_do
 
     def remove(self, name: str) -> Path | None:
@@ -125,6 +132,13 @@ class Lab:
                     readers.erase(db, row.id)
             readers.scrub(self.workspace.store)
         return retired
+
+    def _groups_renaming(self, name: str, new_name: str) -> Iterator[tuple[Path, str]]:
+        """The file of each group that has this member, and its text with their new name."""
+        sound = (one.file for one in self.members() if one.state in ("active", "paused"))
+        for file in filter(None, sound):
+            if name in load_profile(file).members:
+                yield file.resolve(), _renamed(decode(file.read_bytes(), str(file)), name, new_name)
 
     def _namesakes(self, name: str) -> list[LabMember]:
         return [member for member in self.members() if member.name.casefold() == name.casefold()]
@@ -184,6 +198,16 @@ def _checked(name: str) -> str:
             "and start with a letter or a digit."
         )
     return name
+
+
+def _renamed(group: str, name: str, new_name: str) -> str:
+    """A group's profile with one of its `members` renamed, and its comments and layout kept."""
+    item = rf"""((?:^|[:\[,;，、]|- )[ \t'"]*){re.escape(name)}(?=['"]?[ \t]*(?:[],;，、#]|$))"""
+    return re.sub(
+        r"""(?m)(?:^members|"members"):[^[\n]*(?:\[[^]]*]|(?:\n+[ \t#-].*)*)""",
+        lambda members: re.sub(item, lambda m: m[1] + new_name, members[0], flags=re.MULTILINE),
+        group,
+    )
 
 
 def _as_yaml(keys: Mapping[str, object]) -> str:

@@ -1,6 +1,5 @@
 """A reader: a profile, its history in the store, and the settings changed in the web inbox."""
 
-import os
 from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
@@ -8,12 +7,13 @@ from typing import Any
 
 from pydantic import JsonValue, ValidationError
 
-from recommender.errors import ProfileError, UsageError
+from recommender.errors import UsageError
 from recommender.files import expanded
 from recommender.profile import Profile, load_profile, profile_files
 from recommender.profile.likes import LiveLibrary, library_at
 from recommender.profile.sources import JournalSource, ProceedingsSource, proceedings_named
 from recommender.profile.watch import Watch
+from recommender.reader import history
 from recommender.settings import Settings
 from recommender.store import readers
 from recommender.store.tables import Override, ReaderRow
@@ -40,19 +40,15 @@ class Reader:
 
 def open_reader(workspace: Workspace, profile: Profile) -> Reader:
     """Find the profile's history, or begin one. Its name is bound to its file."""
-    path = str(profile.path.resolve()) if profile.path else ""
     with workspace.store.read() as db:
         row = readers.find(db, profile.name)
     if (
         row is None
-        or row.path != path
+        or (row.path, row.traits) != (history.path_of(profile), history.traits_of(profile))
         or standing_overrides(row.overrides, profile) != row.overrides
     ):
         with workspace.store.write() as db:
-            row = readers.find(db, profile.name) or readers.create(
-                db, profile.name, path, workspace.clock()
-            )
-            _bind(row, path)
+            row = history.bind(db, profile, workspace.clock())
             row.overrides = standing_overrides(row.overrides, profile)
     return Reader(row.id, with_overrides(row.overrides, profile), profile)
 
@@ -88,7 +84,7 @@ def find_profile(workspace: Workspace, named: Path | None) -> Profile:
         folder = settings.profiles_path
         files = [Path(known.path)] if known else []
         for file in [*files, *(profile_files(folder) if folder.exists() else [])]:
-            if file.is_file() and path.name in (file.stem, _name_in(file)):
+            if file.is_file() and path.name in (file.stem, history.name_in(file)):
                 return load_profile(file)
     return load_profile(path)
 
@@ -105,27 +101,6 @@ def _only_profile(settings: Settings) -> Path:
         f"There is no profile in {folder}. Write one with `recommend init`, name one with "
         "--profile, or try `recommend demo`."
     )
-
-
-def _bind(row: ReaderRow, path: str) -> None:
-    if row.path and row.path != path and _still_claims(Path(row.path), row.name):
-        raise ProfileError(
-            f"{path or 'This profile'}: the name {row.name!r} and its history belong to "
-            f"{row.path}. Give this profile a `name:` of its own, or remove the other file."
-        )
-    row.path = path
-
-
-def _still_claims(file: Path, name: str) -> bool:
-    # One that is half-edited has not given its name up.
-    return os.path.isfile(file) and _name_in(file) in (name, None)  # noqa: PTH113 (never raises)
-
-
-def _name_in(file: Path) -> str | None:
-    try:
-        return load_profile(file).name
-    except ProfileError:
-        return None
 
 
 SETTING_KEYS = (
@@ -239,6 +214,6 @@ def _with(profile: Profile, values: Mapping[str, object]) -> Profile:
 
 def stored_reader(row: ReaderRow, profile: Profile) -> Reader | None:
     """`None` while the name is bound to another file than this profile's."""
-    if row.path != (str(profile.path.resolve()) if profile.path else ""):
+    if row.path != history.path_of(profile):
         return None
     return Reader(row.id, as_changed(row, profile), profile)

@@ -39,6 +39,11 @@ def everyone(db: Session) -> list[ReaderRow]:
     return list(db.exec(select(ReaderRow).order_by(col(ReaderRow.name))))
 
 
+def paths(db: Session) -> dict[int, str]:
+    """The file that each reader's name is bound to, by reader."""
+    return dict(db.exec(select(ReaderRow.id, ReaderRow.path).order_by(col(ReaderRow.id))).all())
+
+
 def create(db: Session, name: str, path: str, now: datetime) -> ReaderRow:
     reader = ReaderRow(name=name, path=path, created_at=now, link_salt=secrets.token_hex(16))
     db.add(reader)

@@ -240,6 +240,8 @@ class ReaderRow(SQLModel, table=True):
     link_salt: str = ""
     """Part of every signed link. Changing it revokes them."""
     web: WebState = typed(WebState)
+    traits: list[str] = json(list)
+    """What the profile is known by under another name; see `reader.history`."""
 
 
 class InterestsRow(SQLModel, table=True):

@@ -108,6 +108,28 @@ def test_a_profile_that_names_itself_rests_until_it_is_edited(cli, lab, mail, an
     assert second and not first & second
 
 
+def test_a_renamed_file_repeats_no_paper(cli, lab, mail, announce):
+    add(cli, "one")
+    cli("once", "--send-now")
+    (lab / "one.yaml").rename(lab / "two.yaml")
+    announce()
+    cli("once", "--send-now")
+    first, second = map(papers_in, mail.messages)
+    assert first and second and not first & second
+
+
+@pytest.mark.parametrize(
+    "members",
+    ["members: [one, someone]", "members:\r\n  - someone\r\n  - 'one'", "members: one, someone"],
+)
+def test_a_renamed_member_stays_in_their_groups(cli, lab, members):
+    add(cli, "one"), add(cli, "someone")
+    (lab / "team.yaml").write_bytes(f"# the one team\n{members}\n".encode())
+    assert cli("member", "rename", "one", "two").status == 0
+    assert set(load_profile(lab / "team.yaml").members) == {"two", "someone"}
+    assert (lab / "team.yaml").read_text().startswith("# the one team\n")
+
+
 def test_rename_never_merges_two_members(cli, lab):
     add(cli, "one"), add(cli, "two")
     assert cli("member", "rename", "one", "two").status == 2

@@ -3,11 +3,17 @@
 import sqlalchemy as sa
 from alembic import op
 
+from recommender.paper import Paper
+from recommender.store import matching
+from recommender.store.database import chunks
+
 revision = "0003"
 down_revision = "0002"
 
 
 def upgrade() -> None:
+    op.add_column("reader", sa.Column("traits", sa.JSON(), nullable=False, server_default="[]"))
+    _name_papers_by_title_start()
     op.add_column("channel", sa.Column("position", sa.JSON(), nullable=False, server_default="{}"))
     op.create_table(
         "copy",
@@ -44,3 +50,21 @@ def _add_actions() -> None:
         FROM sent JOIN message ON message.id = sent.message
         WHERE sent.seen_at IS NOT NULL GROUP BY message.reader, sent.paper"""
     )
+
+
+def _name_papers_by_title_start() -> None:
+    """So that a title that is cut short also finds a paper that was sent before the upgrade."""
+    key, owner = sa.column("key", sa.Integer), sa.column("owner", sa.Integer)
+    paper = sa.table("paper", key, owner, sa.column("title"), sa.column("authors", sa.JSON))
+    names = sa.table("paper_name", *map(sa.column, ("name", "owner", "paper")))
+    connection = op.get_bind()
+    for keys in chunks(connection.scalars(sa.select(paper.c.key)).all()):
+        rows = [
+            {"name": name, "owner": row.owner, "paper": row.key}
+            for row in connection.execute(sa.select(paper).where(key.in_(keys)))
+            for name in matching.title_start_keys(
+                Paper(title=row.title, authors=tuple(row.authors))
+            )
+        ]
+        if rows:
+            connection.execute(sa.insert(names), rows)
