@@ -16,7 +16,8 @@ from recommender.reader import references, saving
 from recommender.reader.feedback import Feedback, stored_feedback
 from recommender.reader.library import sync_if_sound, sync_library
 from recommender.reader.readers import Reader
-from recommender.store import papers, reading_list, votes
+from recommender.store import actions, papers, reading_list, votes
+from recommender.store.actions import Kind
 from recommender.store.database import Session
 from recommender.store.deduplication import Deduplicator
 from recommender.store.reading_list import Saved
@@ -69,36 +70,55 @@ def resolve(workspace: Workspace, reader: Reader, named: Sequence[str]) -> Resol
     return Resolved([paper for paper in found.values() if paper], lookup.warnings)
 
 
-def act_on(workspace: Workspace, reader: Reader, action: Action, named: Sequence[str]) -> Resolved:
+def act_on(
+    workspace: Workspace,
+    reader: Reader,
+    action: Action,
+    named: Sequence[str],
+    at: datetime | None = None,
+) -> Resolved:
     """Vote on or save the papers behind ids or row numbers."""
     found = resolve(workspace, reader, named)
-    _store(workspace, reader, action, found.papers)
+    _store(workspace, reader, action, found.papers, at)
     warnings = saving.deliver_now(workspace, reader) if action in ONTO_LIST else []
     return Resolved(found.papers, found.warnings + warnings)
 
 
 def act(
-    workspace: Workspace, reader: Reader, action: Action, papers: Sequence[StoredPaper]
-) -> None:
+    workspace: Workspace,
+    reader: Reader,
+    action: Action,
+    papers: Sequence[StoredPaper],
+    at: datetime | None = None,
+) -> list[StoredPaper]:
+    """Vote or save as of `at`, or else now. Gives the papers on which no later action counts."""
     sync_if_sound(workspace, reader)
-    _store(workspace, reader, action, papers)
+    changed = _store(workspace, reader, action, papers, at)
     if action in ONTO_LIST:
         saving.deliver_soon(workspace, reader)
+    return changed
 
 
 def _store(
-    workspace: Workspace, reader: Reader, action: Action, papers: Sequence[StoredPaper]
-) -> None:
+    workspace: Workspace,
+    reader: Reader,
+    action: Action,
+    papers: Sequence[StoredPaper],
+    at: datetime | None,
+) -> list[StoredPaper]:
     """The library must be synced first, or what the profile says would count as the newer vote."""
     feedback, now = stored_feedback(workspace, reader), workspace.clock()
+    at = min(at or now, now)
     with workspace.store.write() as db:
+        papers = [one for one in papers if _is_newest(db, reader, action, one, feedback, at, now)]
+        _record(db, reader, action, papers, at)
         saved = {entry.stored.work: entry for entry in reading_list.of_reader(db, reader.id)}
         for paper in papers:
-            _store_vote(db, reader, action, paper, feedback, now)
+            _store_vote(db, reader, action, paper, feedback, at)
             entry = saved.get(paper.work)
-            since, done_at = (entry.saved_at, entry.done_at) if entry else (now, None)
+            since, done_at = (entry.saved_at, entry.done_at) if entry else (at, None)
             if action in ONTO_LIST or (action is Action.UNREAD and entry):
-                tick = {Action.SAVE: done_at, Action.DONE: done_at or now}.get(action)
+                tick = {Action.SAVE: done_at, Action.DONE: done_at or at}.get(action)
                 reading_list.put(db, reader.id, Saved(paper, since, tick))
             if action is Action.SAVE or (action is Action.DONE and not entry):
                 saving.post(db, reader, paper, now)
@@ -106,6 +126,37 @@ def _store(
                 action is Action.DISMISS and not done_at
             ):
                 reading_list.remove(db, reader.id, paper)
+    return papers
+
+
+def _kinds(action: Action) -> list[Kind]:
+    if action is Action.FORGET:
+        return [Kind.VOTE, Kind.READING_LIST]
+    return [Kind.VOTE if action in ON_VOTE else Kind.READING_LIST]
+
+
+def _is_newest(
+    db: Session,
+    reader: Reader,
+    action: Action,
+    paper: StoredPaper,
+    said: Feedback,
+    at: datetime,
+    now: datetime,
+) -> bool:
+    """Whether what the action changes is unchanged since `at`."""
+    last = actions.latest(db, reader.id, [paper.work])
+    times = [last.get((paper.work, kind), at) for kind in _kinds(action)]
+    if Kind.VOTE in _kinds(action) and (vote := said.votes.get(paper.work)):
+        times.append(vote.stated_at)  # of the profile, or of an import
+    return not any(at < time <= now for time in times)  # a future time is from a wrong clock
+
+
+def _record(
+    db: Session, reader: Reader, action: Action, papers: Sequence[StoredPaper], at: datetime
+) -> None:
+    for kind in _kinds(action):
+        actions.record(db, reader.id, (paper.key for paper in papers), kind, at)
 
 
 def _store_vote(
@@ -150,6 +201,8 @@ class Before(BaseModel):
     action: Action = Action.FORGET
     after: PaperState | None = None
     """What the action left. Anything else is the work of a later one, which Undo must keep."""
+    outdated: bool = False
+    """The action came too late and did nothing, so there is nothing to undo."""
 
 
 def states_of(
@@ -159,28 +212,45 @@ def states_of(
         return {key: _state(feedback, found.work) for key, found in papers.load(db, keys).items()}
 
 
-def mark(workspace: Workspace, reader: Reader, action: Action, paper: StoredPaper) -> Before:
+def mark(
+    workspace: Workspace,
+    reader: Reader,
+    action: Action,
+    paper: StoredPaper,
+    at: datetime | None = None,
+) -> Before:
     """Act, and give what `restore` needs. UNVOTE also sets a like in the profile aside."""
-    before = _rows_on(workspace, reader, paper)
+    before = _rows_on(workspace, reader, paper, at)
     if action is Action.UNVOTE:
         is_liked = _state(stored_feedback(workspace, reader), paper.work).liked
         action = Action.UNLIKE if is_liked else Action.UNDISLIKE
-    act(workspace, reader, action, [paper])
+    outdated = not act(workspace, reader, action, [paper], at)
     after = _state(stored_feedback(workspace, reader), paper.work)
-    return before.model_copy(update={"action": action, "after": after})
+    return before.model_copy(update={"action": action, "after": after, "outdated": outdated})
 
 
-def restore(workspace: Workspace, reader: Reader, paper: StoredPaper, before: Before) -> bool:
+def restore(
+    workspace: Workspace,
+    reader: Reader,
+    paper: StoredPaper,
+    before: Before,
+    at: datetime | None = None,
+) -> bool:
     """Put back what the action changed, unless that has changed again since."""
-    now = _state(stored_feedback(workspace, reader), paper.work)
+    feedback, clock = stored_feedback(workspace, reader), workspace.clock()
+    now, at = _state(feedback, paper.work), min(at or clock, clock)
     then = before.after or now
-    on_list = before.action not in ON_VOTE
-    on_vote = not on_list or before.action is Action.FORGET
-    if (on_vote and (now.liked, now.disliked) != (then.liked, then.disliked)) or (
-        on_list and (now.saved, now.done) != (then.saved, then.done)
+    on_vote, on_list = (kind in _kinds(before.action) for kind in (Kind.VOTE, Kind.READING_LIST))
+    if (
+        before.outdated
+        or (on_vote and (now.liked, now.disliked) != (then.liked, then.disliked))
+        or (on_list and (now.saved, now.done) != (then.saved, then.done))
     ):
         return False
     with workspace.store.write() as db:
+        if not _is_newest(db, reader, before.action, paper, feedback, at, clock):
+            return False
+        _record(db, reader, before.action, [paper], at)
         if on_vote and before.vote:
             rating, when, added = before.vote
             votes.put(db, reader.id, Vote(paper, rating, Origin.DIRECT, when, added))
@@ -204,15 +274,22 @@ def _state(feedback: Feedback, work: int) -> PaperState:
     return PaperState(rating is Rating.LIKE, rating is Rating.DISLIKE, bool(saved), done)
 
 
-def _rows_on(workspace: Workspace, reader: Reader, paper: StoredPaper) -> Before:
+def _rows_on(
+    workspace: Workspace, reader: Reader, paper: StoredPaper, at: datetime | None
+) -> Before:
+    """A row from the very time `at` is left out: it is the work of a request that is repeated."""
     with workspace.store.read() as db:
         said, saved = votes.of_reader(db, reader.id), reading_list.of_reader(db, reader.id)
     direct = [
         (s.rating, s.stated_at, s.added)
         for s in said
-        if s.is_direct and s.stored.work == paper.work
+        if s.is_direct and s.stored.work == paper.work and s.stated_at != at
     ]
-    saves = [(s.saved_at, s.done_at) for s in saved if s.stored.work == paper.work]
+    saves = [
+        (s.saved_at, None if s.done_at == at else s.done_at)
+        for s in saved
+        if s.stored.work == paper.work and s.saved_at != at
+    ]
     return Before(
         vote=max(direct, key=lambda vote: vote[1], default=None), saved=next(iter(saves), None)
     )
