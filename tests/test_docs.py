@@ -44,7 +44,7 @@ def bibtex(entries):
 
 
 @pytest.fixture
-def shell(tmp_path, monkeypatch):
+def shell(tmp_path, monkeypatch, programs):
     """A shell beside the files that the examples name, arXiv and a mail server."""
     entries = [json.loads(line) for line in sample.PAPERS.read_text(encoding="utf-8").splitlines()]
     likes = yaml.safe_load(sample.PROFILE.read_text(encoding="utf-8"))["liked"]
@@ -63,7 +63,6 @@ def shell(tmp_path, monkeypatch):
         if one["id"].startswith("arxiv:")
     ]
     monkeypatch.setenv("PATH", f"{Path(sys.executable).parent}:{os.environ['PATH']}")
-    monkeypatch.setenv("XDG_CONFIG_HOME", str(tmp_path / "xdg"))
     monkeypatch.setenv("RECOMMEND_PUBLIC_URL", "http://127.0.0.1:8765")
 
     def run(script):

@@ -9,6 +9,7 @@ from importlib import import_module
 from importlib.util import find_spec
 from pathlib import Path
 
+from daemon.admin import units
 from daemon.compose.drafts import NO_CHANNEL
 from daemon.compose.summaries import PATIENCE
 from daemon.process.embedder import ChildEncoder
@@ -50,6 +51,8 @@ def examine(settings: Settings, send_test: bool) -> Iterator[Check]:
         yield Check("profile", False, f"{settings.profiles_path} holds none. Try `recommend init`.")
     for profile in profile_set.profiles:
         yield _try("profile", profile.name, partial(_profile, profile))
+        if units.launchd_agent().exists():
+            yield from (Check("profile", False, why) for why in units.refused_to_launchd(profile))
     yield (store := _try("store", "", partial(_store, settings)))
     models = {profile.model or settings.model for profile in profile_set.profiles}
     for model in sorted(models or [settings.model]):

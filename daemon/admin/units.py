@@ -7,19 +7,25 @@ import shlex
 import subprocess
 import sys
 import sysconfig
+import time
 from collections.abc import Sequence
+from contextlib import closing
 from dataclasses import dataclass
 from pathlib import Path
 from xml.sax.saxutils import escape
 
 import platformdirs
 
-from recommender.errors import UsageError
-from recommender.files import replacing
+from daemon.profiles import ProfileSet
+from recommender.clock import system_clock
+from recommender.errors import RecommenderError, UsageError
+from recommender.files import is_guarded_on_macos, replacing
+from recommender.profile import Profile
 from recommender.secrets import FILE_NAME as SECRETS_FILE
 from recommender.secrets import redact
 from recommender.settings import Settings
-from recommender.store.database import parse_url
+from recommender.store import progress
+from recommender.store.database import Store, parse_url
 
 NAME = "paper-recommender"
 SYSTEMD_COMMANDS = (
@@ -28,6 +34,9 @@ SYSTEMD_COMMANDS = (
     f"systemctl --user restart {NAME}",
     "loginctl enable-linger",
 )
+PATIENCE = 120
+"""Seconds for each command that starts the service, and then for its first cycle to begin."""
+_MAY_FAIL = ("loginctl", "schtasks /end")
 _FOLDERS = ("HF_HOME", "HF_HUB_CACHE", "SENTENCE_TRANSFORMERS_HOME", "XDG_CACHE_HOME")
 _NETWORK = re.compile(r"(?i)(https?|all|no)_proxy|SSL_CERT_FILE|REQUESTS_CA_BUNDLE|TZ")
 _SECRET_NAME = re.compile(r"TOKEN$|SECRET|PASSWORD|KEY$")
@@ -71,6 +80,7 @@ class Installed:
     advice: str
     commands: Sequence[str]
     warnings: list[str]
+    contents: Sequence[str] = ()
 
 
 def units_folder() -> Path:
@@ -87,8 +97,12 @@ def systemd(settings: Settings, force: bool) -> Installed:
     return Installed(file, advice, SYSTEMD_COMMANDS, _left_out(settings, others))
 
 
+def launchd_agent() -> Path:
+    return Path.home() / "Library/LaunchAgents" / f"{NAME}.plist"
+
+
 def launchd(settings: Settings, force: bool) -> Installed:
-    file = Path.home() / "Library/LaunchAgents" / f"{NAME}.plist"
+    file = launchd_agent()
     agent = {
         "Label": NAME,
         "ProgramArguments": [*_program(), *_arguments(settings)],
@@ -103,11 +117,32 @@ def launchd(settings: Settings, force: bool) -> Installed:
     }
     _write({file: plistlib.dumps(agent)}, force)
     commands = [
-        f"launchctl bootout gui/$(id -u)/{NAME} 2>/dev/null",
+        f"launchctl bootout gui/$(id -u)/{NAME} 2>/dev/null || true",
+        # bootout returns before the old job has gone, and until then bootstrap fails.
+        f"while launchctl print gui/$(id -u)/{NAME} >/dev/null 2>&1; do sleep 1; done",
         f"launchctl bootstrap gui/$(id -u) {shlex.quote(str(file))}",
     ]
     warnings = _left_out(settings, "Set it with `launchctl setenv`.")
+    for profile in ProfileSet(settings.profiles_path).profiles:
+        warnings += refused_to_launchd(profile)
     return Installed(file, "To start it now, and at every sign-in:", commands, warnings)
+
+
+def refused_to_launchd(profile: Profile) -> list[str]:
+    """A warning for each of a profile's files that a terminal may read and an agent may not."""
+    return [
+        f"macOS may refuse the service {path}, without asking. Move it out of Documents, Desktop, "
+        f"Downloads, iCloud Drive and external disks, and correct {profile.path}."
+        for path in dict.fromkeys(_paths(profile.model_dump()))
+        if is_guarded_on_macos(path)
+    ]
+
+
+def _paths(value: object) -> list[Path]:
+    if isinstance(value, dict | tuple):
+        parts = value.values() if isinstance(value, dict) else value
+        return [path for part in parts for path in _paths(part)]
+    return [value] if isinstance(value, Path) else []
 
 
 def windows(settings: Settings, force: bool) -> Installed:
@@ -121,9 +156,36 @@ def windows(settings: Settings, force: bool) -> Installed:
         arguments=escape(subprocess.list2cmdline([script])),
     )
     _write({file: task.encode("utf-16"), script: launcher.encode()}, force)
-    commands = [f'schtasks /create /f /tn {NAME} /xml "{file}"', f"schtasks /run /tn {NAME}"]
+    commands = [f'schtasks /create /f /tn {NAME} /xml "{file}"']
+    commands += [f"schtasks /end /tn {NAME}", f"schtasks /run /tn {NAME}"]
     warnings = _left_out(settings, "Set it for your account with `setx`.")
     return Installed(file, "To start it now, and whenever you are signed in:", commands, warnings)
+
+
+def start(settings: Settings, unit: Installed) -> list[str]:
+    """Run the unit's commands, and wait until the service begins a cycle. Gives warnings."""
+    warnings, since = [], system_clock()
+    for command in unit.commands:
+        try:
+            subprocess.run(
+                command, shell=True, check=True, capture_output=True, text=True, timeout=PATIENCE
+            )
+        except subprocess.SubprocessError as error:
+            cause = " ".join(str(getattr(error, "stderr", None) or error).split())
+            if not command.startswith(_MAY_FAIL):
+                raise RecommenderError(
+                    f"The service did not start, since `{command}` failed: {cause}\n"
+                    "`recommend-daemon run` runs it in this terminal, and shows any fault."
+                ) from None
+            warnings.append(f"`{command}` failed: {cause}")
+    deadline = time.monotonic() + PATIENCE
+    with closing(Store.open(settings)) as store:
+        while time.monotonic() < deadline:
+            with store.read() as db:
+                if (heartbeat := progress.heartbeat(db)) and heartbeat.beat_at >= since:
+                    return warnings
+            time.sleep(0.2)
+    raise RecommenderError("The service does not run. `recommend-daemon run` shows why.")
 
 
 def _write(files: dict[Path, bytes], force: bool) -> None:

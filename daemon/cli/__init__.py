@@ -1,6 +1,6 @@
 """The `recommend-daemon` command. What a command needs is imported inside it, for a quick start."""
 
-from daemon.cli import backups, members, service, status
+from daemon.cli import backups, install, members, service, status
 from recommender.cli.options import Version
 from recommender.cli.output import application, run
 
@@ -21,7 +21,7 @@ def before_every_command(version: Version = False) -> None:
 
 
 for command in (
-    *(service.run, service.once, service.install),
+    *(service.run, service.once, install.install, install.sync),
     *(status.status, status.doctor),
     *(backups.backup, backups.restore, backups.copy_store),
     *(service.serve, service.link),

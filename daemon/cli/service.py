@@ -1,15 +1,14 @@
-"""The commands that run the service: `run`, `once`, `install`, `serve` and `link`."""
+"""The commands that run the service: `run`, `once`, `serve` and `link`."""
 
 import sys
 import time
 from contextlib import closing
-from enum import StrEnum
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from daemon.cli.options import Profiles, report
+from daemon.cli.options import Profiles
 from daemon.process.systemd import StopRequest, leave
 from recommender.cli.options import Offline, ReportFormat, ReportOption
 from recommender.cli.output import show_json, show_lines, tell, warn
@@ -96,51 +95,6 @@ def once(
         if not outcome.lines and not status and sys.stdout.isatty():  # cron would mail this
             show_lines(["Nothing is due. `status` shows the next digest; --send-now sends it."])
     raise typer.Exit(status)
-
-
-class Target(StrEnum):
-    SYSTEMD = "systemd"
-    LAUNCHD = "launchd"
-    WINDOWS = "windows"
-    GITHUB = "github"
-
-
-def install(
-    profiles: Profiles = None,
-    force: Annotated[bool, typer.Option("--force", help="Replace what differs.")] = False,
-    format: ReportOption = ReportFormat.TABLE,
-    target: Annotated[
-        Target | None, typer.Option(case_sensitive=False, help="Default: this machine's.")
-    ] = None,
-    output: Annotated[
-        Path, typer.Option("--output", "-o", metavar="DIR", help="For the GitHub repository.")
-    ] = Path("paper-digests"),
-) -> None:
-    """Have the digests sent from now on, by this machine or by GitHub Actions.
-
-    \b
-    Examples:
-      recommend-daemon install --profiles ~/papers/me.yaml
-      recommend-daemon install --target github
-    """
-    from daemon.admin import github, units
-    from daemon.profiles import no_profile_in
-    from recommender.settings import load_settings
-
-    settings = load_settings(profiles=profiles)
-    match target or {"darwin": Target.LAUNCHD, "win32": Target.WINDOWS}.get(sys.platform):
-        case Target.GITHUB:
-            done = github.write_repository(settings, output.expanduser(), force)
-        case Target.LAUNCHD:
-            done = units.launchd(settings, force)
-        case Target.WINDOWS:
-            done = units.windows(settings, force)
-        case _:
-            done = units.systemd(settings, force)
-    missing = [] if settings.profiles_path.exists() else [no_profile_in(settings.profiles_path)]
-    warn(warnings := [*done.warnings, *missing])
-    lines = [f"Wrote {done.place}", done.advice, *(f"  {line}" for line in done.commands)]
-    report(format, lines, unit=str(done.place), commands=done.commands, warnings=warnings)
 
 
 def _profile_set(settings: "Settings") -> "ProfileSet":

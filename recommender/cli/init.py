@@ -2,6 +2,7 @@
 
 import os
 import shlex
+import shutil
 import subprocess
 import sys
 from dataclasses import replace
@@ -10,17 +11,28 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from recommender import identifiers
-from recommender.cli import options
+from recommender.cli import options, questions
 from recommender.cli.context import progress_bar
 from recommender.cli.output import show_results, tell, warn
-from recommender.errors import DeliveryError, RecommenderError, SourceError, UsageError
+from recommender.errors import (
+    DeliveryError,
+    MailboxError,
+    RecommenderError,
+    SourceError,
+    UsageError,
+)
 from recommender.files import expanded
 
 if TYPE_CHECKING:
     from recommender.reader.readers import Reader
+    from recommender.settings import Settings
     from recommender.start.first_profile import ProfileDraft
     from recommender.workspace import Workspace
+
+NOT_PERSONAL = (
+    "No channel is yours alone, so no message will tell of papers that are close to a draft. "
+    "See them with `recommend similar DRAFT`, or under Settings in the inbox."
+)
 
 
 def init(
@@ -29,7 +41,7 @@ def init(
         typer.Argument(
             metavar="FILE_OR_ID",
             help="Library files, arXiv ids, DOIs, your name or ORCID iD, a Zotero link, "
-            "or `zotero` for the running program.",
+            "`zotero` for the running program, or an OPML file of feeds.",
         ),
     ] = None,
     about: Annotated[str, typer.Option(help="What you want to read, in a sentence.")] = "",
@@ -52,7 +64,7 @@ def init(
         str, typer.Option(help="An Apprise URL to send digests to, or '${NAME}'.")
     ] = "",
     service: Annotated[
-        bool, typer.Option("--service", help="Have this machine send the digests.")
+        bool, typer.Option("--service", help="Start the service that sends the digests.")
     ] = False,
     interactive: Annotated[
         bool | None, typer.Option(help="Ask questions. Default: in a terminal.", show_default=False)
@@ -60,7 +72,7 @@ def init(
     format: options.ListFormat = None,
     offline: options.Offline = False,
 ) -> None:
-    """Write a first profile, and show its first papers.
+    """Write a first profile, show its first papers, and start its daily digest.
 
     \b
     Examples:
@@ -71,7 +83,7 @@ def init(
     from recommender.cli import namesakes
     from recommender.reader.language import model_for
     from recommender.settings import load_settings
-    from recommender.start.first_profile import ProfileDraft
+    from recommender.start.first_profile import ProfileDraft, out_of_downloads
     from recommender.workspace import Workspace
 
     settings = load_settings(offline=offline or None)
@@ -79,16 +91,21 @@ def init(
     if path.exists():
         raise UsageError(f"{path} already exists. Edit it, or name a new file with --profile.")
     asking = sys.stdin.isatty() if interactive is None else interactive
-    if not (liked or about.strip() or asking):
-        raise UsageError(
-            "Give a library file, a paper's identifier, your name, `zotero` for the running "
-            "program, or a sentence with --about."
-        )
+    liked, source = list(liked or ()), list(source or ())
     with Workspace(settings, progress=progress_bar) as opened:
-        if not liked and not about.strip():
-            liked, about = ask_taste(namesakes.zotero_is_running(opened))
-        likes = namesakes.likes(opened, liked or (), asking)
-        sources = namesakes.sources(opened, source or (), asking)
+        while not about.strip() and all(map(_is_opml, liked)):
+            if not asking:
+                raise UsageError(
+                    "Say what you like, with a library file, a paper's identifier, your name, "
+                    "`zotero` for the running program, or a sentence after --about."
+                )
+            more, about = questions.ask_taste(namesakes.zotero_is_running(opened))
+            liked += more
+        for typed, copy in out_of_downloads([*liked, *source], path, settings).items():
+            tell("note", f"macOS keeps services out of Downloads, so the profile names {copy}")
+            liked, source = ([copy if one == typed else one for one in s] for s in (liked, source))
+        likes = namesakes.likes(opened, [one for one in liked if not _is_opml(one)], asking)
+        sources = namesakes.sources(opened, [*filter(_is_opml, liked), *source], asking)
         draft = ProfileDraft(path.absolute(), name, about, likes, sources, model_for(opened, about))
         workspace = opened.with_model(draft.model)
         if draft.model:
@@ -100,10 +117,18 @@ def init(
         tell("note", f"Wrote {draft.path}")
         _show_first_papers(workspace, draft, format)
         connected = _connect(workspace, draft, channel, asking)
-    if service or (connected and asking and ask_service()):
-        _install_service(draft.path)
+    sender = "here" if service else questions.ask_sender() if connected and asking else ""
+    if sender == "here":
+        _start_service(settings, draft, asking)
+    elif sender == "github":
+        _hand_to_github(draft)
     if not connected:
         tell("note", "For a daily digest, add `channels:` to it and run `recommend-daemon run`.")
+
+
+def _is_opml(typed: str) -> bool:
+    """A list of feeds says where to look, and not what is liked."""
+    return typed.lower().endswith(".opml")
 
 
 def _with_sources(workspace: "Workspace", draft: "ProfileDraft", asking: bool) -> "ProfileDraft":
@@ -127,7 +152,9 @@ def _with_sources(workspace: "Workspace", draft: "ProfileDraft", asking: bool) -
         )
     for found in draft.sources:
         tell("note", f"Proposed source: {found.kind} {found.value} ({found.reason})")
-    while asking and (typed := ask_sources(bool(draft.sources))):
+    if draft.sources:
+        tell("note", "To follow others, edit `sources:` in the profile.")
+    while asking and not draft.sources and (typed := questions.ask_sources()):
         try:
             chosen = replace(draft, sources=namesakes.sources(workspace, typed, asking))
             chosen.profile()
@@ -167,19 +194,48 @@ def _show_first_papers(
 
 
 def _connect(workspace: "Workspace", draft: "ProfileDraft", url: str, asking: bool) -> bool:
+    """Add the channel, if there is one. A `url` that is given has been tested."""
+    from recommender.messages.channels import personal_channels
+    from recommender.profile import load_profile
     from recommender.start.first_profile import add_channel
 
-    while not url and asking and (url := ask_channel()):
+    has_failed = False
+    while not url and asking and (url := questions.ask_channel(has_failed)):
         try:
             _test(workspace, draft, url)
         except (DeliveryError, UsageError) as error:
             tell("error", str(error))
-            url = ""
-    if url and (file := add_channel(workspace, draft, url)):
-        tell("note", f"The channel's address is kept in {file}")
-    elif url:
-        tell("note", "A service does not see this shell's variables. Put its own in secrets.env.")
+            url, has_failed = "", True
+    if url:
+        keys, replies = _about_channel(workspace, url) if asking else ({}, False)
+        if file := add_channel(workspace, draft, url, keys, replies):
+            tell("note", f"The channel's address is kept in {file}")
+        else:
+            tell("note", "A service does not see this shell's variables. Put them in secrets.env.")
+    if not personal_channels(load_profile(draft.path), workspace.settings):
+        tell("note", NOT_PERSONAL)
     return bool(url)
+
+
+def _about_channel(workspace: "Workspace", url: str) -> tuple[dict[str, object], bool]:
+    """The channel's further keys, and whether to read votes from its mailbox."""
+    from recommender import secrets
+    from recommender.messages.channels import Destination
+    from recommender.messages.mailbox import provider_mailbox
+
+    settings = workspace.settings
+    if not Destination(url := secrets.expand(url, settings), settings).is_mail:
+        return {"shared": questions.confirm("Does anyone else read this chat?")}, False
+    mailbox = None if settings.offline else provider_mailbox(url, settings)
+    offer = "Vote from the digest? This reads your mailbox, and opens only answers to digests"
+    if not (mailbox and questions.confirm(offer)):
+        return {}, False
+    try:
+        mailbox.check()
+    except MailboxError as error:
+        warn([f"{error} Then add `replies: true` to the profile."])
+        return {}, False
+    return {}, True
 
 
 def _test(workspace: "Workspace", draft: "ProfileDraft", url: str) -> None:
@@ -190,83 +246,35 @@ def _test(workspace: "Workspace", draft: "ProfileDraft", url: str) -> None:
         tell("note", "A test message was sent.")
 
 
-def _install_service(profile: Path) -> None:
-    # The library knows the daemon only as a program.
-    command = [sys.executable, "-P", "-m", "daemon.cli", "install", "--profiles", str(profile)]
-    if status := subprocess.run(command, stdout=2, check=False).returncode:
-        raise typer.Exit(status)
+def _start_service(settings: "Settings", draft: "ProfileDraft", asking: bool) -> None:
+    """Send the first digest, start the service, and open its inbox."""
+    import webbrowser
+
+    if not settings.offline:
+        _daemon(draft, "once", "--send-now", check=False)  # the service retries what fails
+    _daemon(draft, "install", "--start")
+    if settings.web:
+        link = _daemon(draft, "link", draft.profile().name, capture=True)
+        print(f"Your inbox: {link}", file=sys.stderr)
+        # With no screen, Python would start a text browser in this terminal.
+        has_screen = any(map(os.environ.get, ("DISPLAY", "WAYLAND_DISPLAY", "BROWSER")))
+        if asking and (has_screen or sys.platform != "linux"):
+            webbrowser.open(link)
 
 
-MAIL_SERVERS = {"gmail.com": "smtp.gmail.com", "icloud.com": "smtp.mail.me.com"}
+def _hand_to_github(draft: "ProfileDraft") -> None:
+    _daemon(draft, "install", "--target", "github")
+    question = "Push this to a new private repository, and give it these secrets, with gh?"
+    if shutil.which("gh") and questions.confirm(question):
+        _daemon(draft, "install", "--target", "github", "--force", "--start")
 
 
-def ask_taste(has_zotero: bool) -> tuple[list[str], str]:
-    """The files, identifiers or name, and the sentence."""
-    from recommender.reader.subscriptions import is_link, is_name
-
-    if has_zotero and typer.confirm("Zotero is running. Learn from it?", default=True, err=True):
-        return ["zotero"], ""
-    answer = _ask("Your name, a library's file or link, paper identifiers, or what you read")
-    if not answer:
-        return ask_taste(has_zotero=False)
-    if is_link(answer) or answer.lower() == "zotero":
-        return [answer], ""
-    if os.path.exists(os.path.expanduser(answer)):  # noqa: PTH110, PTH111 (Path raises on prose)
-        return [answer], ""
-    if is_name(answer) and not answer.rpartition(" ")[2][0].islower():
-        is_person = typer.confirm("Is that an author's name?", default=True, err=True)
-        return ([answer], "") if is_person else ([], answer)
-    try:
-        words = [word.strip(",") for word in shlex.split(answer)]
-    except ValueError:  # an apostrophe
-        return [], answer
-    # One word with a dot or a slash is a mistyped file, and no topic.
-    is_file = len(words) == 1 and any(mark in words[0] for mark in "./")
-    return (words, "") if is_file or all(map(identifiers.parse, words)) else ([], answer)
-
-
-def ask_sources(have_proposals: bool) -> list[str]:
-    otherwise = "Enter keeps the proposed ones" if have_proposals else "Enter for none yet"
-    answer = _ask(f"Sources, such as cs.LG, biorxiv:genomics or a journal ({otherwise})", "")
-    return [part.strip() for part in answer.split(",") if part.strip()]
-
-
-def ask_channel() -> str:
-    """An Apprise URL, or nothing."""
-    while True:
-        answer = _ask("Get a daily digest by mail, slack, other, or no", "no").lower()
-        if answer in ("m", "mail", "email", "e-mail"):
-            return _ask_mail()
-        if answer in ("s", "slack"):
-            return _ask("The incoming webhook's address, from api.slack.com/apps", secret=True)
-        if answer in ("o", "other"):
-            return _ask("The service's Apprise URL", secret=True)
-        if answer in ("n", "no", "none"):
-            return ""
-
-
-def ask_service() -> bool:
-    question = "Have this machine send the digests from now on?"
-    return typer.confirm(question, default=True, err=True)
-
-
-def _ask_mail() -> str:
-    from recommender.messages.channels import mail_url
-
-    address = _ask("Your e-mail address")
-    domain = address.rpartition("@")[2].lower()
-    host = _ask("The SMTP server", MAIL_SERVERS.get(domain, f"smtp.{domain}"))
-    port = typer.prompt("Its port", default=587, type=int, err=True)
-    user = _ask("The user name, or - for no login", address)
-    if user == "-":
-        return mail_url(host, port, "", "", address, address)
-    password = _ask("The password (Gmail and iCloud want an app password)", secret=True)
-    return mail_url(host, port, user, password, address, address)
-
-
-def _ask(question: str, default: str | None = None, secret: bool = False) -> str:
-    hidden = secret and sys.stdin.isatty()
-    answer = typer.prompt(
-        question, default, hide_input=hidden, show_default=bool(default), err=True
-    )
-    return str(answer).strip()
+def _daemon(draft: "ProfileDraft", *words: str, check: bool = True, capture: bool = False) -> str:
+    """Run `recommend-daemon`, which the library knows only as a program."""
+    words = (*words, "--profiles", str(draft.path))
+    command = [sys.executable, "-P", "-m", "daemon.cli", *words]
+    done = subprocess.run(command, stdout=subprocess.PIPE if capture else 2, text=True, check=False)
+    if done.returncode and check:
+        tell("note", f"The profile is ready. To try again: recommend-daemon {shlex.join(words)}")
+        raise typer.Exit(done.returncode)
+    return (done.stdout or "").strip()

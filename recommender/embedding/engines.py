@@ -164,7 +164,8 @@ def _require_pytorch(model: str) -> None:
     if not _has_pytorch():
         raise ModelError(
             f"The model {model} needs PyTorch, which this installation lacks. Add it with "
-            "`pip install sentence-transformers`, or use the default model, which needs none."
+            "`pip install sentence-transformers`, or by repeating `uv tool install` without "
+            "--excludes, or use the default model, which needs none."
         )
 
 
@@ -194,7 +195,7 @@ def _loading(name: str, remedy: str) -> Iterator[None]:
 def _silence_libraries() -> None:
     from transformers.utils import logging as transformers_logging
 
-    hub.silence()
+    hub.configure()
     transformers_logging.set_verbosity_error()
     transformers_logging.disable_progress_bar()
     logging.getLogger("sentence_transformers").setLevel(logging.ERROR)

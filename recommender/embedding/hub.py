@@ -60,7 +60,7 @@ def snapshot(repository: str, revision: str, files: Sequence[str], offline: bool
         require_download(repository, offline, f"{revision}/{missing[0]}")
         from huggingface_hub import hf_hub_download
 
-        silence()
+        configure()
         try:
             for file in missing:
                 hf_hub_download(repository, file, revision=revision, cache_dir=_cache())
@@ -72,12 +72,15 @@ def snapshot(repository: str, revision: str, files: Sequence[str], offline: bool
     return folder
 
 
-def silence() -> None:
+def configure() -> None:
+    """Make the hub's client quiet, and have it download by plain HTTP."""
     from huggingface_hub import constants
     from huggingface_hub.utils.tqdm import disable_progress_bars
 
     # Its telemetry calls the hub even for a model that is on disk.
     constants.HF_HUB_DISABLE_TELEMETRY = True
+    # Xet fetches from the hub's own hosts whatever mirror is set, and never falls back to HTTP.
+    constants.HF_HUB_DISABLE_XET = True
     logging.getLogger("huggingface_hub").setLevel(logging.ERROR)
     if constants.HF_HUB_DISABLE_PROGRESS_BARS is None:
         disable_progress_bars()

@@ -1,9 +1,11 @@
 """The text of a first profile, and its channel."""
 
-import itertools
 import json
+import os
 import re
-from collections.abc import Sequence
+import shutil
+import sys
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
@@ -12,8 +14,10 @@ from tzlocal import get_localzone_name
 from recommender import identifiers, secrets
 from recommender.errors import ProfileError, UsageError
 from recommender.files import expanded
+from recommender.paper import short_hash
 from recommender.profile import Profile, parse_profile
 from recommender.profile.likes import AuthorLibrary, LiveLibrary
+from recommender.settings import Settings
 from recommender.start.proposals import Proposal
 from recommender.workspace import Workspace
 
@@ -101,17 +105,35 @@ def send_test(workspace: Workspace, name: str, url: str) -> None:
     Destination(url, workspace.settings).notify(name, workspace.clock().date(), [note])
 
 
-def add_channel(workspace: Workspace, draft: ProfileDraft, url: str) -> Path | None:
+def add_channel(
+    workspace: Workspace, draft: ProfileDraft, url: str, keys: Mapping[str, object], replies: bool
+) -> Path | None:
     """The address goes into the secrets file, which is returned, unless it names its secrets."""
     start = url.lower().removeprefix("${")[:24]
     label = "mail" if start.startswith("mail") else "slack" if "slack" in start else "channel"
-    names = (f"{label.upper()}_URL{f'_{n}' if n > 1 else ''}" for n in itertools.count(1))
-    name = next(name for name in names if secrets.lookup(name, workspace.settings) in (None, url))
-    file = None if "${" in url else secrets.store_secret(name, url, workspace.settings)
-    entry = f"${{{name}}}  # set in {secrets.FILE_NAME}" if file else _quoted(url)
+    name, file = f"{label.upper()}_URL", None
+    if "${" not in url:
+        if secrets.lookup(name, workspace.settings) not in (None, url):
+            name = secrets.free_name(name, url, workspace.settings)
+        url, file = f"${{{name}}}", secrets.store_secret(name, url, workspace.settings)
+    lines = ["", "channels:", f"  {label}:"]
+    lines += [f"    {key}: {json.dumps(value)}" for key, value in {"url": url, **keys}.items()]
+    lines += ["", "replies: true  # read votes from the channel's mailbox"] if replies else []
     with draft.path.open("a", encoding="utf-8") as profile:
-        profile.write(f"\nchannels:\n  {label}: {entry}\n")
+        profile.write("\n".join(lines) + "\n")
     return file
+
+
+def out_of_downloads(typed: Sequence[str], profile: Path, settings: Settings) -> dict[str, str]:
+    """On macOS, copy the files in Downloads to where a service may read. Gives each one's copy."""
+    copies: dict[str, str] = {}
+    for text in typed if sys.platform == "darwin" else ():
+        file = expanded(text).absolute()
+        if file.is_relative_to(Path.home() / "Downloads") and os.path.isfile(file):  # noqa: PTH113 (never raises)
+            folder = settings.config_dir / "files" / short_hash(str(profile), str(file), length=6)
+            folder.mkdir(parents=True, exist_ok=True)
+            copies[text] = shutil.copy(file, folder.absolute())
+    return copies
 
 
 def _like(typed: str | LiveLibrary) -> str:

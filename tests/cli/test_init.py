@@ -1,5 +1,7 @@
 import stat
 from datetime import date
+from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 
@@ -21,6 +23,14 @@ def arxiv(monkeypatch):
         for name, value in stand_in.environment.items():
             monkeypatch.setenv(name, value)
         yield stand_in
+
+
+@pytest.fixture
+def chat(monkeypatch):
+    with ChatServer() as server:
+        for name, value in server.environment.items():
+            monkeypatch.setenv(name, value)
+        yield server
 
 
 @pytest.fixture
@@ -70,28 +80,54 @@ def test_wrong_input_writes_nothing(cli, written, arguments):
 
 def test_mail_is_set_up_by_answering_questions(cli, tmp_path, written):
     password = "p@ss: w/ord#$1"
-    with MailServer(login=("me@example.org", password)) as server:
-        account = f"mail\nme@example.org\n127.0.0.1\n{server.port}\n\n"
-        answers = f"{LIKES[0].url}\n\n{account}wrong-one\n{account}{password}\nn\n"
-        outcome = cli("init", "--interactive", stdin=answers)
+    with MailServer(login=("me", password)) as server:
+        first = f"y\nme@example.org\n127.0.0.1:{server.port}\nwrong-one\n"
+        second = f"me@example.org\n127.0.0.1\n{server.port}\nme\n{password}\n"
+        outcome = cli("init", "--interactive", stdin=f"{LIKES[0].url}\n{first}{second}n\n")
     assert outcome.status == 0
     assert [mail.recipients for mail in server.messages] == [["me@example.org"]]
     assert load_profile(written).channels["mail"].url == "${MAIL_URL}"
     secrets = tmp_path / "config/secrets.env"
     assert stat.S_IMODE(secrets.stat().st_mode) == 0o600
     assert "wrong-one" not in secrets.read_text()
+    assert "recommend similar" not in outcome.err
 
 
-def test_slack_and_the_service_are_set_up_by_flags(cli, tmp_path, written, monkeypatch):
-    monkeypatch.setenv("XDG_CONFIG_HOME", str(tmp_path / "xdg"))
-    with ChatServer() as chat:
-        for name, value in chat.environment.items():
-            monkeypatch.setenv(name, value)
-        outcome = cli("init", LIKES[0].id, "--channel", chat.slack_url, "--service")
-    assert (outcome.status, len(chat.posts)) == (0, 1)
+@pytest.mark.parametrize(("answer", "is_shared"), [("", True), ("n", False)])
+def test_a_chat_is_shared_unless_its_reader_says_otherwise(cli, chat, written, answer, is_shared):
+    answers = f"what\nslack\n\n{chat.slack_url}\n{answer}\nno\n"
+    outcome = cli("init", LIKES[0].id, "--interactive", stdin=answers)
+    assert f"shared: {str(is_shared).lower()}" in written.read_text()
+    assert ("recommend similar" in outcome.err) == is_shared
+    assert "is no e-mail address" in outcome.err
+    assert "needs an answer" in outcome.err
+
+
+@pytest.mark.sqlite
+def test_slack_and_the_service_are_set_up_by_flags(cli, chat, programs, written):
+    outcome = cli("init", LIKES[0].id, "--channel", chat.slack_url, "--service")
+    assert (outcome.status, len(chat.posts)) == (0, 2)  # the test, and the first digest
     assert chat.slack_url not in written.read_text() + outcome.err
-    [unit] = (tmp_path / "xdg/systemd/user").glob("*.service")
-    assert str(written) in unit.read_text()
+    assert programs.service()
+    assert "Your inbox: http" in outcome.err
+
+
+@pytest.mark.sqlite
+@pytest.mark.parametrize("consent", ["y", "n"])
+def test_github_is_set_up_through_gh_after_asking(cli, chat, programs, consent):
+    answers = f"{chat.slack_url}\n\ngithub\n{consent}\n"
+    assert cli("init", LIKES[0].id, "--interactive", stdin=answers).status == 0
+    assert programs.secrets() == ({"SLACK_URL": chat.slack_url} if consent == "y" else {})
+    assert programs.calls("gh")[-1:] == [["workflow", "run", "digest.yml"]] * (consent == "y")
+
+
+def test_on_macos_an_export_in_downloads_is_copied(cli, programs, written, monkeypatch):
+    monkeypatch.setattr("recommender.start.first_profile.sys", SimpleNamespace(platform="darwin"))
+    (downloads := Path.home() / "Downloads").mkdir()
+    library = write_papers(downloads / "library.jsonl", LIKES)
+    assert cli("init", library).status == 0
+    library.unlink()
+    assert len(cli("list", "liked", "--format", "json").ids) == 3
 
 
 def test_a_mistyped_channel_can_be_corrected_in_the_same_command(cli, written):

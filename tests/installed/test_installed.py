@@ -17,10 +17,9 @@ pytestmark = pytest.mark.skipif(not INSTALLED, reason="needs an installation: ru
 
 
 @pytest.fixture
-def run(tmp_path, monkeypatch):
+def run(tmp_path, monkeypatch, programs):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("PATH", f"{INSTALLED}/bin:{os.environ['PATH']}")
-    monkeypatch.setenv("XDG_CONFIG_HOME", str(tmp_path / "xdg"))
 
     def run(*command):
         done = subprocess.run(command, capture_output=True, text=True)

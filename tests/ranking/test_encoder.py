@@ -18,6 +18,7 @@ from recommender.embedding.hub import model_key
 from recommender.errors import ModelError
 from recommender.ranking.arrays import unit_rows
 from recommender.settings import DEFAULT_MODEL
+from tests.support.http import Answer, Server
 
 TEXTS = ["Graph networks.", "A much longer text on quantum error correction. " * 9, "", "\ud800"]
 ATTEMPT = """
@@ -77,6 +78,18 @@ def test_a_hanging_hub_gives_a_remedy_before_pytorch_is_imported(silent_hub):
     assert "did not answer" in result.stdout
     assert "HF_ENDPOINT" in result.stdout
     assert result.stdout.endswith("False\n")
+
+
+def test_a_mirror_that_passes_on_the_hubs_xet_headers_serves_the_files(tmp_path):
+    with Server() as mirror:
+        headers = {"ETag": '"abc"', "X-Repo-Commit": "0" * 40, "X-Xet-Hash": "1" * 64}
+        headers["X-Xet-Refresh-Route"] = f"{mirror.url}/xet"
+        mirror.on("/some/model/resolve", Answer(b"weights", headers=headers))
+        script = "from recommender.embedding.hub import *; snapshot('some/model', '0' * 40, 'w', 0)"
+        environment = {"HF_ENDPOINT": mirror.url, "HF_HOME": str(tmp_path), "PATH": ""}
+        subprocess.run([sys.executable, "-c", script], env=environment, check=True)
+    assert [file.read_bytes() for file in tmp_path.glob("hub/*/snapshots/*/w")] == [b"weights"]
+    assert not mirror.asked("/xet")
 
 
 @pytest.mark.parametrize(

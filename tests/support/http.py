@@ -98,7 +98,7 @@ class _Handler(BaseHTTPRequestHandler):
             else:
                 self._send(answer)
 
-    do_POST = do_PUT = do_GET
+    do_POST = do_PUT = do_HEAD = do_GET
 
     def _send(self, answer):
         body = answer.body if isinstance(answer.body, bytes | str) else json.dumps(answer.body)
@@ -107,7 +107,7 @@ class _Handler(BaseHTTPRequestHandler):
         for name, value in {"Content-Length": len(body), **answer.headers}.items():
             self.send_header(name, str(value))
         self.end_headers()
-        self.wfile.write(body)
+        self.wfile.write(b"" if self.command == "HEAD" else body)
 
     def log_message(self, *_):
         pass

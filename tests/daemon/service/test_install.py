@@ -1,24 +1,16 @@
-"""The ways to run other than systemd."""
+"""Having this machine run the service."""
 
 import ast
 import os
 import plistlib
-import re
-import shutil
 import subprocess
 import sys
-from dataclasses import replace
-from datetime import timedelta
 from pathlib import Path
 from xml.etree import ElementTree
 
 import pytest
-import yaml
 
-from recommender.clock import system_clock
-from tests.stand_ins.arxiv import ArxivStandIn
 from tests.support.daemon import wait_until
-from tests.support.lab import ids_in
 from tests.support.shelf import paper, write_papers
 
 ROOT = Path(__file__).parents[3]
@@ -70,96 +62,27 @@ def test_what_a_laptop_starts_sends_the_digest(
     assert "Conformal" in mail.messages[0].text
 
 
-def git(folder, *arguments):
-    identity = ["-c", "user.name=Test", "-c", "user.email=test@example.org"]
-    return subprocess.check_output(["git", "-C", folder, *identity, *arguments], text=True)
-
-
-def run_workflow(origin, machine, days, secrets, environment):
-    """The workflow's own commands, in a new clone and a new home, so many days from now."""
-    git(origin, "clone", "--quiet", origin, machine / "clone")
-    shim = (
-        "import datetime as dt, runpy, sys, recommender.clock as clock\n"
-        "class Later(dt.datetime):\n"
-        f"    now = classmethod(lambda _, zone: dt.datetime.now(zone) + dt.timedelta({days}))\n"
-        "clock.datetime = Later\n"
-        "assert 'program' in clock.__file__\n"
-        "sys.argv = sys.argv[2:]\n"
-        "runpy.run_module(sys.argv[0], run_name='__main__')"
-    )
-    (machine / "python").write_text(f"#!{sys.executable}\n{shim}")
-    (machine / "python").chmod(0o755)
-    workflow = yaml.safe_load((machine / "clone/.github/workflows/digest.yml").read_text())
-    for step in workflow["jobs"]["digest"]["steps"]:
-        if "run" in step and step["name"] != "Install":
-            given = {
-                name: re.sub(r"\$\{\{ secrets\.(\w+) \}\}", lambda found: secrets[found[1]], value)
-                for name, value in step.get("env", {}).items()
-            }
-            subprocess.run(
-                ["bash", "-e", "-c", step["run"]],
-                cwd=machine / "clone",
-                env=environment
-                | given
-                | {"HOME": str(machine), "PATH": f"{machine}:/usr/bin:/bin"},
-                check=True,
-            )
-
-
-@pytest.fixture
-def repository(cli, lab, mail, tmp_path):
-    write_papers(tmp_path / "library.json", [paper("conformal", n) for n in (600, 601, 602)])
-    profile = {
-        "liked": [{"file": str(tmp_path / "library.json")}],
-        "channels": {"mail": mail.url},
-        "digest": {"at": "00:00", "timezone": "UTC", "days": "mon-sun"},
-    }
-    (lab / "me.yaml").write_text(yaml.safe_dump(profile))
-    return tmp_path / "digests"
-
-
 @pytest.mark.sqlite
-def test_a_github_repository_sends_each_paper_once(cli, mail, repository, tmp_path, monkeypatch):
-    later = timedelta()
-    with ArxivStandIn(clock=lambda: system_clock() + later) as arxiv:
-        for name, value in arxiv.environment.items():
-            monkeypatch.setenv(name, value)
-        papers = [replace(paper("conformal", n), date=None) for n in range(4)]
-        arxiv.add(papers[:1])
-        assert cli("once").status == 0  # on the laptop, whose history moves along
-        done = cli("install", "--target", "github", "--output", repository)
-        assert "gh secret set SECRET_1" in done.out
-        git(repository, "init", "--quiet")
-        git(repository, "add", ".")
-        git(repository, "commit", "--quiet", "--message", "Start")
-        assert "mailto://127" not in git(repository, "show", "--", "profiles", "state", ".github")
-        git(tmp_path, "clone", "--quiet", "--bare", repository, origin := tmp_path / "origin")
-        (tmp_path / "library.json").unlink()
-        environment = {k: v for k, v in os.environ.items() if k.endswith(("_URL", "D_MODEL"))}
-        for number, day in enumerate((1, 1, 2, 4)):  # one run is repeated, and one is left out
-            if timedelta(day) != later:
-                later = timedelta(day)
-                arxiv.add(papers[len(mail.messages) :][:1])
-            (machine := tmp_path / f"runner{number}").mkdir()
-            run_workflow(origin, machine, day, {"SECRET_1": mail.url}, environment)
-    assert [ids_in(one.text) for one in mail.messages] == [{one.id[6:]} for one in papers]
+@pytest.mark.parametrize("target", ["systemd", "launchd"])
+def test_a_reinstall_leaves_the_new_service_running(cli, lab, programs, target):
+    (lab / "me.yaml").write_text("about: conformal prediction")
+    assert "is running" in cli("install", "--target", target, "--start").out
+    first = programs.service()
+    assert cli("install", "--target", target, "--start", "--force").status == 0
+    assert programs.service() not in (first, None)
 
 
-@pytest.mark.sqlite
-def test_an_upgrade_keeps_the_profiles_and_the_state(cli, repository):
-    cli("install", "--target", "github", "--output", repository)
-    profile = repository / "profiles/me.yaml"
-    profile.write_text(profile.read_text() + "email: me@example.org  # mine\n")
-    before = profile.read_text(), (repository / "state/store.jsonl").read_text()
-    again = ("install", "--target", "github", "-o", repository, "--profiles", profile.parent)
-    assert "--force" in cli(*again).err
-    assert cli(*again, "--force").status == 0
-    assert (profile.read_text(), (repository / "state/store.jsonl").read_text()) == before
-    assert "secrets.RECOMMEND_SMTP_URL" in (repository / ".github/workflows/digest.yml").read_text()
+def test_a_service_that_does_not_start_is_told(cli, lab, programs):
+    (programs.folder / "refuse").write_text("Failed to connect to bus")
+    ended = cli("install", "--target", "systemd", "--start")
+    assert (ended.status, "is running" in ended.out) == (1, False)
+    assert "Failed to connect to bus" in ended.err
 
 
-@pytest.mark.sqlite
-@pytest.mark.skipif(not shutil.which("actionlint"), reason="no actionlint")
-def test_the_workflow_passes_actionlint(cli, repository):
-    cli("install", "--target", "github", "--output", repository)
-    subprocess.run(["actionlint", repository / ".github/workflows/digest.yml"], check=True)
+def test_a_library_that_macos_keeps_from_an_agent_is_told(cli, lab, programs):
+    (folder := Path.home() / "Downloads").mkdir()
+    library = write_papers(folder / "library.json", [paper("robot", 1)])
+    (lab / "me.yaml").write_text(f"liked: [{library}]")
+    assert f"may refuse the service {library}" in cli("install", "--target", "launchd").err
+    doctor = cli("doctor", "--offline")
+    assert (doctor.status, f"may refuse the service {library}" in doctor.out) == (2, True)

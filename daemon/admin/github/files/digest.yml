@@ -30,20 +30,33 @@ jobs:
           cache-dependency-path: program/requirements.txt
 
       # Only what can be rebuilt: the model, and the vectors of recent papers.
-      - uses: actions/cache@v4
+      - uses: actions/cache@v5
         with:
           path: ~/.cache/paper-recommender
           key: papers-${{ github.run_id }}
           restore-keys: papers-
 
+      # The state of an earlier run that could not push it.
+      - uses: actions/cache/restore@v5
+        with:
+          path: ~/unpushed
+          key: unpushed-${{ github.run_id }}-${{ github.run_attempt }}
+          restore-keys: unpushed-
+
       - name: Install
-        run: pip install --quiet --no-deps --requirement program/requirements.txt
+        run: |
+          pip install --quiet --no-deps --requirement program/requirements.txt@PYTORCH@
+
+      # If this fails, nothing is sent, since the next run would send it again.
+      - name: Check that the state can be pushed
+        env:
+          PYTHONPATH: program
+        run: python -m daemon.cli sync --state state --unpushed ~/unpushed
 
       - name: Send what is due
         timeout-minutes: 45
         env:
-          PYTHONPATH: program
-@SECRETS@
+          PYTHONPATH: program@VARIABLES@
         run: |
           export HF_HOME=~/.cache/paper-recommender/models
           export RECOMMEND_DATA_DIR=~/.cache/paper-recommender/data
@@ -51,14 +64,12 @@ jobs:
 
       - name: Keep the state
         if: always() # or a failure after sending would forget what was sent
-        run: |
-          git config user.name paper-recommender
-          git config user.email paper-recommender@localhost
-          git add state
-          git diff --cached --quiet && exit
-          git commit --quiet --message "Keep the state"
-          for _ in 1 2 3; do
-            git pull --quiet --rebase --strategy-option=theirs && git push --quiet && exit
-            sleep 10
-          done
-          exit 1
+        env:
+          PYTHONPATH: program
+        run: python -m daemon.cli sync --state state --unpushed ~/unpushed
+
+      - uses: actions/cache/save@v5
+        if: always()
+        with:
+          path: ~/unpushed
+          key: unpushed-${{ github.run_id }}-${{ github.run_attempt }}
