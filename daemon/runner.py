@@ -96,7 +96,7 @@ def prune(cycle: Cycle, members: list[Member]) -> None:
         progress.beat(db, now).pruned_at = now
     if not (heartbeat and heartbeat.pruned_at):
         return
-    # Ages count up to the pruning before, so that a clock that has leapt ahead deletes nothing.
+    # Ages count up to the pruning before, so that a wrong clock deletes nothing at once.
     then = min(now, heartbeat.pruned_at)
     before = then - timedelta(days=workspace.settings.keep_days)
     if workspace.settings.state and members:
@@ -104,6 +104,6 @@ def prune(cycle: Cycle, members: list[Member]) -> None:
         served = (one.progress.served_at or one.progress.started_at for one in members)
         before = max(before, min(*served, then - PASSED_OVER) - timedelta(days=1))
     with workspace.store.write() as db:
-        pruned = pruning.prune(db, before)
+        pruned = 0 if pruning.follows_a_leap(db, now) else pruning.prune(db, before)
     if pruned:
         cycle.say(f"Pruned {count(pruned, 'old paper')}.")

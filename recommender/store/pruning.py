@@ -1,9 +1,9 @@
 """Forgetting old papers that no reader has any tie to."""
 
-from datetime import datetime
+from datetime import datetime, timedelta
 from typing import Any
 
-from sqlalchemy import Select, delete, union
+from sqlalchemy import Select, delete, func, union
 from sqlmodel import col, select
 
 from recommender.store.database import Session, chunks
@@ -25,6 +25,15 @@ from recommender.store.tables import (
     VectorRow,
     VoteRow,
 )
+
+_MONTH = timedelta(days=30)
+
+
+def follows_a_leap(db: Session, now: datetime) -> bool:
+    """Whether the last month follows one without a listing, as when the clock has leapt ahead."""
+    seen_at = col(ListingRow.seen_at)
+    latest = db.exec(select(func.max(seen_at)).where(seen_at < now - _MONTH)).one()
+    return latest is not None and latest < now - 2 * _MONTH
 
 
 def prune(db: Session, before: datetime) -> int:

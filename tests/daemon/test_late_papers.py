@@ -113,3 +113,14 @@ def test_a_held_paper_follows_when_the_harvest_works_again(lab, services, run):
     assert shown(run, days=9) == []
     services.heal()
     assert shown(run, days=1) == [papers[0].id]
+
+
+def test_a_clock_that_is_years_ahead_for_days_prunes_no_unsent_paper(lab, services, run):
+    lab.profile(digest={"papers": 1, "days": "daily"})
+    papers = lab.announce(6)
+    run(daemon, "once")
+    for later in (800, 1, 1, -801, 1, 1, 1, 1):
+        lab.clock.advance(days=later)
+        lab.announce(1, "robot")  # a digest is written only if something is new
+        run(daemon, "once")
+    assert [times_mailed(lab, paper) for paper in papers] == [1] * 6
