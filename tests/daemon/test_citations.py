@@ -116,3 +116,23 @@ def test_a_group_is_told_of_citations_and_keeps_getting_digests(lab, index):
     assert "Because you" not in mail.text
     new, (mail,) = lab.next_day()
     assert (ids_in(mail.text), "Cites" in mail.text) == (ids_of(new), False)
+
+
+@pytest.mark.parametrize("title", [OWN["title"], "Another paper, merged by mistake"])
+def test_a_published_preprint_is_found_by_its_arxiv_page_or_is_said_to_be_missing(
+    lab, index, title
+):
+    lab.arxiv.add([paper("robot", 1, identifiers=("arxiv:2401.00001",), title=title)])
+    lab.profile(watch={"citations": ["arxiv:2401.00001"]})
+    lab.announce(1)
+    first = text(lab.run())
+    index.cite(citing(300), OWN)
+    is_same = title == OWN["title"]
+    assert (citing(300)["title"] in text(lab.run(days=1))) == is_same
+    assert ("has no record of it" in first) != is_same
+
+
+def test_a_spent_budget_names_the_free_key(lab, index):
+    index.credits[lab.clock().date()] = 1000
+    lab.announce(1)
+    assert "free key" in text(lab.run())
