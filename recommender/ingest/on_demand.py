@@ -1,8 +1,9 @@
 """Refreshing sources while a person waits: a profile's own, or those given with `--from`."""
 
 import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from recommender.errors import FormatError, SourceError, UsageError
 from recommender.files import expanded
@@ -14,18 +15,23 @@ from recommender.profile.sources import ProceedingsSource, proceedings_named
 from recommender.store import listings
 from recommender.workspace import Workspace
 
+if TYPE_CHECKING:
+    from recommender.sources import Http
+
 Given = str | Path
 """A file, folder or glob, a URL, proceedings by name, or `-` for standard input."""
 
 
 def refresh_all(
-    workspace: Workspace, reader: int, wanted: Iterable[Given | LiveSource | FileSource]
+    workspace: Workspace, reader: int, wanted: Sequence[Given | LiveSource | FileSource]
 ) -> tuple[list[SourceState], list[str]]:
     """The sources that can be used, and warnings. One that fails does not stop the rest."""
     sources, warnings = [], []
+    # The categories of one archive share a harvest.
+    http = workspace.http.sharing() if any(isinstance(e, LiveSource) for e in wanted) else None
     for one in wanted:
         try:
-            for state in _refreshed(workspace, reader, one):
+            for state in _refreshed(workspace, reader, one, http):
                 if isinstance(one, Given) and state.is_file and state.row.error:
                     warnings.append(state.row.error)  # its last good version is not what was meant
                 else:
@@ -37,13 +43,13 @@ def refresh_all(
 
 
 def _entry(
-    workspace: Workspace, reader: int, entry: LiveSource | FileSource
+    workspace: Workspace, reader: int, entry: LiveSource | FileSource, http: "Http | None" = None
 ) -> Iterator[SourceState]:
     origins = walk([entry], workspace.settings)
     if isinstance(entry, FileSource) and not origins:
         raise FormatError(f"There is no file in {entry.file}. Put one there, or correct the path.")
     for origin in origins:
-        state = refresh(workspace, origin, reader)
+        state = refresh(workspace, origin, reader, http=http)
         is_empty = state.row.succeeded_at and not (state.row.error or state.row.position)
         if is_empty and (unpublished := getattr(origin, "unpublished", "")):
             raise SourceError(unpublished)
@@ -51,10 +57,10 @@ def _entry(
 
 
 def _refreshed(
-    workspace: Workspace, reader: int, given: Given | LiveSource | FileSource
+    workspace: Workspace, reader: int, given: Given | LiveSource | FileSource, http: "Http | None"
 ) -> Iterable[SourceState]:
     if not isinstance(given, Given):
-        return _entry(workspace, reader, given)
+        return _entry(workspace, reader, given, http)
     if given == "":
         raise UsageError("--from is empty. Give it a file or a URL.")
     if given == "-":

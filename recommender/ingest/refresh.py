@@ -30,11 +30,19 @@ MOST_LOSSES = 5
 """How many of one fetch's warnings about lost papers a digest repeats."""
 
 
-def refresh(workspace: Workspace, origin: Origin, reader: int, force: bool = False) -> SourceState:
+def refresh(
+    workspace: Workspace,
+    origin: Origin,
+    reader: int,
+    force: bool = False,
+    http: "Http | None" = None,
+) -> SourceState:
     """Bring a source up to date for a person who waits. A failure is the last of the warnings."""
     if isinstance(origin, File):
         return refresh_file(workspace, reader, origin)
-    state = fetch_if_due(workspace, workspace.http, origin, reader, insist=True, force=force)
+    state = fetch_if_due(
+        workspace, http or workspace.http, origin, reader, insist=True, force=force
+    )
     row = state.row
     if not row.error:
         return state
