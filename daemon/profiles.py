@@ -16,6 +16,7 @@ from recommender.files import Stamp, decode, stamp_of
 from recommender.paper import short_hash
 from recommender.profile import Profile, load_profile, profile_files
 from recommender.profile.loading import SUFFIXES
+from recommender.profile.sources import OpmlSource
 from recommender.reader.readers import Overrides, Reader, open_reader
 from recommender.recommend import groups
 from recommender.secrets import redact
@@ -186,6 +187,9 @@ class MemberLoader:
         overrides, known = row.overrides if row else {}, self._known.get(profile.name)
         is_known = row and known and known.reader.id == row.id and known.reader.written is profile
         if known and is_known and known.overrides == overrides:
+            if any(isinstance(spec, OpmlSource) for spec in profile.sources):  # it may have changed
+                settings = cycle.workspace.settings
+                return replace(known, live=live_sources(known.reader.profile, settings))
             return known
         reader = open_reader(cycle.workspace, profile)
         changes = {key: dict(change) for key, change in overrides.items()}

@@ -59,7 +59,7 @@ def _refuse_other_documents(text: str, root: str, name: str) -> None:
     if root == "opml":
         raise FormatError(
             f"{name} is OPML, a list of feeds and not of papers. "
-            "Add each xmlUrl in it to the profile's sources, as `- feed: URL`."
+            "Add it to the profile's sources as `- opml: FILE`."
         )
     if "<!ENTITY" in text:
         raise FormatError(

@@ -20,6 +20,8 @@ def not_a_source(value: object) -> str:
         return f"this source has no kind; write `arxiv: {_CATEGORIES[written]}`"
     if written.startswith(("http://", "https://")):
         return "this source has no kind; put `feed: ` before the address"
+    if written.endswith(".opml"):
+        return "this source has no kind; put `opml: ` before the file"
     if proceedings_named(written):
         return "this source has no kind; put `proceedings: ` before it"
     return (
@@ -196,6 +198,16 @@ class FeedSource(Section):
     )
 
 
+class UploadedFeed(FeedSource):
+    """A feed that the reader added in the web inbox."""
+
+
+class OpmlSource(Section):
+    """The feeds that a feed reader exported."""
+
+    opml: Location = Field(description="An OPML file, relative to the profile.")
+
+
 class FileSource(Section):
     """The papers in files."""
 
@@ -212,6 +224,7 @@ LiveSource = (
     | JournalSource
     | ProceedingsSource
     | FeedSource
+    | OpmlSource
 )
 
 _KINDS: Mapping[str, type[Section]] = {
@@ -222,6 +235,7 @@ _KINDS: Mapping[str, type[Section]] = {
     "journal": JournalSource,
     "proceedings": ProceedingsSource,
     "feed": FeedSource,
+    "opml": OpmlSource,
     "file": FileSource,
 }
 

@@ -11,7 +11,12 @@ from recommender.errors import UsageError
 from recommender.files import expanded
 from recommender.profile import Profile, load_profile, profile_files
 from recommender.profile.likes import LiveLibrary, library_at
-from recommender.profile.sources import JournalSource, ProceedingsSource, proceedings_named
+from recommender.profile.sources import (
+    JournalSource,
+    ProceedingsSource,
+    UploadedFeed,
+    proceedings_named,
+)
 from recommender.profile.watch import Watch
 from recommender.reader import history
 from recommender.settings import Settings
@@ -108,8 +113,8 @@ SETTING_KEYS = (
     *("follow.authors", "follow.keywords", "mute.authors", "mute.keywords"),
 )
 SECTIONS = {key.partition(".")[0] for key in SETTING_KEYS}
-LINKS = ("libraries", "journals", "citations")
-"""Settings too: the parts of `liked`, `sources` and `watch` that reach only the usual services."""
+LINKS = ("libraries", "journals", "citations", "feeds")
+"""Settings too: the parts of `liked`, `sources` and `watch` that reach only public services."""
 Overrides = dict[str, Override]
 
 
@@ -165,10 +170,11 @@ def _values(profile: Profile) -> dict[str, Any]:
 
 
 def linked(profile: Profile) -> dict[str, list[str]]:
-    """The public libraries' addresses, the ISSNs and proceedings, and the watched works."""
+    """The public libraries' addresses, ISSNs and proceedings, watched works and uploaded feeds."""
     links = (like.link for like in profile.liked if isinstance(like, LiveLibrary))
     venues = (name for spec in profile.sources for name in _venues(spec))
-    values = (filter(None, links), venues, profile.watch.citations)
+    feeds = (spec.feed for spec in profile.sources if isinstance(spec, UploadedFeed))
+    values = (filter(None, links), venues, profile.watch.citations, feeds)
     return {key: [*dict.fromkeys(some)] for key, some in zip(LINKS, values, strict=True)}
 
 
@@ -184,15 +190,19 @@ def _with_links(profile: Profile, values: Mapping[str, Any]) -> Profile:
         gone = set(before["libraries"]) - set(links)
         kept = [e for e in profile.liked if not (isinstance(e, LiveLibrary) and e.link in gone)]
         changes["liked"] = (*kept, *(library_at(a) for a in links if a not in before["libraries"]))
+    sources = profile.sources
     if (names := values.get("journals")) is not None:
         named = (
             ProceedingsSource(proceedings=n) if proceedings_named(n) else JournalSource(journal=n)
             for n in names
         )
-        changes["sources"] = (*(spec for spec in profile.sources if not _venues(spec)), *named)
+        sources = (*(spec for spec in sources if not _venues(spec)), *named)
+    if (feeds := values.get("feeds")) is not None:
+        others = (spec for spec in sources if not isinstance(spec, UploadedFeed))
+        sources = (*others, *(UploadedFeed(feed=url) for url in feeds))
     if (works := values.get("citations")) is not None:
         changes["watch"] = Watch.model_validate(dict(profile.watch) | {"citations": works})
-    return profile.model_copy(update=changes)
+    return profile.model_copy(update=changes | {"sources": sources})
 
 
 def _with(profile: Profile, values: Mapping[str, object]) -> Profile:

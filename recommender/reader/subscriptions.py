@@ -118,6 +118,26 @@ def add_library(workspace: Workspace, reader: Reader, library: LiveLibrary) -> l
     return lines
 
 
+def add_feeds(workspace: Workspace, reader: Reader, data: bytes, name: str) -> list[str]:
+    """Follow the feeds of an uploaded OPML file. Gives a line on the outcome, and any warnings."""
+    from recommender.formats import opml
+    from recommender.sources.feed import CREDENTIALS
+
+    listed = opml.read(data, name)
+    public = [url for url in listed if len(url) < 1000 and not CREDENTIALS.search(url)]
+    before = linked(open_reader(workspace, reader.written).profile)["feeds"]
+    if len(after := list(dict.fromkeys([*before, *public]))) > opml.MOST_FEEDS:
+        raise UsageError(f"{opml.MOST_FEEDS} feeds is the most that can be added. Remove some.")
+    change_settings(workspace, reader, {"feeds": after}, {"feeds": before})
+    lines = [f"Feeds added from {name}: {len(after) - len(before)}."]
+    if secret := len(listed) - len(public):
+        lines.append(
+            f"Left out, since their addresses hold a password or a key: {secret}. "
+            "Those belong in the profile's file."
+        )
+    return lines
+
+
 def change(
     workspace: Workspace, reader: Reader, kind: str, add: str = "", remove: str = ""
 ) -> None:

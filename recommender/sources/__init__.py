@@ -4,11 +4,13 @@ from collections.abc import Callable, Iterable
 from typing import Any
 
 from recommender.profile import schema
+from recommender.profile.sources import OpmlSource, UploadedFeed
 from recommender.settings import Settings
 from recommender.sources.arxiv.category import ArxivCategory
 from recommender.sources.author import author_sources
 from recommender.sources.biorxiv import PreprintSubject
 from recommender.sources.feed import download, feed_source
+from recommender.sources.feed_lists import feeds_in, sources_behind
 from recommender.sources.http import Http
 from recommender.sources.journal import Journal
 from recommender.sources.lookup import Lookup, look_up
@@ -26,7 +28,9 @@ _SOURCES: dict[type, Callable[[Any, Settings], Iterable[Source]]] = {
     schema.PubmedSource: lambda spec, _: [PubmedQuery(spec.pubmed)],
     schema.JournalSource: lambda spec, _: map(Journal, spec.journal),
     schema.ProceedingsSource: lambda spec, _: map(Proceedings, spec.proceedings),
-    schema.FeedSource: lambda spec, settings: [feed_source(spec.feed, settings)],
+    schema.FeedSource: lambda spec, settings: sources_behind(spec.feed, settings),
+    UploadedFeed: lambda spec, settings: sources_behind(spec.feed, settings, is_uploaded=True),
+    OpmlSource: lambda spec, settings: feeds_in(spec.opml, settings),
     schema.AuthorLibrary: lambda spec, _: author_sources(spec.orcid),
     schema.ZoteroLibrary: lambda spec, _: [Zotero(spec.zotero)],
 }

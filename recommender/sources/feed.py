@@ -11,17 +11,17 @@ from recommender.formats import feed
 from recommender.paper import Paper, short_hash
 from recommender.secrets import remember
 from recommender.settings import Settings
-from recommender.sources.http import BadReply, Http
+from recommender.sources.http import BadReply, Http, is_loopback
 from recommender.sources.lookup import AbstractRetries, with_abstracts
 from recommender.sources.source import Batch, Source, Stored, broke_off, losses, with_secrets
 from recommender.store.matching import text_key
 
-_CREDENTIALS = re.compile(
+CREDENTIALS = re.compile(
     r"\$\{|://[^/]*@|://[^/]*:(?!\d+/).*@"
-    r"|[?&;][\w-]*(?:key|token|secret|pass\w*|pwd?|auth\w*|sig\w*|code|cred\w*|jwt|sess\w*|sid|user\w*)="
-    r"|(?=[a-z]*\d)(?=\d*[a-z])[a-z\d]{24,}",  # a long random word
+    r"|[?&;][\w-]*(?:key|token|secret|pass\w*|pwd?|auth\w*|sig\w*|code|cred\w*|jwt|sess\w*|sid|user\w*)=",
     re.IGNORECASE,
 )
+_RANDOM_WORD = re.compile(r"(?=[a-z]*\d)(?=\d*[a-z])[a-z\d]{24,}", re.IGNORECASE)
 _LONG_ABSENCE = timedelta(days=3)
 
 
@@ -36,11 +36,14 @@ class FeedPosition(AbstractRetries):
 class FollowedFeed:
     interval = timedelta(hours=1)
 
-    def __init__(self, url: str, settings: Settings) -> None:
+    def __init__(self, url: str, settings: Settings, is_uploaded: bool = False) -> None:
         self._url, self._settings = url, settings
+        # Where others can sign in, their feeds must not reach into the operator's network.
+        is_local = is_loopback(settings.public_url or f"//{settings.web_host}")
+        self._public_only = is_uploaded and not is_local
         # An address too long to be typed holds a token, and would be slow to search.
         self.private = is_private(url)
-        self.key = f"feed:{short_hash(url)}"
+        self.key = f"feed:{short_hash(url)}" + ":uploaded" * is_uploaded
         self.host = re.split("[/?#]", url.split("://", 1)[-1])[0].rpartition("@")[2]
         self.label = (
             _private_label(url, self.host) if self.private else url.partition("://")[2] or url
@@ -54,7 +57,8 @@ class FollowedFeed:
 
     def fetch(self, http: Http, stored: Stored, now: datetime) -> Iterator[Batch]:
         position, today = FeedPosition.model_validate(stored), now.astimezone(UTC).date()
-        listing, validators = fetch_feed(http, self.address(), self.label, position.validators)
+        client = http.public_only() if self._public_only else http
+        listing, validators = fetch_feed(client, self.address(), self.label, position.validators)
         if listing is not None:
             yield self._new_entries(http, listing, validators, position, today)
             if listing.reading.truncated:
@@ -99,7 +103,7 @@ class FollowedFeed:
 
 def is_private(url: str) -> bool:
     """Whether the address may hold a secret, so that its papers are one reader's alone."""
-    return len(url) > 1000 or bool(_CREDENTIALS.search(url))
+    return len(url) > 1000 or bool(CREDENTIALS.search(url) or _RANDOM_WORD.search(url))
 
 
 def feed_source(url: str, settings: Settings) -> Source:

@@ -1,10 +1,12 @@
 """The HTTP client that all sources share: pacing, retries, deadlines and size limits."""
 
 import copy
+import ipaddress
+import socket
 import threading
 import time
 from collections.abc import Callable, Hashable, Iterator, Mapping, MutableMapping
-from contextlib import AbstractContextManager, contextmanager, nullcontext
+from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
 from dataclasses import dataclass, field, replace
 from datetime import datetime, timedelta
 from enum import StrEnum
@@ -165,6 +167,7 @@ class Request:
     headers: Mapping[str, str]
     method: str = "GET"
     json: object = None
+    public_only: bool = False
 
 
 class Session(requests.Session):
@@ -191,13 +194,17 @@ class Session(requests.Session):
         url, name, headers = request.url, request.name, request.headers
         cookies = RequestsCookieJar()
         for _ in range(_MOST_REDIRECTS):
+            if request.public_only and not _is_public(url):
+                raise SourceError(
+                    f"{name} is on a private network. Only a profile's file can name such a feed."
+                )
             with self.request(
                 request.method,
                 url,
                 json=request.json,
                 headers=dict(headers),
                 cookies=cookies,
-                proxies={"no_proxy": _LOOPBACK} if _is_loopback(url) else None,
+                proxies={"no_proxy": _LOOPBACK} if is_loopback(url) else None,
                 timeout=max(deadline - time.monotonic(), 0.001),
                 allow_redirects=False,
                 stream=True,
@@ -230,7 +237,14 @@ def _read(response: requests.Response, name: str, deadline: float) -> Reply:
     return Reply(name, response.status_code, response.headers, bytes(body), cut_short)
 
 
-def _is_loopback(url: str) -> bool:
+def _is_public(url: str) -> bool:
+    with suppress(socket.gaierror):  # behind a proxy, only the proxy knows the name
+        found = socket.getaddrinfo(urlsplit(url).hostname, None)
+        return all(ipaddress.ip_address(address[0]).is_global for *_, address in found)
+    return True
+
+
+def is_loopback(url: str) -> bool:
     return urlsplit(url).hostname in _LOOPBACK.split(",")
 
 
@@ -272,6 +286,7 @@ class Http:
         self._sleep = sleep
         self._pacer = Pacer(clock)
         self._session = Session()
+        self._public_only = False
         self._ends: datetime | None = None
         self._shared: LRUCache[Hashable, Any] | None = None
 
@@ -283,6 +298,12 @@ class Http:
         limited, ends = copy.copy(self), self._clock() + timedelta(seconds=seconds)
         limited._ends = min(self._ends or ends, ends)
         return limited
+
+    def public_only(self) -> Self:
+        """The same client, which gets nothing from this machine or a private network."""
+        client = copy.copy(self)
+        client._public_only = True
+        return client
 
     def seconds_left(self) -> float:
         """How long the next request may take."""
@@ -321,7 +342,7 @@ class Http:
     ) -> Reply:
         """A whole, successful (or 304) reply, or `SourceError`. Messages say `name`, not `url`."""
         query = f"?{urlencode(params)}" if params else ""
-        return self.send(Request(url + query, name, headers or {}))
+        return self.send(Request(url + query, name, headers or {}, public_only=self._public_only))
 
     def post(
         self, url: str, name: str, json: object, headers: Mapping[str, str] | None = None

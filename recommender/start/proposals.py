@@ -3,10 +3,13 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
+from pathlib import Path
 
 from recommender.errors import SourceError
 from recommender.files import expanded
+from recommender.formats import markup, opml
 from recommender.ingest.lookups import Completion, look_up_once
 from recommender.paper import Paper
 from recommender.profile.sources import proceedings_named
@@ -137,6 +140,15 @@ def _telling_words(texts: Sequence[str]) -> list[str]:
 _CODE = re.compile(r"\w{0,2}|[a-z]+-[a-z]{2,4}|\S*([./:\\]\S|\d)\S*")
 
 
+def _is_opml(path: Path) -> bool:
+    """Some feed readers call their export `.xml`."""
+    with suppress(OSError, ValueError):
+        if path.suffix.lower() == ".xml":
+            with path.open("rb") as file:
+                return markup.root_name(file.read(4096)).lower() == "opml"
+    return path.suffix.lower() == ".opml"
+
+
 def typed_source(text: str) -> Proposal:
     """`cs.LG`, `biorxiv:neuroscience`, a journal's name or ISSN, a feed's address or a file."""
     kind, colon, value = text.strip().partition(":")
@@ -147,7 +159,9 @@ def typed_source(text: str) -> Proposal:
         return Proposal("feed", text.strip())
     if is_issn(text):
         return Proposal("journal", text.strip())
-    path = expanded(text.removeprefix("file:"))
+    path = expanded(value.strip() if kind.lower() in ("file", "opml") else text)
+    if kind.lower() == "opml" or _is_opml(path):
+        return Proposal("opml", str(path.absolute()), f"{len(opml.read_file(path))} feeds")
     if path.exists():
         return Proposal("file", str(path.absolute()))
     if name := proceedings_named(text):

@@ -95,5 +95,5 @@ def test_exports_give_their_count_titles_authors_and_abstracts(shared, folder):
 
 def test_lists_of_feeds_are_refused_with_the_remedy(shared):
     for path in (shared / "samples" / "opml").iterdir():
-        with pytest.raises(FormatError, match=r"OPML.*feed: URL"):
+        with pytest.raises(FormatError, match=r"OPML.*opml: FILE"):
             read_file(path)

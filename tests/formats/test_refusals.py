@@ -22,7 +22,7 @@ REFUSED = {
     "damaged or half-written workbook": zipped("xl/workbook.xml")[:40],
     "damaged gzip": b"\x1f\x8bnot really",
     "web page": b"<!DOCTYPE html><title>Sign in</title>",
-    "feed: URL": b'<?xml version="1.0"?><opml><body/></opml>',
+    "opml: FILE": b'<?xml version="1.0"?><opml><body/></opml>',
     "entities": b'<!DOCTYPE rss [<!ENTITY a "b">]><rss>&a;</rss>',
     "nested deeper": b"[" * 100_000,
     "100 levels": b"<rss>" + b"<a>" * 200,
