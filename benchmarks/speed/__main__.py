@@ -1,4 +1,4 @@
-"""python -m benchmarks.speed [PART...] [--data FOLDER]"""
+"""python -m benchmarks.speed [PART...] [--data FOLDER] [--keep FOLDER] [--scale SHARE]"""
 
 import argparse
 import sys
@@ -30,12 +30,15 @@ def main() -> None:
     parser = argparse.ArgumentParser(prog="python -m benchmarks.speed")
     parser.add_argument("parts", nargs="*", metavar="PART", help=f"of {', '.join(PARTS)}")
     parser.add_argument("--data", type=Path, default=Path("../shared/data"))
+    parser.add_argument("--keep", type=Path, help="keep the prepared stores here for the next run")
+    parser.add_argument("--scale", type=float, default=1, help="of the lab and the large store")
     arguments = parser.parse_args()
     if unknown := set(arguments.parts) - set(PARTS):
         parser.error(f"there is no part {unknown.pop()}")
     print(Figure("Work", "Ours", "Baseline", "Ratio", "Target"), Figure(*["---"] * 5), sep="\n")
     with TemporaryDirectory() as scratch:
-        corpus = Corpus(arguments.data.absolute(), Path(scratch))
+        (kept := arguments.keep or Path(scratch)).mkdir(parents=True, exist_ok=True)
+        corpus = Corpus(arguments.data.absolute(), kept, arguments.scale)
         for name in arguments.parts or USUAL:
             start = time.perf_counter()
             with TemporaryDirectory() as folder:

@@ -28,13 +28,13 @@ DAILY = {"digest": {"at": "00:00", "timezone": "UTC"}}
 
 
 def daily_cycle(corpus: Corpus, folder: Path) -> Iterator[Figure]:
-    likes = [corpus.likes(number) for number in range(PROFILES)]
+    likes = [corpus.likes(number) for number in range(round(PROFILES * corpus.scale))]
     for number, liked in enumerate(likes):
         name = f"reader-{number}"
         write_profile(folder / f"profiles/{name}.yaml", liked, email=f"{name}@example.org", **DAILY)
     ours, digests = _our_day(corpus, folder)
     work = f"A day's cycle ({digests:,} digests written)"
-    yield faster(work, ours, _their_day(corpus.papers, likes), "25 or more")
+    yield faster(work, ours, _their_day(corpus.papers, likes), "30 or more")
 
 
 def _our_day(corpus: Corpus, folder: Path) -> tuple[float, int]:
@@ -42,6 +42,14 @@ def _our_day(corpus: Corpus, folder: Path) -> tuple[float, int]:
     old, new = corpus.papers[:-NEW_PAPERS], corpus.papers[-NEW_PAPERS:]
     today = system_clock()
     now = today - timedelta(days=1)
+
+    def prepare(folder: Path) -> None:
+        gap = now.date() - (old[-1].date or now.date())
+        moved = [replace(paper, date=paper.date and paper.date + gap) for paper in old]
+        with Workspace(settings_in(folder), clock=lambda: now) as workspace:
+            store_papers(workspace, moved, corpus.vectors[:-NEW_PAPERS])
+
+    corpus.copy_store("yesterday", folder, prepare)
     with Workspace(settings_in(folder), clock=lambda: now) as workspace:
         runner = Runner(workspace, ProfileSet(folder / "profiles"))
 
@@ -51,9 +59,6 @@ def _our_day(corpus: Corpus, folder: Path) -> tuple[float, int]:
             with workspace.store.read() as db:
                 return sum(len(waiting["email"]) for waiting in outbox.waiting(db).values())
 
-        gap = now.date() - (old[-1].date or now.date())
-        old = [replace(paper, date=paper.date and paper.date + gap) for paper in old]
-        store_papers(workspace, old, corpus.vectors[:-NEW_PAPERS])
         before = fill_outbox()
         now = today
         new = [replace(paper, date=today.date()) for paper in new]

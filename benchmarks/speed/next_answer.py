@@ -19,7 +19,7 @@ def next_answer(corpus: Corpus, folder: Path) -> Iterator[Figure]:
     baseline, ranking, help_, like, listing = in_turns(
         [(IMPORT, variables), *((recommend(*command), variables) for command in commands)], 5
     )
-    yield share("Next answer", ranking, baseline, 0.7)
+    yield share("Next answer", ranking, baseline, 0.65)
     yield share("`recommend --help`", help_, baseline, 0.3)
     yield share("`recommend like`", like, baseline, 0.7)
     yield share("`recommend list`", listing, baseline, 0.7)
@@ -27,11 +27,16 @@ def next_answer(corpus: Corpus, folder: Path) -> Iterator[Figure]:
 
 def large_store(corpus: Corpus, folder: Path) -> Iterator[Figure]:
     small = _filled(corpus, folder / "small")
-    shutil.copytree(folder / "small/data", folder / "large/data")
+    size = max(round(LARGE * corpus.scale), len(corpus.papers))
+
+    def prepare(into: Path) -> None:
+        shutil.copytree(folder / "small/data", into / "data")
+        with Workspace(settings_in(into)) as workspace:
+            for papers, vectors in made_up(corpus, size - len(corpus.papers)):
+                store_papers(workspace, papers, vectors)
+
+    corpus.copy_store(f"large{size}", folder / "large", prepare)
     large = environment(folder / "large") | {"RECOMMEND_PROFILE": small["RECOMMEND_PROFILE"]}
-    with Workspace(settings_in(folder / "large")) as workspace:
-        for papers, vectors in made_up(corpus, LARGE - len(corpus.papers)):
-            store_papers(workspace, papers, vectors)
     first = run(recommend("search", TOPIC), large)
     ranking, ranking_large = in_turns([(recommend(), small), (recommend(), large)], 3)
     yield share("Ten times the store: next answer", ranking_large, ranking, 1.3)

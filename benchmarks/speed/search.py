@@ -70,7 +70,7 @@ def growth(corpus: Corpus, profile: Path, small: Path, large: Path) -> Iterator[
         with Workspace(settings_in(store)) as workspace:
             reader = open_reader(workspace, load_profile(profile))
             times.append(_cpu(partial(search, workspace, reader, TOPIC)))
-    yield _figure("a topic, in a running process", times, "")
+    yield _figure("a topic, in a running process", times, "at most 3")
 
 
 def _cpu(work: Callable[[], object]) -> float:
@@ -91,4 +91,4 @@ def _cpu(work: Callable[[], object]) -> float:
 def _figure(work: str, times: Sequence[float], target: str) -> Figure:
     large, small = times
     ratio = f"{large / small:.2f} times as long"
-    return Figure(f"Ten times the store: {work}", f"{large:.2f} s", f"{small:.2f} s", ratio, target)
+    return Figure(f"Ten times the store: {work}", f"{large:.3g} s", f"{small:.3g} s", ratio, target)

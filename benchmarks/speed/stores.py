@@ -2,7 +2,7 @@
 
 import json
 import shutil
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from datetime import date, timedelta
 from functools import cached_property
@@ -14,11 +14,11 @@ from sklearn.decomposition import TruncatedSVD
 from sklearn.feature_extraction.text import TfidfVectorizer
 
 from recommender import read_file
-from recommender.paper import Paper
+from recommender.paper import Paper, short_hash
 from recommender.ranking.arrays import Floats, unit_rows
 from recommender.recommend import features
 from recommender.settings import Settings, load_settings
-from recommender.store import listings
+from recommender.store import fulltext, listings
 from recommender.store.caches import VECTORS
 from recommender.store.database import chunks
 from recommender.store.deduplication import Deduplicator
@@ -35,8 +35,12 @@ DIMENSIONS = 384
 class Corpus:
     """arXiv's papers, oldest first, with their days moved so that the last is today."""
 
-    def __init__(self, data: Path, scratch: Path) -> None:
-        self.data, self._scratch = data, scratch
+    def __init__(self, data: Path, kept: Path, scale: float = 1) -> None:
+        """What is prepared stays in `kept`. `scale` shrinks the lab and the large store."""
+        self.data, self._kept, self.scale = data, kept, scale
+        store = Path(fulltext.__file__).parent
+        code = (path.read_text() for path in [store / "fulltext.py", store / "tables.py"])
+        self._version = short_hash(str(date.today()), *code, length=8)  # noqa: DTZ011
 
     @cached_property
     def papers(self) -> list[Paper]:
@@ -48,17 +52,34 @@ class Corpus:
     @cached_property
     def vectors(self) -> Floats:
         """LSA vectors of the model's size: as costly to store and rank, and made in seconds."""
-        words = TfidfVectorizer(max_features=8000, stop_words="english", sublinear_tf=True)
-        rows = words.fit_transform([paper.text for paper in self.papers]).astype(np.float32)
-        lsa = TruncatedSVD(DIMENSIONS, n_iter=2, random_state=0).fit(rows[::6])
-        return unit_rows(lsa.transform(rows))
+        if not (file := self._kept / "vectors.npy").exists():
+            words = TfidfVectorizer(max_features=8000, stop_words="english", sublinear_tf=True)
+            rows = words.fit_transform([paper.text for paper in self.papers]).astype(np.float32)
+            lsa = TruncatedSVD(DIMENSIONS, n_iter=2, random_state=0).fit(rows[::6])
+            np.save(file, unit_rows(lsa.transform(rows)))
+        vectors: Floats = np.load(file)
+        return vectors
+
+    def copy_store(self, name: str, folder: Path, prepare: Callable[[Path], None]) -> None:
+        """Give `folder` a copy of the store that `prepare` makes, once a day and store format."""
+        if not (kept := self._kept / f"{name}-{self._version}").exists():
+            prepare(folder)
+            for stale in self._kept.glob(f"{name}-*"):
+                shutil.rmtree(stale)
+            shutil.copytree(folder / "data", self._kept / "partial", dirs_exist_ok=True).rename(
+                kept
+            )
+        else:
+            shutil.copytree(kept, folder / "data")
 
     def fill(self, folder: Path, all_embedded: bool = True) -> None:
         """Give `folder` a store of all the papers. The newest may be left without vectors."""
-        if not (self._scratch / "data").exists():
-            with Workspace(settings_in(self._scratch)) as workspace:
+
+        def prepare(folder: Path) -> None:
+            with Workspace(settings_in(folder)) as workspace:
                 store_papers(workspace, self.papers[:-NEWEST], self.vectors[:-NEWEST])
-        shutil.copytree(self._scratch / "data", folder / "data")
+
+        self.copy_store("usual", folder, prepare)
         with Workspace(settings_in(folder)) as workspace:
             vectors = self.vectors[-NEWEST:] if all_embedded else None
             store_papers(workspace, self.papers[-NEWEST:], vectors)
