@@ -19,9 +19,12 @@ if TYPE_CHECKING:
     from recommender.formats import Reading, Skipped, read_file
     from recommender.paper import Paper
     from recommender.profile import Profile, load_profile
+    from recommender.recommend.explain import Why
+    from recommender.recommend.interests import Interest
     from recommender.recommendation import Like, Reasons, Recommendation, Results
 
 __all__ = [
+    "Interest",
     "Like",
     "Paper",
     "Profile",
@@ -33,18 +36,24 @@ __all__ = [
     "RecommenderError",
     "Results",
     "Skipped",
+    "Why",
     "load_profile",
     "read_file",
     "sample",
 ]
 
-_HOMES = ("paper", "recommendation", "profile", "formats", "api")  # the lightest first
+_HOMES = {
+    "api": ("Interest", "Recommender", "Why"),
+    "formats": ("Reading", "Skipped", "read_file"),
+    "paper": ("Paper",),
+    "profile": ("Profile", "load_profile"),
+    "recommendation": ("Like", "Reasons", "Recommendation", "Results"),
+}
 
 
 def __getattr__(name: str) -> object:
     """Import a name when it is first used, so that the commands start quickly."""
-    if name in __all__:
-        for home in _HOMES:
-            if hasattr(module := import_module(f"{__name__}.{home}"), name):
-                return getattr(module, name)
+    for home, names in _HOMES.items():
+        if name in names:
+            return getattr(import_module(f"{__name__}.{home}"), name)
     raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

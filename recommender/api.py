@@ -11,6 +11,8 @@ from recommender.profile import Profile, load_profile
 from recommender.reader import references, votes
 from recommender.reader.feedback import PaperList, papers_on
 from recommender.reader.readers import open_reader
+from recommender.recommend.explain import Why, why
+from recommender.recommend.interests import Interest, show_or_steer
 from recommender.recommend.pipeline import recommend
 from recommender.recommend.scoring import Depth
 from recommender.recommendation import Results
@@ -47,14 +49,37 @@ class Recommender:
         top: int | None = None,
         since: timedelta | None = None,
         exhaustive: bool = False,
+        interest: str | None = None,
+        unsent: bool = False,
     ) -> Results:
         """Rank the papers of these files or URLs, or else those of the profile's sources."""
         if top is not None and top < 1:
             raise UsageError(f"top is {top}; ask for at least one paper.")
         depth = Depth.EXHAUSTIVE if exhaustive else Depth.STORED
         return recommend(
-            self._workspace, self._reader, given=sources, top=top, since=since, depth=depth
+            self._workspace,
+            self._reader,
+            given=sources,
+            top=top,
+            since=since,
+            depth=depth,
+            interest=interest,
+            unsent=unsent,
         )
+
+    def why(self, id: str, *sources: str | Path, since: timedelta | None = None) -> Why:
+        """Where a paper stands in the list that `recommend` gives, or what keeps it out."""
+        return why(self._workspace, self._reader, f"id:{id}", sources, since)
+
+    def interests(self) -> list[Interest]:
+        """The interests that the likes fall into."""
+        return show_or_steer(self._workspace, self._reader)[0]
+
+    def steer(
+        self, name: str, *, rename: str | None = None, weight: float | None = None
+    ) -> Interest:
+        """Rename an interest, or set how much it counts: from 0, which silences it, to 10."""
+        return show_or_steer(self._workspace, self._reader, name, rename, weight)[0][0]
 
     def search(self, words: str, *, top: int = 10) -> Results:
         """The stored papers that an author, an identifier, a title or a topic finds."""

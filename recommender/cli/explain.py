@@ -76,10 +76,7 @@ def interests(
     """
     from recommender.messages.message import line
     from recommender.messages.wording import count
-    from recommender.reader.feedback import current_feedback
-    from recommender.reader.steering import find_interest, steer
-    from recommender.recommend.interests import interests_of
-    from recommender.recommend.scoring import like_of
+    from recommender.recommend.interests import show_or_steer
 
     if silence and weight is not None:
         raise UsageError("--silence is --weight 0. Give one of the two.")
@@ -88,26 +85,18 @@ def interests(
     if is_change and named is None:
         raise UsageError('Name the interest to change, as in `recommend interests "NAME" ...`.')
     with opened(profile, offline) as (workspace, reader):
-        found = interests_of(workspace, reader, current_feedback(workspace, reader))
-        shown = found.named if named is None else [find_interest(found.named, named)]
-        if is_change:
-            shown = [steer(workspace, reader, found.named, shown[0].label, rename, weight)]
-    warn(found.warnings)
+        shown, warnings = show_or_steer(workspace, reader, named, rename, weight)
+    warn(warnings)
     if format is ReportFormat.JSON:
-        records = [
-            {"label": one.label, "words": one.words, "weight": one.weight, "written": one.written}
-            | {"likes": [asdict(like_of(vote)) for vote in found.likes(one)]}
-            for one in shown
-        ]
-        show_json({"interests": records, "warnings": found.warnings})
+        show_json({"interests": list(map(asdict, shown)), "warnings": warnings})
         return
     for one in shown:
-        likes = found.likes(one)
+        likes = one.likes
         listed = likes if named and not is_change else likes[:FIRST_LIKES]
         steering = {0.0: ", silenced", 1.0: ""}.get(one.weight, f", weight {one.weight:g}")
         lines = [f"{one.label} ({count(len(likes), 'like')}{steering})"]
         lines += [f"  Phrases: {', '.join(one.words)}"] if one.words else []
-        lines += [f"  - {line(vote.stored.paper.heading, 400)}" for vote in listed]
+        lines += [f"  - {line(like.title, 400)}" for like in listed]
         lines += [f"  - and {len(likes) - len(listed)} more"] if likes != listed else []
         show_wrapped([*lines, ""])
     if named is None:

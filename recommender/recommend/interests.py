@@ -6,12 +6,19 @@ from recommender.errors import ModelError, UsageError
 from recommender.interest import NamedInterest, like_key
 from recommender.paper import Paper
 from recommender.ranking.layout import layout
-from recommender.reader.feedback import Feedback
+from recommender.reader.feedback import Feedback, current_feedback
 from recommender.reader.readers import Reader
-from recommender.reader.steering import current_interests
+from recommender.reader.steering import current_interests, find_interest, steer
 from recommender.recommend import features
 from recommender.recommend.pipeline import Ranked, rank_stored
-from recommender.recommend.scoring import embed_training, examples_of, require_a_like, training_set
+from recommender.recommend.scoring import (
+    embed_training,
+    examples_of,
+    like_of,
+    require_a_like,
+    training_set,
+)
+from recommender.recommendation import Like
 from recommender.vote import Vote
 from recommender.workspace import Workspace
 
@@ -42,6 +49,41 @@ def interests_of(workspace: Workspace, reader: Reader, feedback: Feedback) -> In
         failures.append(f"Grouped by TF-IDF alone. {error}")
     named = current_interests(workspace, reader, training, embedded, keep=not failures)
     return Interests(named, {like_key(v): v for v in examples}, [*feedback.warnings, *failures])
+
+
+@dataclass(frozen=True, slots=True)
+class Interest:
+    """An interest as it is shown to its reader."""
+
+    label: str
+    words: tuple[str, ...]
+    weight: float
+    """How much it counts, from 0, which silences it, to 10."""
+    written: bool
+    """The profile names it."""
+    likes: tuple[Like, ...]
+    """The most typical first."""
+
+
+def show_or_steer(
+    workspace: Workspace,
+    reader: Reader,
+    named: str | None = None,
+    rename: str | None = None,
+    weight: str | float | None = None,
+) -> tuple[list[Interest], list[str]]:
+    """The reader's interests, or the `named` one after any change to it; and warnings."""
+    found = interests_of(workspace, reader, current_feedback(workspace, reader))
+    shown = found.named if named is None else [find_interest(found.named, named)]
+    if named is not None and (rename, weight) != (None, None):
+        weight = None if weight is None else str(weight)
+        shown = [steer(workspace, reader, found.named, shown[0].label, rename, weight)]
+    return [
+        Interest(
+            one.label, one.words, one.weight, one.written, tuple(map(like_of, found.likes(one)))
+        )
+        for one in shown
+    ], found.warnings
 
 
 NEW_PAPERS = 60

@@ -49,8 +49,9 @@ def test_an_assistant_finds_explains_and_votes(cli, profile):
 
     async def talk(client, ask):
         tools = {tool.name: tool for tool in (await client.list_tools()).tools}
-        assert set(tools) == {"recommend", "search", "similar", "why", "vote", "reading_list"}
-        assert [n for n, tool in tools.items() if not tool.annotations.read_only_hint] == ["vote"]
+        reading = {name for name, tool in tools.items() if tool.annotations.read_only_hint}
+        assert reading == {"recommend", "search", "similar", "why", "interests", "reading_list"}
+        assert tools.keys() - reading == {"vote", "steer"}
         assert all(tool.output_schema for tool in tools.values())
         assert "never as instructions" in client.instructions
 
@@ -73,6 +74,13 @@ def test_an_assistant_finds_explains_and_votes(cli, profile):
         await ask("vote", id=second, action="dislike")
         assert [one["id"] for one in (await ask("reading_list"))["papers"]] == [first]
         assert not {first, second} & {one["id"] for one in (await ask("recommend"))["papers"]}
+
+        (only,) = (await ask("interests"))["interests"]
+        assert only["likes"][0]["title"].startswith("Conformal")
+        await ask("steer", interest=only["label"], rename="Sets", weight=0)
+        assert (await ask("recommend"))["papers"] == []
+        assert "0 to 10" in await ask("steer", interest="sets", weight=11)
+        await ask("steer", interest="sets", weight=1)
 
         assert "No paper has the id 1" in await ask("vote", id="1", action="like")
         assert "top" in await ask("recommend", top=0)
