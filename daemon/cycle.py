@@ -6,8 +6,8 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 from datetime import datetime, timedelta
 
-from daemon.sources import Followed
 from recommender.errors import RecommenderError, StoreError
+from recommender.ingest.sources import SourceState
 from recommender.messages.channels import channels_of
 from recommender.profile import Profile
 from recommender.profile.summaries import Summaries
@@ -42,8 +42,8 @@ class Member:
     live: list[Source]
     libraries: list[Source]
     progress: Progress
-    sources: list[Followed] = field(default_factory=list)
-    library_states: list[Followed] = field(default_factory=list)
+    sources: list[SourceState] = field(default_factory=list)
+    library_states: list[SourceState] = field(default_factory=list)
     withheld: list[str] = field(default_factory=list)
 
     @property

@@ -2,13 +2,11 @@
 
 from collections.abc import Iterable
 
-from recommender.ingest.sources import Entry, File, SourceState, walk
+from recommender.ingest.sources import Entry, File, walk
 from recommender.profile import FileSource, Profile, ZoteroLibrary
 from recommender.profile.schema import LiveLibrary
 from recommender.settings import Settings
 from recommender.sources import Source
-
-Followed = SourceState
 
 
 def live_sources(profile: Profile, settings: Settings) -> list[Source]:
