@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
+from itertools import islice
 
 import numpy as np
 
@@ -21,7 +22,7 @@ from recommender.recommendation import Reasons, Recommendation
 from recommender.search.retrieval import MOST_WORDS, POSTINGS, chief_words, retrieve, telling_words
 from recommender.store import fulltext, papers
 from recommender.store.database import chunks
-from recommender.store.fulltext import Query, in_title, name_words, tokens, words
+from recommender.store.fulltext import Query, holds, in_title, name_words, tokens, words
 from recommender.store.outbox import Pick
 from recommender.store.search import (
     load_as_listed,
@@ -36,6 +37,19 @@ CLOSE, CLOSE_ACROSS_LANGUAGES = 0.4, 0.5
 """The cosine from which a paper matches by meaning alone. Random letters stay below it."""
 SHARED_WORD = 0.1
 """How much less will do for a paper that holds one of the words."""
+MENTIONED = 50
+"""The score of a paper that was not ranked, and holds the words somewhere in its abstract."""
+
+
+@dataclass(frozen=True, slots=True)
+class Page:
+    """Skip `start` matches, and count up to `counted` of them."""
+
+    start: int = 0
+    counted: int = 0
+
+
+FIRST_PAGE = Page()
 
 
 @dataclass(frozen=True, slots=True)
@@ -47,6 +61,8 @@ class Found:
     muted: int = 0
     """How many matches the mute rules hid."""
     is_foreign: bool = False
+    total: int = 0
+    """How many papers match, as far as they were counted."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -59,11 +75,13 @@ class Match:
     """The query is its identifier or its whole title, so no mute rule hides it."""
 
 
-def search(workspace: Workspace, reader: Reader, query: str, top: int = 10) -> Found:
+def search(
+    workspace: Workspace, reader: Reader, query: str, top: int = 10, page: Page = FIRST_PAGE
+) -> Found:
     """Exact matches of an identifier, a title or an author come first, and then close ones."""
     if not words(query := tidy(query)):
         raise UsageError("There is nothing to search for. Give words, an author or an identifier.")
-    finder = Finder(workspace, reader, top)
+    finder = Finder(workspace, reader, top, page)
     if identifiers.parse(query) or re.fullmatch(r"(https?://|www\.)\S+", query):
         return finder.first(
             finder.identified(query), "No stored paper has this identifier or link."
@@ -91,26 +109,30 @@ class Finder:
     workspace: Workspace
     reader: Reader
     top: int
+    page: Page = FIRST_PAGE
     warnings: list[str] = field(default_factory=list)
 
     def first(self, matches: Iterable[Match], otherwise: str) -> Found:
         """The first matches: each work once, and nothing muted unless it is the reader's own."""
         feedback = stored_feedback(self.workspace, self.reader)
-        picks: dict[int, Pick] = {}
+        found: dict[int, Match] = {}
         muted = set()
         for match in matches:
             work = match.stored.work
-            is_exempt = match.is_named or work in feedback.known or work in picks
+            is_exempt = match.is_named or work in feedback.known or work in found
             if not is_exempt and filters.muted(self.reader, [match.stored.paper]):
                 muted.add(work)
                 continue
-            pick = replace(match.pick(), interest="", sent=work in feedback.sent)
-            picks.setdefault(work, (match.stored.key, pick))
-            if len(picks) >= self.top:
+            found.setdefault(work, match)
+            if len(found) >= max(self.top, self.page.counted):
                 break
+        picks = [
+            (match.stored.key, replace(match.pick(), interest="", sent=work in feedback.sent))
+            for work, match in islice(found.items(), self.page.start, self.page.start + self.top)
+        ]
         notes = [f"Your mute rules hide {len(muted)} of the matches."] if muted else []
         warnings = self.warnings + (notes if picks or notes else [otherwise])
-        return Found(list(picks.values()), warnings, bool(self.warnings), len(muted))
+        return Found(picks, warnings, bool(self.warnings), len(muted), total=len(found))
 
     def matches(self, query: str) -> Iterator[Match]:
         yield from self.identified(query)
@@ -119,8 +141,11 @@ class Finder:
             return
         for found in self._having([[fulltext.title_term(query)]]):
             yield _exact(found, query, is_named=True)
+        is_author = False
         if len(wanted) > 1:  # one word is more often a subject than a surname
-            yield from self._by_author(query)
+            for match in self._by_author(query):
+                is_author = True
+                yield match
         wanted, telling = (
             wanted[:MOST_WORDS],
             list(dict.fromkeys(telling_words(query)))[:MOST_WORDS],
@@ -131,9 +156,29 @@ class Finder:
             [[word] for word in telling],
         ]
         ranked = self.ranked(sentence(query), telling, queries)
-        yield from _in_heading(ranked, query)
+        yield from (headed := list(_in_heading(ranked, query)))
+        yield from (_exact(found, query) for found in self._having(queries[0]))
+        if not (is_author or headed):  # or "graphene" would come before what is close to "graph"
+            yield from self._holding(query, in_heading=True)
         close = CLOSE_ACROSS_LANGUAGES if may_translate(self.workspace) else CLOSE
         yield from (match for match in ranked if _is_close(match, set(telling), close))
+        if len(wanted) == 1:  # a given name, or more of a surname than were ranked
+            for found in self._having([[fulltext.in_name(word) for word in name_words(query)]]):
+                named = (one for one in found.paper.authors if name_words(one) & name_words(query))
+                yield _exact(found, *named)
+        yield from self._holding(query, in_heading=False)
+
+    def _holding(self, query: str, *, in_heading: bool) -> Iterator[Match]:
+        """The papers of which `holds` is true: by title and authors, or by title and abstract."""
+        for spelling in dict.fromkeys([query, query.replace("-", "")]):
+            wanted = words(spelling)[:MOST_WORDS]
+            for found in self._having(fulltext.loosely(wanted, in_heading)):
+                paper = found.paper
+                if in_heading and holds(query, paper.title, *paper.authors):
+                    named = [one for one in paper.authors if any(holds(w, one) for w in wanted)]
+                    yield _exact(found, *named[:3] or [query])
+                elif not in_heading and holds(query, paper.text):
+                    yield _exact(found, query, score=MENTIONED)
 
     def identified(self, query: str) -> Iterator[Match]:
         """The papers that the query names: by an identifier in it, a printed id or a link."""
@@ -190,8 +235,8 @@ class Finder:
             yield from papers.one_per_work(reversed(loaded))
 
 
-def _exact(found: StoredPaper, *shown: str, is_named: bool = False) -> Match:
-    pick = Recommendation(paper=found.paper, score=100, reasons=Reasons(words=shown))
+def _exact(found: StoredPaper, *shown: str, is_named: bool = False, score: int = 100) -> Match:
+    pick = Recommendation(paper=found.paper, score=score, reasons=Reasons(words=shown))
     return Match(found, lambda: pick, is_named=is_named)
 
 

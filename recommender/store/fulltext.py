@@ -17,9 +17,10 @@ from recommender.store.tables import IndexRow, chunks
 from recommender.text import fold
 
 Query = Sequence[Sequence[str]]
-"""A paper matches if it has a term of every group."""
+"""A paper matches if it has a term of every group. `a b` asks for both, and `a*` for a prefix."""
 
 LONGEST_WORD = 40
+SHORTEST_PREFIX = 4
 MOST_WORDS = 2000  # of an abstract, which may be a whole paper
 # Thai, Japanese, Chinese and Korean do not mark every word off, so each character is a term.
 UNSPACED = re.compile("([\u0e00-\u0e7f\u3040-\u9fff\uac00-\ud7a3])")
@@ -87,6 +88,29 @@ def in_heading(written: str) -> Query:
     return [[in_title(word), *map(in_name, names)] for word, *names in forms]
 
 
+def loosely(wanted: Sequence[str], in_heading: bool) -> Query:
+    """Finds at least the papers of which `holds` is true, for a word with up to one hyphen."""
+    field = "t:" if in_heading else ""
+
+    def terms(word: str) -> list[str]:
+        star = "*" * (len(word) >= SHORTEST_PREFIX)
+        halves = [(word[:cut], word[cut:]) for cut in range(1, len(word))] if star else []
+        both = (f"{field}{a} {field}{b}{'*' * (len(b) >= SHORTEST_PREFIX)}" for a, b in halves)
+        return [field + word + star, *both, *[in_name(word) + star] * in_heading]
+
+    return [terms(word) for word in wanted]
+
+
+def holds(query: str, *texts: str) -> bool:
+    """Whether each word of the query is in the texts or begins a word there, hyphens or not."""
+    written = " ".join(texts)
+    found = f" {' '.join(words(written) + words(written.replace('-', '')))} "
+    return any(
+        all(f" {word}{' ' * (len(word) < SHORTEST_PREFIX)}" in found for word in words(spelling))
+        for spelling in (query, query.replace("-", ""))
+    )
+
+
 def terms_of(paper: Paper) -> set[str]:
     title = words(paper.title)
     return {
@@ -114,15 +138,20 @@ def matching(db: Session, query: Query, most: int) -> list[int]:
     """The keys of the newest papers that match, whoever owns them."""
     connection = db.connection()
     if connection.dialect.name == "sqlite":
-        quote, both, either = '"', " AND ", " OR "
+        quote, prefix, both, either = '"', "*", " AND ", " OR "
         sql = "SELECT rowid FROM paper_index_fts(:query) ORDER BY rowid DESC LIMIT :most"
     else:
-        quote, both, either = "'", " & ", " | "
+        quote, prefix, both, either = "'", ":*", " & ", " | "
         # The planner takes the vector for cheap, and would compute it for every row.
         connection.execute(text("SET LOCAL enable_seqscan = off"))
         sql = """SELECT paper FROM paper_index
             WHERE array_to_tsvector(string_to_array(terms, ' ')) @@ CAST(:query AS tsquery)
             ORDER BY paper + 0 DESC LIMIT :most"""
-    groups = (either.join(quote + term + quote for term in group) for group in query)
+
+    def quoted(term: str) -> str:
+        return quote + term.removesuffix("*") + quote + prefix * term.endswith("*")
+
+    # In both databases, "and" binds more tightly than "or".
+    groups = (either.join(both.join(map(quoted, one.split())) for one in group) for group in query)
     written = both.join(f"({group})" for group in groups)
     return list(connection.scalars(text(sql), {"query": written, "most": most}))

@@ -163,3 +163,24 @@ def test_the_nearest_vectors_follow_the_store(clock, monkeypatch):
         for topic in TOPICS:
             features.vectors(workspace, some := [paper(topic, number) for number in range(8)])
             assert len(closest(f"on {topic}") & set(map(text_hash, some))) >= 3
+
+
+@pytest.mark.parametrize(
+    ("query", "written"),
+    [
+        ("hallucin", {"title": "Hallucinations of robots"}),
+        ("hallucin", {"abstract": "Robots hallucinate."}),
+        ("cooccurrence", {"title": "Word Co-occurrence"}),
+        ("pre-training", {"title": "Word pretraining"}),
+        ("xray", {"abstract": "We take X-rays."}),
+        ("Yoshua", {"authors": ("First Writer", "Yoshua Example")}),
+        ("Schmidh", {"authors": ("Ann Schmidhauser",)}),
+    ],
+)
+def test_a_words_beginning_its_other_spelling_or_a_given_name_finds_it(
+    workspace, find, query, written
+):
+    wanted = paper("robot", 20, **{"title": "The one"} | written)
+    apart = paper("robot", 21, title="Co operation in occurrence", abstract="A ray for x.")
+    announce(workspace, [wanted, apart])
+    assert find(query) == [wanted.title]
