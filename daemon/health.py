@@ -11,6 +11,7 @@ from daemon import schedule
 from daemon.cycle import channels_for, is_newcomer
 from daemon.profiles import ProfileSet, name_is_taken, no_profile_in
 from daemon.sources import files_of, live_sources, remote_libraries
+from daemon.voting.polling import MAILBOX, REACTIONS
 from recommender.ingest.sources import SourceState, states
 from recommender.messages.channels import channels_of
 from recommender.messages.wording import count
@@ -136,7 +137,7 @@ def channel_parts(
     rows: Mapping[str, ChannelRow],
     now: datetime,
 ) -> Iterator[PartHealth]:
-    """The profile's channels, and then those that were removed while messages waited."""
+    """The profile's channels and ways of voting, and removed channels for which messages wait."""
     zone, names = profile.digest.zone, channels_of(profile) | by_name(profile.save_to)
     for name in names:
         row, size = rows.get(name), len(waiting.get(name, ()))
@@ -149,6 +150,13 @@ def channel_parts(
             yield PartHealth(name, True, summary, row.succeeded_at, size)
         else:
             yield PartHealth(name, True, "Nothing has been sent yet.", None, size)
+    for row in (row for name, row in rows.items() if name.startswith((MAILBOX, REACTIONS))):
+        if row.failing_since:
+            summary = f"Its votes have waited since {day_of(row.failing_since, zone)}. {row.error}"
+            yield PartHealth(row.name, False, summary, row.failing_since)
+        elif row.succeeded_at:
+            summary = f"Last read on {time_of(row.succeeded_at, zone)}."
+            yield PartHealth(row.name, True, summary, row.succeeded_at)
     for name in sorted(waiting.keys() - names.keys()):
         newest, size = waiting[name][-1].message.created_at, len(waiting[name])
         summary = (

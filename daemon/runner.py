@@ -1,4 +1,4 @@
-"""The steps of a cycle, in order: load the profiles, ingest, compose, deliver, report, prune."""
+"""The steps of a cycle, in order: profiles, votes, ingest, compose, deliver, report, prune."""
 
 from collections.abc import Callable
 from datetime import datetime, timedelta
@@ -11,6 +11,7 @@ from daemon.delivery import deliver
 from daemon.embedding import Backlog, record_model
 from daemon.ingest import Ingest
 from daemon.profiles import MemberLoader, ProfileSet
+from daemon.voting.reactions import read_reactions
 from recommender.messages.message import Message
 from recommender.messages.wording import count
 from recommender.store import progress, pruning
@@ -42,6 +43,7 @@ class Runner:
         self._beat(new_cycle=True)
         cycle = Cycle(self._workspace, self._keep_alive, send_now)
         members = self._loader.members(cycle)
+        read_reactions(cycle, members)
         for ready in self._ingest.run(cycle, members):
             compose(cycle, ready)
             record_model(cycle)

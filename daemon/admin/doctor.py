@@ -14,10 +14,19 @@ from daemon.compose.drafts import NO_CHANNEL
 from daemon.compose.summaries import PATIENCE
 from daemon.process.embedder import ChildEncoder
 from daemon.profiles import ProfileSet
+from daemon.voting.reactions import bot_of
 from recommender import formats, sample
 from recommender.clock import system_clock
-from recommender.errors import FormatError, ProfileError, RecommenderError, SourceError, StoreError
+from recommender.errors import (
+    FormatError,
+    MailboxError,
+    ProfileError,
+    RecommenderError,
+    SourceError,
+    StoreError,
+)
 from recommender.messages.channels import channels_of, destination, personal_channels
+from recommender.messages.mailbox import mailbox_of
 from recommender.profile import FileSource, LibraryFile, Profile, expand_paths
 from recommender.profile.schema import LiveLibrary
 from recommender.profile.summaries import Summaries
@@ -79,6 +88,10 @@ def _extras(
     http: Http, profile: Profile, everyone: list[Profile]
 ) -> Iterator[tuple[str, Callable[[], str]]]:
     yield from (("save_to", partial(saving.check, http, target)) for target in profile.save_to)
+    if not profile.members and _asks_for_mailbox(profile, http.settings):
+        yield "replies", partial(_replies, http.settings, profile, everyone)
+    for name in (name for name, channel in profile.channels.items() if channel.voter):
+        yield "voter", partial(_voter, http.settings, profile, name)
     for path in profile.watch.drafts:
         yield "draft", partial(_draft, http.settings, path, profile, everyone)
     if entries := profile.watch.citations:
@@ -88,6 +101,27 @@ def _extras(
     if profile.members:
         names = [one.name for one in groups.members_among(profile, everyone) if one.groups]
         yield "members", lambda: f"ranks for {', '.join(names) or 'nobody'}"
+
+
+def _asks_for_mailbox(profile: Profile, settings: Settings) -> bool:
+    try:
+        return mailbox_of(profile, settings) is not None
+    except MailboxError:
+        return True
+
+
+def _replies(settings: Settings, profile: Profile, everyone: list[Profile]) -> str:
+    if mailbox := mailbox_of(profile, settings):
+        mailbox.check()
+    personal = personal_channels(profile, settings, everyone)
+    if not any(destination(profile, name, settings).is_mail for name in personal):
+        return "the mailbox can be read, but only a personal mail channel takes votes"
+    return "the mailbox can be read"
+
+
+def _voter(settings: Settings, profile: Profile, channel: str) -> str:
+    bot_of(profile, channel, settings)
+    return f"the reactions in {channel} are polled; `status` says how that goes"
 
 
 def _draft(settings: Settings, path: Path, profile: Profile, everyone: list[Profile]) -> str:

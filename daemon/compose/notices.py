@@ -57,7 +57,7 @@ def _troubles(
     now = cycle.workspace.clock()
     with cycle.workspace.store.read() as db:
         waiting = outbox.waiting(db)
-        channels = outbox.channels(db) if waiting else {}
+        channels = outbox.channels(db)
         model = model_part(progress.heartbeat(db))
     if model:
         yield Trouble("the embedding model", model.summary, model.since)
@@ -77,13 +77,11 @@ def _troubles(
             yield Trouble(
                 f"the likes or files of {member.name}", " ".join(state.withheld), None, reader
             )
-        if reader in waiting:
-            for part in channel_parts(
-                member.profile, waiting[reader], channels.get(reader, {}), now
-            ):
-                if not part.ok:
-                    name = f"the channel {part.name} of {member.name}"
-                    yield Trouble(name, part.summary, part.since, reader)
+        theirs = waiting.get(reader, {}), channels.get(reader, {})
+        for part in channel_parts(member.profile, *theirs, now):
+            if not part.ok:
+                name = f"the channel {part.name} of {member.name}"
+                yield Trouble(name, part.summary, part.since, reader)
 
 
 def _tell(cycle: Cycle, lines: list[str]) -> bool:

@@ -25,7 +25,7 @@ EMOJI = {"+1": Action.LIKE, "-1": Action.DISLIKE, "bookmark": Action.SAVE}
 EMOJI |= {"thumbsup": Action.LIKE, "thumbsdown": Action.DISLIKE}
 UNDO = {Action.LIKE: Action.UNLIKE, Action.DISLIKE: Action.UNDISLIKE, Action.SAVE: Action.UNSAVE}
 OPEN_FOR = timedelta(days=30)
-REST = 0.01
+REST = 1 / 300
 """A thread is read again after this share of its age, and before each digest."""
 
 
@@ -55,7 +55,7 @@ def read_reactions(cycle: Cycle, members: Sequence[Member]) -> None:
     for member, name, row in sorted(polled, key=lambda one: one[2].succeeded_at or now - OPEN_FOR):
         if cycle.is_time(row.retry_at) and time.monotonic() < deadline:
             with cycle.alone(member.name):
-                record(cycle, row, _poll(cycle, member, name, row, deadline))
+                _poll(cycle, member, name, row, deadline)
         if row.error:
             cycle.complain(f"{member.name}: the reactions in {name} wait. {row.error}")
 
@@ -66,8 +66,8 @@ def bot_of(profile: Profile, channel: str, settings: Settings) -> Bot:
     raise DeliveryError("`voter` needs a Slack bot token. Write the URL as slack://TOKEN/#CHANNEL.")
 
 
-def _poll(cycle: Cycle, member: Member, name: str, row: ChannelRow, deadline: float) -> str:
-    """Read the threads that are due, the most overdue first. Gives what went wrong."""
+def _poll(cycle: Cycle, member: Member, name: str, row: ChannelRow, deadline: float) -> None:
+    """Read the threads that are due, the most overdue first."""
     now, voter = cycle.workspace.clock(), member.profile.channels[name].voter
     with cycle.workspace.store.read() as db:
         sent = copies.threads(db, member.reader.id, name, now - OPEN_FOR)
@@ -79,20 +79,25 @@ def _poll(cycle: Cycle, member: Member, name: str, row: ChannelRow, deadline: fl
         return (now - (seen[copy.name].read_at or copy.sent_at)) / age
 
     due = [copy for copy in sent if cycle.send_now or is_digest_due or rest(copy) >= REST]
+    problem, wait = "", None
     try:
         bot = bot_of(member.profile, name, cycle.workspace.settings)
         for copy in sorted(due, key=lambda copy: (rest(copy), copy.sent_at), reverse=True):
             while time.monotonic() < deadline and _read_page(cycle, member, bot, voter, copy, seen):
                 cycle.beat()
     except SlackError as error:
-        return "" if error.wait else f"Slack answered {error.reply}."
+        problem, wait = f"Slack answered {error.reply}.", error.wait
     except DeliveryError as error:
-        return str(error)
+        problem = str(error)
     except (Refusal, requests.RequestException):
-        return "Slack gave no usable answer. Check the network, and whether Slack is down."
-    finally:
-        row.position = {key: one.model_dump(mode="json") for key, one in seen.items()}
-    return ""
+        problem = "Slack gave no usable answer. Check the network, and whether Slack is down."
+    row.position = {key: one.model_dump(mode="json") for key, one in seen.items()}
+    if wait:  # a throttle is no fault
+        row.retry_at = now + wait
+        with cycle.workspace.store.write() as db:
+            db.merge(row)
+    elif due or problem or not row.succeeded_at or row.error:
+        record(cycle, row, problem)
 
 
 def _read_page(
@@ -120,16 +125,16 @@ def _follow(
     cycle: Cycle, member: Member, key: int, before: dict[Action, datetime], after: list[Action]
 ) -> dict[Action, datetime]:
     """Act on a change in one paper's reactions, and give their times."""
-    workspace, now = cycle.workspace.with_model(member.profile.model), cycle.workspace.clock()
+    workspace, now = cycle.workspace, cycle.workspace.clock()
     with workspace.store.read() as db:
         papers = list(filter(None, [search.visible_paper(db, member.reader.id, key)]))
     times = {action: before.get(action, now) for action in after}
     for action in before.keys() - times.keys():
         # It takes the reaction's own time, so that a later vote from elsewhere stays.
-        undone = votes.act(workspace, member.reader, UNDO[action], papers, at=before[action])
+        undone = votes.act(workspace, member.reader, UNDO[action], papers, before[action])
         if undone and action is not Action.SAVE:  # the other thumb counts again, if it is there
             times |= {other: now for other in times if other is not Action.SAVE}
     for action in (action for action in times if times[action] != before.get(action)):
-        votes.act(workspace, member.reader, action, papers, at=now)
+        votes.act(workspace, member.reader, action, papers, now, deliver=False)
     cycle.say(f"{member.name}: acted on a reaction.")
     return times

@@ -15,12 +15,14 @@ _LONGEST_LINE, _MOST_LINES = 2000, 50
 
 # A mail server may put a tag such as [EXTERNAL] before a subject.
 _TAGS = r"(?:\[[^\]]*\]|\*+[^*]+\*+|ext\w*:|\s)*+"
-_BUTTON = re.compile(rf"{_TAGS}((?:like|dislike|save) \d+|pause) \[#\w+\]\s*", re.IGNORECASE)
+_BUTTON = re.compile(rf"{_TAGS}((?:like|dislike|save) \d+) \[#\w+\]\s*", re.IGNORECASE)
 _PREFIX = re.compile(rf"{_TAGS}\w+ ?[:：]", re.IGNORECASE)
 _ABSENCE = re.compile(
     r"[^:：]*(?:\bauto(?:mati|[ -]?re|:)|out of (?:the )?office|abwesen|自动回复)", re.IGNORECASE
 )
 _VERB = re.compile(r"(?<![a-z])(dislike|like|save|pause|resume)(?![a-z])")
+# Words beside a link are mostly its title, but these may mean something else than a like.
+_DOUBT = re.compile(r"(?i)(?:n['’]?t|not) like|\b(?:(?:dis)?like|save)\W*\d{1,3}\b(?!\.\d)")
 _NUMBERS = re.compile(r"(\d{1,3})(?: ?[-–] ?(\d{1,3}))?")
 _FILLER = re.compile(r"\b(?:and|please)\b|[\s,;:.!&#、。]+")
 
@@ -84,20 +86,17 @@ def read(mail: EmailMessage) -> Reply:
 
 
 def _commands(line: str) -> list[Command]:
-    """None unless the whole line is understood."""
-    papers = identifiers.find(line)
-    for mention in reversed(list(identifiers.mentions(line))):
-        line = f"{line[: mention.start]} {line[mention.end :]}"
-    before, *pieces = _VERB.split(re.sub(r"<?\w+://\S*" if papers else "$", "", line).lower())
-    if not pieces:
-        return [Command("like", paper) for paper in papers]
+    """There are none unless the whole line is understood."""
+    if papers := identifiers.find(line):
+        if _DOUBT.search(line) or (papers[1:] and _VERB.findall(line.lower())[1:]):
+            return []
+        start = re.match(r"(?i)(dislike|save)\W*(?:http|www\.|arxiv|doi|pmid|\d)", line)
+        if not start and re.search(r"(?i)\bdislike\b", line):
+            return []
+        return [Command(start[1].lower() if start else "like", paper) for paper in papers]
+    before, *pieces = _VERB.split(line.lower())
     if _FILLER.sub("", before):
         return []
-    if papers:  # such as "save https://...", with any remark that is no second command
-        is_clear = pieces[0] in ("like", "dislike", "save") and not pieces[2:]
-        if not is_clear or _NUMBERS.search(pieces[1]):
-            return []
-        return [Command(pieces[0], paper) for paper in papers]
     commands: list[Command] = []
     for verb, rest in zip(pieces[::2], pieces[1::2], strict=True):
         spans = [range(int(a), int(b or a) + 1) for a, b in _NUMBERS.findall(rest)]

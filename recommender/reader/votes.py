@@ -90,11 +90,15 @@ def act(
     action: Action,
     papers: Sequence[StoredPaper],
     at: datetime | None = None,
+    deliver: bool = True,
 ) -> list[StoredPaper]:
-    """Vote or save as of `at`, or else now. Gives the papers on which no later action counts."""
+    """Vote or save as of `at`, or else now. Gives the papers on which no later action counts.
+
+    The daemon turns `deliver` off, since its own cycle takes saved papers to `save_to`.
+    """
     sync_if_sound(workspace, reader)
     changed = _store(workspace, reader, action, papers, at)
-    if action in ONTO_LIST:
+    if deliver and action in ONTO_LIST:
         saving.deliver_soon(workspace, reader)
     return changed
 
