@@ -100,9 +100,11 @@ def confirm(question: str) -> bool:
 
 def ask(question: str, default: str | None = None, secret: bool = False) -> str:
     """Without a default, an answer is needed."""
-    options = {"hide_input": secret and sys.stdin.isatty(), "show_default": bool(default)}
+    hidden = secret and sys.stdin.isatty()
     while True:
-        answer = str(typer.prompt(question, default or "", err=True, **options)).strip()
-        if answer or default is not None:
-            return answer or default or ""
+        typed = typer.prompt(
+            question, default or "", hide_input=hidden, show_default=bool(default), err=True
+        )
+        if (answer := str(typed).strip()) or default is not None:
+            return answer
         tell("note", "This needs an answer. Ctrl-C stops the set-up.")

@@ -132,7 +132,7 @@ def out_of_downloads(typed: Sequence[str], profile: Path, settings: Settings) ->
         if file.is_relative_to(Path.home() / "Downloads") and os.path.isfile(file):  # noqa: PTH113 (never raises)
             folder = settings.config_dir / "files" / short_hash(str(profile), str(file), length=6)
             folder.mkdir(parents=True, exist_ok=True)
-            copies[text] = shutil.copy(file, folder.absolute())
+            copies[text] = shutil.copy(file, str(folder.absolute()))
     return copies
 
 

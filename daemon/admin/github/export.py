@@ -12,17 +12,19 @@ import yaml
 
 from recommender import formats, secrets
 from recommender.errors import DeliveryError, FormatError
+from recommender.formats import opml
 from recommender.messages.channels import channels_of, destination
 from recommender.paper import Paper
 from recommender.profile import FileSource, LibraryFile, Profile, expand_paths, load_profile
 from recommender.profile.likes import ZoteroLibrary
 from recommender.profile.section import Section
+from recommender.profile.sources import OpmlSource
 from recommender.reader import transfer
 from recommender.reader.library import sync_library
 from recommender.reader.readers import open_reader
 from recommender.search import drafts
 from recommender.settings import Settings
-from recommender.sources.feed import FollowedFeed
+from recommender.sources.feed import is_private
 from recommender.text import fold
 from recommender.workspace import Workspace
 
@@ -83,6 +85,8 @@ class Export:
         match value:
             case LibraryFile(file=path) | FileSource(file=path):
                 return [dumped | {"file": name} for name in self._papers_in(path)]
+            case OpmlSource(opml=path):
+                return [{"feed": self._reference(a, f"{place}.feed")} for a in opml.read_file(path)]
             case ZoteroLibrary(zotero=account) if account.local:
                 self.warnings.append(
                     "GitHub cannot reach the Zotero on this machine. Its present papers still "
@@ -101,19 +105,19 @@ class Export:
                 content = {}
                 for key, written in dumped.items():
                     if isinstance(written, str) and key in fields and not fields[key].repr:
-                        content[key] = self.reference(written, f"{place}.{key}")
+                        content[key] = self._reference(written, f"{place}.{key}")
                     else:
                         for kept in self._carried(dict(value)[key], written, f"{place}.{key}"):
                             content[key] = kept
                 return [content] if content or not dumped else []
         return [dumped]
 
-    def reference(self, value: str, place: str) -> str:
+    def _reference(self, value: str, place: str) -> str:
         """A secret that is written out moves to `secrets.env`, and its name takes its place."""
         rest = _NAMED_SECRET.sub("", value)
         if LOCAL.search(rest):
             self.warnings.append(f"{place} is an address on this machine, out of GitHub's reach.")
-        is_plain = not (FollowedFeed(rest, self.settings).private or _TOKEN.search(rest))
+        is_plain = not (is_private(rest) or _TOKEN.search(rest))
         if not rest or (place.endswith((".feed", ".summaries.url")) and is_plain):
             return value
         value = secrets.expand(value, self.settings)

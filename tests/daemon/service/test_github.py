@@ -213,13 +213,17 @@ def test_no_secret_private_mail_or_draft_is_pushed(install, profile, programs, t
     (tmp_path / "mail.mbox").write_bytes(
         private + b"From scholar Tue Jun  9 06:00:00 2026\n" + alert
     )
+    listed = [feeds[1], "https://example.org/open?jc=jpe"]
+    outlines = "".join(f'<outline xmlUrl="{url}"/>' for url in listed)
+    (tmp_path / "feeds.opml").write_text(f"<opml><body>{outlines}</body></opml>")
     profile(
         liked=[{"file": str(folder)}],
         watch={"drafts": [str(folder / "draft.md")]},
         channels=inline,
         replies=mailbox,
         sources=[
-            *({"feed": url} for url in (*feeds, "https://example.org/open?jc=jpe")),
+            {"feed": feeds[0]},
+            {"opml": str(tmp_path / "feeds.opml")},
             {"file": str(tmp_path / "mail.mbox")},
         ],
     )
@@ -243,7 +247,8 @@ def test_keys_and_settings_travel(install, profile, programs, lab, monkeypatch):
     lines = (f"{name}={value}\n" for name, value in (stored | {"UNUSED": "unused"}).items())
     (lab.parent / "secrets.env").write_text("".join(lines))
     monkeypatch.setenv("RECOMMEND_MODEL", "allenai/specter")
-    profile(channels={"mail": "${UNSET}"})
+    chat = {"url": "${UNSET}", "shared": False, "voter": "U012ABCDEF"}
+    profile(channels={"chat": chat}, replies=True, follow={"keywords": ["a"]})
     assert "gh secret set UNSET" in install("--start").err
     stored |= {"RECOMMEND_NCBI_API_KEY": "ncbi-key"}
     assert programs.secrets() == stored | {"RECOMMEND_SMTP_URL": os.environ["RECOMMEND_SMTP_URL"]}
@@ -252,6 +257,8 @@ def test_keys_and_settings_travel(install, profile, programs, lab, monkeypatch):
         "RECOMMEND_CONTACT_EMAIL": "me@example.org",
         "RECOMMEND_MODEL": "allenai/specter",
     } | {name: f"${{{{ secrets.{name} }}}}" for name in (*programs.secrets(), "UNSET")}
+    carried = yaml.safe_load((install.folder / "profiles/me.yaml").read_text())
+    assert (carried["channels"], carried["replies"]) == ({"chat": chat}, True)
     assert "sentence-transformers" in (install.folder / WORKFLOW).read_text()
 
 
