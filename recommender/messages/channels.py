@@ -13,7 +13,7 @@ from apprise import Apprise, AppriseResultStatus
 from recommender import secrets
 from recommender.errors import DeliveryError, ProfileError, UsageError
 from recommender.messages import services
-from recommender.messages.failures import attempting, explain
+from recommender.messages.failures import Attempt, explain
 from recommender.messages.message import Message
 from recommender.messages.parts import (
     Part,
@@ -77,10 +77,9 @@ class Destination:
             # Apprise would join the two in markup of its own, such as a <br> that Telegram refuses.
             markup = self._style.markup
             title, body = "", markup.bold(title) + markup.GAP + body
-        with attempting() as attempt:
-            sender = Apprise([service], log_callback=attempt.note, log_level=DEBUG)
-            seconds = services.SEND_SECONDS
-            result = sender.notify(body, title, body_format=self._format, timeout=seconds)
+        attempt, seconds = Attempt(), services.SEND_SECONDS
+        sender = Apprise([service], log_callback=attempt.note, log_level=DEBUG)
+        result = sender.notify(body, title, body_format=self._format, timeout=seconds)
         if result.status == AppriseResultStatus.TIMEOUT:
             return (
                 f"it timed out after {seconds:g} seconds, though the message may still "

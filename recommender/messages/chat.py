@@ -41,8 +41,9 @@ def write_label(message: Message, markup: Verbatim) -> str:
 
 
 def write_footer(message: Message, markup: Verbatim) -> str:
-    settings = markup.link("Settings", link) if (link := message.settings_link) else ""
-    return markup.NEWLINE.join(filter(None, (markup.text(message.how_to_vote), settings)))
+    links = ("Rate them all", message.rate_link), ("Settings", message.settings_link)
+    lines = (markup.link(label, link) for label, link in links if link)
+    return markup.NEWLINE.join(filter(None, (markup.text(message.how_to_vote), *lines)))
 
 
 def _lines(entry: Entry, markup: Verbatim) -> Iterator[str]:
@@ -57,8 +58,6 @@ def _lines(entry: Entry, markup: Verbatim) -> Iterator[str]:
     if entry.summary or entry.sentence:
         yield markup.text(entry.summary or f"“{entry.sentence}”")
     yield from map(markup.text, entry.remarks)
-    like = f"{entry.lead} “{entry.like}”" if entry.like else ""
-    words = f"In common: {', '.join(entry.words)}" if entry.words else ""
-    yield markup.text(" · ".join(filter(None, (like, words))))
+    yield markup.text(entry.reason)
     between = " · " if markup.HAS_LINKS else markup.NEWLINE
     yield between.join(markup.link(label, url) for label, url in (*entry.resources, *entry.votes))

@@ -7,7 +7,6 @@ import socket
 import ssl
 import sys
 from collections.abc import Iterator
-from contextlib import contextmanager
 from dataclasses import dataclass, field
 from http.client import responses
 from urllib.parse import unquote
@@ -56,11 +55,6 @@ def keep_urls_out_of_the_log() -> None:
     logging.getLogger("apprise").propagate = False
     logging.getLogger("apprise").setLevel(logging.DEBUG)
     logging.getLogger("urllib3.connectionpool").setLevel(logging.ERROR)
-
-
-@contextmanager
-def attempting() -> Iterator[Attempt]:
-    yield Attempt()
 
 
 def explain(attempt: Attempt, url: str) -> str:

@@ -1,6 +1,7 @@
 """A message as an e-mail: HTML with its styles inlined, and a text part that says the same."""
 
 import re
+from binascii import b2a_qp
 from collections.abc import Sequence
 from functools import cache
 from typing import TYPE_CHECKING
@@ -46,11 +47,30 @@ class _Note(Html):
         return str(escape(text))
 
 
-def html(message: Message, entries: Sequence[Entry], notes: Sequence[str]) -> str:
-    label = line(message.label, 80)
-    marked_up = [Markup(write_note(note, _Note())) for note in notes]
-    page = fill("mail.html", message=message, label=label, entries=entries, notes=marked_up)
-    return re.sub(r"\n\s+", "\n", _INLINER.inline(page))
+def html(
+    message: Message, entries: Sequence[Entry], notes: Sequence[str], inlined: bool = True
+) -> str:
+    """Inlined styles reach every mail program, but are a third of a mail's size."""
+    page = fill(
+        "mail.html",
+        message=message,
+        label=line(message.label, 80),
+        contents=_contents(entries),
+        entries=entries,
+        notes=[Markup(write_note(note, _Note())) for note in notes],
+    )
+    return re.sub(r"\n\s+", "\n", _INLINER.inline(page) if inlined else page)
+
+
+def _contents(entries: Sequence[Entry]) -> Sequence[Entry]:
+    """The papers whose titles open the mail. One or two are on the first screen anyway."""
+    return entries if len(entries) > 2 else ()
+
+
+def encoding(body: str) -> tuple[int, str]:
+    """The size and the name of the shorter transfer encoding for a mail's body."""
+    data = body.replace("\n", "\r\n").encode()
+    return min((len(b2a_qp(data)), "quoted-printable"), (len(data) * 137 // 100, "base64"))
 
 
 def text(message: Message, entries: Sequence[Entry], notes: Sequence[str]) -> str:
@@ -60,6 +80,7 @@ def text(message: Message, entries: Sequence[Entry], notes: Sequence[str]) -> st
         write_label(message, markup),
         *notes,
         markup.link(*message.button) if message.button else "",
+        "\n".join(f"{entry.number}. {entry.title}" for entry in _contents(entries)),
         *write_entries(entries, markup),
         write_footer(message, markup),
         markup.link("Stop these messages", link) if link else message.how_to_stop,

@@ -40,6 +40,14 @@ class Entry:
     votes: tuple[tuple[str, str], ...] = ()
     """The label and address of each vote link."""
 
+    @property
+    def reason(self) -> str:
+        """Why the paper is here, in one line."""
+        if not self.like:
+            return f"In common: {', '.join(self.words[:4])}" if self.words else ""
+        like = f"{self.lead} “{shorten(self.like, 60)}”"
+        return " · ".join(filter(None, (like, ", ".join(self.words[:2]))))
+
     def brief(self) -> "Entry":
         """What is left of it where room is short."""
         like = shorten(self.like, 60)
@@ -99,6 +107,8 @@ class Links(Protocol):
 
     def vote(self, paper_id: str, action: Button) -> str: ...
 
+    def rate(self) -> str: ...
+
     def settings(self) -> str: ...
 
     def pause(self) -> str: ...
@@ -143,24 +153,35 @@ class Message:
     how_to_vote: str = ""
     """One line on how to vote without the inbox, or on how to set that up."""
 
+    span: str = ""
+    """In a mail that holds only some of the papers, their numbers, as in "1–45 of "."""
+
+    @property
+    def amount(self) -> str:
+        return self.span + count(len(self.papers), "paper")
+
     @property
     def headline(self) -> str:
         """What kind of message it is. It holds no text from outside, so it needs no escaping."""
         papers = len(self.papers)
         name = " ".join(re.findall(r"[^\W_]+", self.reader)) if self.is_named else ""
-        return {
-            "digest": count(papers, "new paper") if papers else "No new papers",
-            "alert": "A paper not to miss" if papers == 1 else f"{papers} papers not to miss",
-            "list": f"{count(papers, 'pick')} from a new list",
-            "notice": "Notice from paper-recommender",
-        }[self.kind] + (name and f" for {name}")
+        return (
+            self.span
+            + {
+                "digest": count(papers, "new paper") if papers else "No new papers",
+                "alert": "A paper not to miss" if papers == 1 else f"{papers} papers not to miss",
+                "list": f"{count(papers, 'pick')} from a new list",
+                "notice": "Notice from paper-recommender",
+            }[self.kind]
+            + (name and f" for {name}")
+        )
 
     @property
     def subject(self) -> str:
         """The headline, with the label or the best paper."""
         if self.kind == "list" and self.label:
             whose = f" for {plain(self.reader)}" if self.is_named else ""
-            return f"Best of {line(self.label, 80)}{whose}: {count(len(self.papers), 'paper')}"
+            return f"Best of {line(self.label, 80)}{whose}: {self.amount}"
         if self.kind == "notice" and self.label:
             return f"paper-recommender: {line(self.label, 80)}"
         first = self.papers[0].paper.heading if self.papers else next(iter(self.notes), "")
@@ -174,6 +195,15 @@ class Message:
     @property
     def settings_link(self) -> str:
         return web_link(self.links.settings()) if self.links else ""
+
+    @property
+    def rate_link(self) -> str:
+        """The page on which all the papers are rated, if there are several."""
+        return (
+            web_link(self.links.rate())
+            if self.links and self.is_personal and self.papers[1:]
+            else ""
+        )
 
     @property
     def pause_link(self) -> str:

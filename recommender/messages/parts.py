@@ -68,7 +68,7 @@ _LIMITS: dict[str, tuple[int, Callable[[str], int]]] = {
     "Ntfy": (4000, _as_json),  # beyond 4,096 bytes a message turns into an attachment
     "Matrix": (16000, _as_json),  # an event holds the body twice, and may be encrypted
     **dict.fromkeys(("WeComBot", "WeChat"), (2048, _bytes)),
-    **dict.fromkeys(("Feishu", "Lark", "DingTalk"), (18000, _as_json)),
+    **dict.fromkeys(("Feishu", "Lark", "DingTalk", "Workflows"), (18000, _as_json)),
 }
 _SLACK_CHARACTERS = 12_000  # from about 13,000 it answers msg_blocks_too_long
 
@@ -109,8 +109,8 @@ def style_for(service: Any) -> Style:
     )
 
 
-# Gmail clips at 102 KB. Base64 adds 37% to this, and headers a little more.
-_MAIL_BYTES = 71_000
+# Gmail clips at 102 KB, which headers and signatures count towards.
+_MAIL_BYTES = 97_000
 _MAIL_NOTES_BYTES = 25_000
 _ROOM_FOR_TITLE = 500  # a text message has none to spare
 _WIDEST_COUNTER = " (999/999)"
@@ -135,7 +135,7 @@ class Part:
 
 
 def mail_parts(message: Message) -> list[Part]:
-    """One e-mail in full if that fits; otherwise with briefer entries, in as many as it takes."""
+    """One e-mail if that fits, if need be without inlined styles; otherwise as many as it takes."""
     from recommender.messages import mail
 
     def leave_room(notes: list[str]) -> bool:
@@ -143,23 +143,25 @@ def mail_parts(message: Message) -> list[Part]:
         return len(alone.encode()) <= _MAIL_NOTES_BYTES
 
     notes = _fitting_notes(message, leave_room)
-    # Mail programs decode "=?...?=" in a subject, and it may hide a line break.
-    subject = message.subject.replace("=?", "= ?")
-    subject = message.reply_to.subject(subject) if message.reply_to else subject
     headers = mail.headers(message)
 
-    def write(rows: Sequence[Block], first: bool) -> Part:
-        content = message, [entry for _, entry in rows], notes if first else []
-        return Part(_ids(rows), subject, mail.html(*content), mail.text(*content), headers)
+    def write(rows: Sequence[Block], first: bool, inlined: bool = False) -> Part:
+        entries, own = [entry for _, entry in rows], message
+        if 0 < len(rows) < len(message.papers):
+            own = replace(message, span=f"{entries[0].number}–{entries[-1].number} of ")
+        # Mail programs decode "=?...?=" in a subject, and it may hide a line break.
+        subject = own.subject.replace("=?", "= ?")
+        subject = message.reply_to.subject(subject) if message.reply_to else subject
+        content = own, entries, notes if first else []
+        return Part(_ids(rows), subject, mail.html(*content, inlined), mail.text(*content), headers)
 
     def fits(part: Part) -> bool:
-        return len(part.body.encode()) + len(part.text.encode()) <= _MAIL_BYTES
+        return mail.encoding(part.body)[0] + mail.encoding(part.text)[0] <= _MAIL_BYTES
 
     rows = message.entries()
-    if fits(whole := write(rows, True)):
+    if fits(whole := write(rows, True, inlined=True)):
         return [whole]
-    brief = [(paper_id, entry.brief()) for paper_id, entry in rows]
-    return _numbered(_pack(brief, write, fits, bool(notes)))
+    return _numbered(_pack(rows, write, fits, bool(notes)))
 
 
 def chat_parts(message: Message, style: Style, rows: Sequence[Block] | None = None) -> list[Part]:

@@ -16,6 +16,7 @@ from apprise.plugins.wecombot import NotifyWeComBot
 from apprise.plugins.workflows import NotifyWorkflows
 
 from recommender.messages.failures import Refusal
+from recommender.messages.mail import encoding
 from recommender.messages.markup import Slack
 from recommender.messages.parts import Part
 from recommender.messages.slack import Bot
@@ -78,9 +79,9 @@ class Mailer(NotifyEmail):  # type: ignore[no-untyped-call]
                 mail[header] = value
         # The body keeps to the usual short lines.
         mail.policy = policy.SMTP
-        mail.set_content(self.part.text, cte="base64")
+        mail.set_content(self.part.text, cte=encoding(self.part.text)[1])
         if as_html:
-            mail.add_alternative(self.part.body, subtype="html", cte="base64")
+            mail.add_alternative(self.part.body, subtype="html", cte=encoding(self.part.body)[1])
         mail.policy = _POLICY
         return mail
 
@@ -158,7 +159,7 @@ class WeComBot(NotifyWeComBot):  # type: ignore[no-untyped-call]
 class Teams(NotifyWorkflows):  # type: ignore[no-untyped-call]
     """Teams takes over 20 KB, but Apprise declares 1,000 characters."""
 
-    body_maxlen = 3000
+    body_maxlen = 18_000
 
 
 def _post(service: Any, url: str, payload: object) -> requests.Response:

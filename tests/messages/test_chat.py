@@ -170,6 +170,10 @@ def test_many_short_papers_keep_within_slacks_fifty_blocks(posts):
     assert sum(post.text.count("*T*") for post in arrived) == 120
 
 
+def test_teams_gets_a_digest_of_ten_as_one_message(posts):
+    assert len(posts("teams", message([recommended(n) for n in range(10)]))) == 1
+
+
 def test_microsofts_renewed_token_is_used_after_a_restart(chat, deliver, monkeypatch):
     for address in ("personal_auth_url", "graph_url"):
         monkeypatch.setattr(NotificationManager()["o365"], address, f"http://{chat.host}/{address}")

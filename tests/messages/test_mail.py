@@ -1,7 +1,10 @@
+import re
+
 import pytest
 
 from recommender.errors import DeliveryError
 from recommender.messages.channels import channels_of, destination, mail_url
+from recommender.messages.message import ReplyTo
 from recommender.profile import Profile
 from recommender.settings import Settings
 from tests.support.mail import MailServer
@@ -61,15 +64,28 @@ def test_a_huge_digest_is_never_clipped_and_loses_no_paper(mail, deliver, word):
     papers = [recommended(n, **huge) for n in range(100)]
     deliver(mail.url, message(papers, [word * 5000] * 30, links=InboxLinks()))
     assert max(len(received.raw) for received in mail.messages) < 102_000
-    links = [link for received in mail.messages for link in Html(received.html).links]
+    links = [link for one in mail.messages for link in dict.fromkeys(Html(one.html).links)]
     assert [link for link in links if "/abs/" in link] == [paper.paper.url for paper in papers]
     assert mail.messages[1].subject.endswith(f"(2/{len(mail.messages)})")
 
 
-def test_a_long_digest_is_shortened_before_it_is_split(mail, deliver):
-    deliver(mail.url, message([recommended(n, abstract="long " * 99) for n in range(45)]))
+def test_a_digest_of_forty_is_one_whole_mail_that_opens_with_its_titles(mail, deliver):
+    papers = [recommended(n, abstract=f"Sentence {n} " + "long " * 45) for n in range(1, 41)]
+    deliver(mail.url, message(papers, reply_to=ReplyTo("me@example.org", "t" * 16)))
     (received,) = mail.messages
-    assert "long long" not in received.text
+    for text in (received.text, Html(received.html).text):
+        assert text.count("Ben Sample") == text.count("Sentence ") == 40
+        assert text.index("number 40 of") < text.index("Sentence 1 ")
+    assert "\n40. Coverage study number 40" in received.text
+
+
+def test_each_mail_of_a_longer_digest_says_which_papers_it_holds(mail, deliver):
+    deliver(mail.url, message([recommended(n) for n in range(150)], links=InboxLinks()))
+    spans = [re.match(r"(\d+)–(\d+) of 150 new papers", one.subject) for one in mail.messages]
+    for received, span in zip(mail.messages, spans, strict=True):
+        assert received.text.count("Ben Sample") == int(span[2]) - int(span[1]) + 1
+        assert f"<h1>{span[0]}</h1>" in received.html
+    assert (spans[0][1], spans[-1][2]) == ("1", "150")
 
 
 def test_a_url_may_ask_for_plain_text(mail, deliver):

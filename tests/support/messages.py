@@ -14,6 +14,9 @@ class InboxLinks:
     def vote(self, paper_id, action):
         return f"https://inbox.example.org/{action}?token={'t' * 120}&paper={len(paper_id)}"
 
+    def rate(self):
+        return "https://inbox.example.org/rate?t=token"
+
     def settings(self):
         return "https://inbox.example.org/settings"
 
