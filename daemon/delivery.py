@@ -14,7 +14,7 @@ from daemon.voting.sending import thread_for, with_voting
 from daemon.web.links import links_for
 from recommender.clock import back_off
 from recommender.errors import DeliveryError
-from recommender.messages.channels import Destination, channels_of, destination
+from recommender.messages.channels import Destination, channels_of, destination, personal_channels
 from recommender.messages.message import Message, MessageKind
 from recommender.messages.services import Recipient
 from recommender.messages.wording import count
@@ -28,13 +28,16 @@ from recommender.store.tables import ChannelRow
 
 MOST_WASTED = timedelta(minutes=2)
 """On the failures of one server in one cycle. A lab's mail server can hang for every member."""
+LEFT_OUT = "A note is left out, since others may read this. It is with this digest in the inbox."
 
 
 def deliver(cycle: Cycle, members: Sequence[Member]) -> None:
     with cycle.workspace.store.read() as db:
         waiting = outbox.waiting(db)
         known = outbox.channels(db) if waiting else {}
-    active = {member.reader.id: member for member in members if not member.profile.paused}
+    active = {member.reader.id: member for member in members}
+    for reader in (member.reader.id for member in members if member.profile.paused):
+        waiting[reader] = outbox.notices_among(waiting.get(reader, {}))
     channels = [
         known.get(reader, {}).get(name) or ChannelRow(reader=reader, name=name)
         for reader in sorted(waiting.keys() & active.keys())
@@ -123,10 +126,12 @@ def _serve(
         picks = [pick for _, _, pick in left.values()]
         channel = batch[0].delivery.channel
         message = replace(
-            _message(to, batch, picks, member.name, today),
-            links=links_for(workspace, member.reader),
+            _message(batch, picks, _notes(cycle, member, target, to, batch), member.name, today),
+            links=links_for(workspace, member.reader, [one.message.id for one in batch]),
             host="" if workspace.settings.state else socket.gethostname(),
         )
+        if message.kind == outbox.NOTICE and message.links and target.is_personal:
+            message = replace(message, button=("Resume", message.links.pause()))
         keys = {paper_id: key for paper_id, (_, key, _) in left.items()}
         message = with_voting(cycle, member, channel, target, message, keys)
         rows = [one.message for one in batch]
@@ -161,6 +166,8 @@ def _record_failure(cycle: Cycle, channel: ChannelRow, cause: str, at_once: bool
 
 
 def _described(message: Message) -> str:
+    if message.kind == outbox.NOTICE:
+        return "a notice of the pause"
     if not message.papers:
         return "a note on why there are no papers"
     kind = {"alert": "an alert", "list": f"the best of {message.label}"}
@@ -228,12 +235,24 @@ def _left_for(
     return left
 
 
+def _notes(
+    cycle: Cycle, member: Member, target: Destination, to: Recipient, batch: Deliveries
+) -> list[str]:
+    """The notes that this recipient has not had, and may see."""
+    unread = [one.message for one in batch if not one.has_begun(to)]
+    notes = [note for row in unread for note in row.notes]
+    if not target.is_personal:
+        public = [note for row in unread for note in row.public_notes]
+        profile, settings = member.profile, cycle.workspace.settings
+        is_missed = public != notes and not personal_channels(profile, settings, cycle.profiles)
+        notes = [*public, LEFT_OUT] if is_missed and not profile.members else public
+    return list(dict.fromkeys(notes))
+
+
 def _message(
-    to: Recipient, batch: Deliveries, papers: list[Recommendation], reader: str, today: date
+    batch: Deliveries, papers: list[Recommendation], notes: list[str], reader: str, today: date
 ) -> Message:
     rows = [one.message for one in batch]
-    unread = [one.message for one in batch if not one.has_begun(to)]
-    notes = list(dict.fromkeys(note for row in unread for note in row.notes))
     if len(rows) == 1:
         (row,) = rows
         return Message(cast(MessageKind, row.kind), reader, row.day, papers, notes, row.label)

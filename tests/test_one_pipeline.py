@@ -61,7 +61,7 @@ def test_every_way_in_gives_the_same_list(lab, name, monkeypatch, capsys):  # no
     server.start()
     try:
         visitor = Visitor(server.url)
-        visitor.get("/sign-in?" + urlsplit(sign_in_link(lab.workspace, reader)).query)
+        visitor.post("/sign-in?" + urlsplit(sign_in_link(lab.workspace, reader)).query)
         lists["inbox"] = arxiv_ids(visitor.get("/").text)
     finally:
         server.stop()

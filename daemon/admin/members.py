@@ -13,13 +13,12 @@ from typing import Literal
 
 import yaml
 
-from daemon.web.sign_in import own_mail_channel, send_invitation
 from recommender.errors import ProfileError, UsageError
 from recommender.files import decode, replacing
-from recommender.messages.channels import channels_of, destination
+from recommender.messages.channels import channels_of
 from recommender.profile import Profile, load_profile, parse_profile, people, profile_files
 from recommender.profile.loading import SUFFIXES
-from recommender.reader.readers import as_changed, open_reader
+from recommender.reader.readers import as_changed
 from recommender.search import drafts
 from recommender.store import readers
 from recommender.store.database import store_url
@@ -246,23 +245,3 @@ def _explained(file: Path) -> Iterator[None]:
             f"{file} cannot be written or moved: {error.strerror}. "
             "Run this as a user who may write to its folder."
         ) from None
-
-
-def invite(workspace: Workspace, profile: Profile, channel: str | None, inviter: str) -> str:
-    """Gives the name of the channel that was used."""
-    channel = channel or _personal_channel(workspace, profile)
-    if channel not in channels_of(profile):
-        raise UsageError(f"{profile.name} has no channel {channel}. Check {profile.path}.")
-    target = destination(profile, channel, workspace.settings)
-    send_invitation(workspace, open_reader(workspace, profile), target, inviter)
-    return channel
-
-
-def _personal_channel(workspace: Workspace, profile: Profile) -> str:
-    if name := own_mail_channel(profile, workspace.settings):
-        return name
-    raise UsageError(
-        f"{profile.name} has no mail address of their own, and whoever reads the link can sign in. "
-        f"Add `email:` to {profile.path}, name a private channel with --channel, or hand over "
-        "what `recommend-daemon link` prints."
-    )

@@ -30,7 +30,7 @@ MemberName = Annotated[str, typer.Argument(help="The member's name.")]
 @app.command()
 def add(
     name: MemberName,
-    email: Annotated[str, typer.Option(help="Where their digests go.")] = "",
+    email: Annotated[str, typer.Option(help="Gets their digests, and opens their account.")] = "",
     about: Annotated[str, typer.Option(help="What they want to read, in a sentence.")] = "",
     liked: Annotated[
         list[str] | None, typer.Option("--like", metavar="ID", help="A paper. Repeatable.")
@@ -47,35 +47,40 @@ def add(
     with _lab(profiles) as lab:
         file, warnings = lab.add(name, {"email": email, "about": about, "liked": liked})
     warn(warnings)
-    report(format, [f"Wrote {file}"], name=name, file=file, warnings=warnings)
+    opens = f"Whoever reads {email} can sign in as {name}, so it must not be a list's address."
+    report(
+        format,
+        [f"Wrote {file}", *([opens] if email else [])],
+        name=name,
+        file=file,
+        warnings=warnings,
+    )
 
 
 @app.command()
 def invite(
     name: MemberName,
-    channel: Annotated[
-        str | None, typer.Option(help="Default: their `email:`, or a mail channel of their own.")
-    ] = None,
     inviter: Annotated[
         str | None, typer.Option("--from", help="Your name. Default: your login name.")
     ] = None,
     profiles: Profiles = None,
     format: ReportOption = ReportFormat.TABLE,
 ) -> None:
-    """Send a member their link into the web inbox.
+    """Mail a link into the web inbox to a member's `email`.
 
     \b
     Example:
       recommend-daemon member invite member1
     """
-    from daemon.admin import members
+    from daemon.web.sign_in import send_invitation
+    from recommender.reader.readers import open_reader
 
     with _lab(profiles) as lab:
         inviter = inviter or os.environ.get("SUDO_USER") or getpass.getuser()
-        used = members.invite(lab.workspace, lab.profile_of(name), channel, inviter)
+        send_invitation(lab.workspace, open_reader(lab.workspace, lab.profile_of(name)), inviter)
         if not lab.workspace.settings.public_url:
             warn(["The link may work on this machine only. Set RECOMMEND_PUBLIC_URL for others."])
-    report(format, [f"{name} is invited, by the channel {used}."], name=name, channel=used)
+    report(format, [f"{name} is invited by mail."], name=name, channel="email")
 
 
 @app.command()

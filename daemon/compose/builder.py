@@ -43,6 +43,12 @@ class Outgoing:
     label: str = ""
     channels: Sequence[str] = ()
     """By default, all that take its kind."""
+    personal_notes: Sequence[str] = ()
+    """They follow `notes`, but not on a shared channel."""
+
+    @property
+    def all_notes(self) -> list[str]:
+        return [*self.notes, *self.personal_notes]
 
 
 @dataclass
@@ -159,7 +165,12 @@ class MessageBuilder:
         name = self.member.name
         return [
             Message(
-                one.kind, name, self.today, [pick for _, pick in one.picks], one.notes, one.label
+                one.kind,
+                name,
+                self.today,
+                [pick for _, pick in one.picks],
+                one.all_notes,
+                one.label,
             )
             for one in self.written
         ]
@@ -181,7 +192,8 @@ class MessageBuilder:
                 kind=outgoing.kind,
                 day=self.today,
                 label=outgoing.label,
-                notes=list(map(redact, outgoing.notes)),
+                notes=list(map(redact, outgoing.all_notes)),
+                public_notes=list(map(redact, outgoing.notes)),
                 created_at=self.now,
             )
             channels = outgoing.channels or channels_for(self.member.profile, outgoing.kind)

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime, timedelta
 
-from daemon import health, schedule
+from daemon import health, link_votes, schedule
 from daemon.compose import citations, drafts, pools
 from daemon.compose.builder import MessageBuilder, Outgoing
 from daemon.cycle import is_lab_member
@@ -68,9 +68,9 @@ def write(builder: MessageBuilder, sources: Sequence[SourceState], news: News) -
         state = state.but(served_day=day, served_at=builder.now)
     key = f"digest {day}" if day else f"now {builder.now.isoformat()}"
     if choice.picks or citing:
-        lines, state = _notes(builder, state, news)
+        lines, personal, state = _notes(builder, state, news)
         lines = [*_on_the_gap(builder), *choice.warnings, *lines, *waiting]
-        outgoing = Outgoing("digest", key, [*choice.picks, *citing], lines)
+        outgoing = Outgoing("digest", key, [*choice.picks, *citing], lines, personal_notes=personal)
         builder.record(state.but(silence=None, last_digest=builder.now), outgoing)
     else:
         silence = Silence(since=builder.now, scored=choice.scored, failed=failed)
@@ -138,9 +138,9 @@ def _keep_silent(
     )
     state, outgoing = state.but(silence=silence), None
     if _is_time_to_explain(builder, silence, latest):
-        lines, state = _notes(builder, state, news)
+        lines, personal, state = _notes(builder, state, news)
         reason = health.silence_note(silence, builder.member.profile.digest.zone)
-        outgoing = Outgoing("digest", key, [], [reason, *lines])
+        outgoing = Outgoing("digest", key, [], [reason, *lines], personal_notes=personal)
     builder.record(state, outgoing)
 
 
@@ -155,25 +155,36 @@ def _is_time_to_explain(builder: MessageBuilder, silence: Silence, latest: Silen
     return builder.now - told_at >= wait - SLACK
 
 
-def _notes(builder: MessageBuilder, state: Progress, news: News) -> tuple[list[str], Progress]:
-    """The notes, and the progress in which they count as told."""
+def _notes(
+    builder: MessageBuilder, state: Progress, news: News
+) -> tuple[list[str], list[str], Progress]:
+    """The notes for every channel, the personal ones, and the progress that counts them as told."""
     since, zone = state.told_at or state.started_at, builder.member.profile.digest.zone
     live = [source.row for source in builder.member.sources if not source.is_file]
     builder.cycle.withhold(builder.member, builder.feedback().lookup_warnings)
-    warnings = list(_standing_warnings(builder))
+    feedback, public = builder.feedback(), list(_standing_warnings(builder))
+    on_likes = [line for line in feedback.warnings if line not in feedback.lookup_warnings]
+    warnings = [*on_likes, *drafts.problems(builder), *public]
     failures = [health.failure_note(source, zone) for source in live if source.error]
     if is_lab_member(builder.member.profile):
         builder.cycle.withhold(builder.member, warnings)
         warnings, failures = [], [_missing_note(source) for source in live if source.error]
     standing = {short_hash(line, length=10): line for line in warnings}
+    untold = [line for key, line in standing.items() if key not in state.warned]
     lines = [
         *failures,
         *(source.loss for source in live if source.loss_at and source.loss_at > since),
-        *(line for key, line in standing.items() if key not in state.warned),
+        *(line for line in untold if line in public),
+    ]
+    personal = [
+        *(line for line in untold if line not in public),
         *_news_lines(builder, news.since(since)),
+        *link_votes.notes(builder.cycle.workspace, builder.member.reader),
+        *state.notes,
     ]
     withheld = list(dict.fromkeys(builder.member.withheld))
-    return lines, state.but(told_at=builder.now, warned=list(standing), withheld=withheld)
+    told = state.but(told_at=builder.now, warned=list(standing), withheld=withheld, notes=[])
+    return lines, personal, told
 
 
 def _missing_note(source: SourceRow) -> str:
@@ -181,12 +192,9 @@ def _missing_note(source: SourceRow) -> str:
 
 
 def _standing_warnings(builder: MessageBuilder) -> Iterator[str]:
-    """The warnings that hold from day to day, each of which is told once."""
+    """The warnings on sources that hold from day to day, each of which is told once."""
     member, zone = builder.member, builder.member.profile.digest.zone
-    feedback = builder.feedback()
-    yield from (line for line in feedback.warnings if line not in feedback.lookup_warnings)
     yield from citations.problems(builder.cycle.workspace, member.reader)
-    yield from drafts.problems(builder)
     if member.profile.members:
         yield from groups.unread_sources(
             member.profile, [one.profile for one, _ in builder.members]

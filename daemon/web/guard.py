@@ -8,7 +8,7 @@ from urllib.parse import urlsplit
 from flask import Response, abort, current_app, g, render_template, request, session
 from flask.typing import ResponseReturnValue
 
-from daemon.web.links import Grant, Purpose, revoke_session
+from daemon.web.links import Grant, Purpose, use_up
 from daemon.web.site import here, site
 from recommender.settings import Settings
 
@@ -74,7 +74,7 @@ def start_session(response: Response, grant: Grant) -> None:
 def end_session(response: Response) -> None:
     token = request.cookies.get(COOKIE, "")
     if grant := site.tokens.check(Purpose.SESSION, token):
-        revoke_session(site.writing, token, grant)
+        use_up(site.writing, token, grant)
     session.clear()
     _set_cookie(response, "", timedelta())
 

@@ -6,10 +6,12 @@ No link is built from a request's headers.
 import hmac
 import re
 import secrets
+from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import UTC, date, datetime, timedelta
 from enum import StrEnum
 from pathlib import Path
+from urllib.parse import urlencode
 
 from filelock import FileLock
 from itsdangerous import Signer
@@ -20,7 +22,7 @@ from recommender.paper import short_hash
 from recommender.reader.readers import Reader
 from recommender.secrets import lookup, remember
 from recommender.settings import Settings
-from recommender.store import outbox, papers, readers
+from recommender.store import copies, outbox, papers, readers
 from recommender.store.tables import ReaderRow
 from recommender.workspace import Workspace
 
@@ -72,6 +74,7 @@ class Purpose(StrEnum):
     SIGN_IN = "sign-in"
     SESSION = "session"
     VOTE = "vote"
+    RATE = "rate"
     FEED = "feed"
     PAUSE = "pause"
 
@@ -127,13 +130,16 @@ class Tokens:
 
 SIGN_IN_LIFE = timedelta(days=7)
 VOTE_LIFE = timedelta(days=60)
+MOST_MERGED = 200
+"""The most messages whose ids fit into a link."""
 VOTES = {"l": "like", "d": "dislike", "s": "save"}
 
 
 class MessageLinks:
     """The links of one message. Tokens go into the query, which our servers never log."""
 
-    def __init__(self, workspace: Workspace, reader: Reader) -> None:
+    def __init__(self, workspace: Workspace, reader: Reader, messages: Sequence[int] = ()) -> None:
+        self._messages = messages[-MOST_MERGED:]
         self._workspace, self._base = workspace, workspace.settings.public_url
         self._tokens = Tokens(workspace)
         self._holder = self._tokens.holder(reader.id)
@@ -146,6 +152,11 @@ class MessageLinks:
             return f"{self._base}/"  # better the inbox than a vote on the wrong paper
         token = self._tokens.issue(Purpose.VOTE, self._holder, VOTE_LIFE, f"{action[0]}{key:x}")
         return f"{self._base}/v?t={token}"
+
+    def rate(self) -> str:
+        subject = "x".join(f"{number:x}" for number in self._messages)
+        token = self._tokens.issue(Purpose.RATE, self._holder, VOTE_LIFE, subject)
+        return f"{self._base}/rate?t={token}"
 
     def settings(self) -> str:
         """It signs nobody in, since a digest may be posted in a shared channel."""
@@ -166,8 +177,16 @@ class MessageLinks:
         return found[0].key if len(found) == 1 else None
 
 
-def links_for(workspace: Workspace, reader: Reader) -> MessageLinks | None:
-    return MessageLinks(workspace, reader) if workspace.settings.public_url else None
+def links_for(
+    workspace: Workspace, reader: Reader, messages: Sequence[int] = ()
+) -> MessageLinks | None:
+    """`messages` are the ids of those in the outbox that this one stands for."""
+    return MessageLinks(workspace, reader, messages) if workspace.settings.public_url else None
+
+
+def messages_in(subject: str) -> list[int]:
+    """The ids of the messages that a rating token names."""
+    return [int(number, 16) for number in subject.split("x") if number]
 
 
 def vote_in(subject: str) -> tuple[str, int]:
@@ -175,10 +194,14 @@ def vote_in(subject: str) -> tuple[str, int]:
     return VOTES[subject[0]], int(subject[1:], 16)
 
 
-def sign_in_link(workspace: Workspace, reader: Reader, life: timedelta = SIGN_IN_LIFE) -> str:
+def sign_in_link(
+    workspace: Workspace, reader: Reader, life: timedelta = SIGN_IN_LIFE, page: str = ""
+) -> str:
+    """A link that signs the reader in once, and then leads to `page`."""
     tokens = Tokens(workspace)
-    token = tokens.issue(Purpose.SIGN_IN, tokens.holder(reader.id), life)
-    return f"{base_url(workspace.settings)}/sign-in?t={token}"
+    token = tokens.issue(Purpose.SIGN_IN, tokens.holder(reader.id), life, secrets.token_hex(4))
+    query = {"t": token} | ({"next": page} if page else {})
+    return f"{base_url(workspace.settings)}/sign-in?{urlencode(query)}"
 
 
 def feed_link(workspace: Workspace, reader: Reader) -> str:
@@ -194,19 +217,23 @@ def revoke_feed(workspace: Workspace, reader: Reader) -> None:
         row.web = row.web.model_copy(update={"feed_salt": secrets.token_hex(4)})
 
 
-def revoke_session(workspace: Workspace, token: str, grant: Grant) -> None:
+def use_up(workspace: Workspace, token: str, grant: Grant) -> bool:
+    """End a session or a sign-in link. False if another request was first."""
     now = workspace.clock()
     with workspace.store.write() as db:
         row = readers.get(db, grant.reader.id)
         ended = {key: expires for key, expires in row.web.signed_out.items() if expires > now}
-        ended[short_hash(token)] = grant.expires
-        row.web = row.web.model_copy(update={"signed_out": ended})
+        row.web = row.web.model_copy(
+            update={"signed_out": ended | {short_hash(token): grant.expires}}
+        )
+    return short_hash(token) not in ended
 
 
 def revoke_links(workspace: Workspace, reader: Reader) -> None:
     """End every link, session and feed address of this reader."""
     with workspace.store.write() as db:
         readers.get(db, reader.id).link_salt = secrets.token_hex(16)
+        copies.forget_mails(db, reader.id)
 
 
 def base_url(settings: Settings) -> str:

@@ -5,23 +5,32 @@ import re
 import socket
 import threading
 from collections import defaultdict
+from dataclasses import replace
 from datetime import datetime, timedelta
 from typing import cast
-from urllib.parse import urlencode, urlsplit
+from urllib.parse import urlsplit
 
 from flask import Blueprint, current_app, make_response, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
 from daemon.profiles import ProfileSet
-from daemon.web.guard import end_session, start_session
-from daemon.web.links import SIGN_IN_LIFE, Purpose, Tokens, links_for, revoke_links, sign_in_link
+from daemon.web.guard import COOKIE, end_session, start_session
+from daemon.web.links import (
+    SIGN_IN_LIFE,
+    Purpose,
+    Tokens,
+    links_for,
+    revoke_links,
+    sign_in_link,
+    use_up,
+)
 from daemon.web.site import signed_in, site
-from recommender.errors import DeliveryError, RecommenderError
-from recommender.messages.channels import Destination, destination
+from recommender.errors import DeliveryError, RecommenderError, UsageError
+from recommender.messages.channels import destination
 from recommender.messages.message import Message
 from recommender.profile import Profile
+from recommender.reader.feedback import stored_feedback
 from recommender.reader.readers import Reader, open_reader
-from recommender.settings import Settings
 from recommender.workspace import Workspace
 
 log = logging.getLogger(__name__)
@@ -56,62 +65,62 @@ class SignInMail:
 
     def _answer(self, profiles: list[Profile], wanted: str, page: str) -> None:
         for profile in profiles:
-            settings = self._workspace.settings
             is_meant = wanted in (profile.name.casefold(), profile.email.casefold())
             try:
-                if is_meant and own_mail_channel(profile, settings):
-                    mailbox = destination(profile, "email", settings)
-                    self._send(open_reader(self._workspace, profile), mailbox, page)
+                if is_meant and has_own_address(profile):
+                    self._send(open_reader(self._workspace, profile), page)
             except RecommenderError as error:
                 log.warning("No sign-in link was mailed to %s. %s", profile.name, error)
 
-    def _send(self, reader: Reader, mailbox: Destination, page: str) -> None:
+    def _send(self, reader: Reader, page: str) -> None:
         workspace, now = self._workspace, self._workspace.clock()
         # Links that were revoked do not count towards the limits, nor do those that failed to go.
-        key = reader.id, Tokens(workspace).holder(reader.id).link_salt, mailbox.recipients[0].key
+        key = reader.id, Tokens(workspace).holder(reader.id).link_salt, reader.profile.email
         with self._turn:
             times = [when for when in self._sent[key] if now - when < timedelta(days=1)]
             if len(times) >= MOST_A_DAY or (times and now - times[-1] < PAUSE):
                 return
             self._sent[key] = [*times, now]
-        link = sign_in_link(workspace, reader, MAILED_LINK_LIFE)
-        link += f"&{urlencode({'next': page})}" if page else ""
-        note = "This link works for an hour. If you did not ask for it, ignore it."
+        link = sign_in_link(workspace, reader, MAILED_LINK_LIFE, page)
+        note = "This link works once, within an hour. If you did not ask for it, ignore it."
         try:
-            _mail(workspace, reader, mailbox, "Your sign-in link", [note], ("Sign in", link))
+            _mail(workspace, reader, "Your sign-in link", note, ("Sign in", link))
         except DeliveryError:
             self._sent[key] = times
             raise
 
 
-def own_mail_channel(profile: Profile, settings: Settings) -> str | None:
+def has_own_address(profile: Profile) -> bool:
     """Whoever reads a sign-in link has the account, so only a person's `email` gets one."""
-    return "email" if profile.email and not profile.members else None
+    return bool(profile.email and not profile.members)
 
 
-def send_invitation(workspace: Workspace, reader: Reader, to: Destination, inviter: str) -> None:
+def send_invitation(workspace: Workspace, reader: Reader, inviter: str) -> None:
+    if not has_own_address(reader.profile):
+        raise UsageError(
+            f"A sign-in link is mailed only to a person's `email:`, and {reader.name} has none. "
+            f"Add it to {reader.profile.path}, or hand over what `recommend-daemon link` prints."
+        )
     host = urlsplit(workspace.settings.public_url).hostname or socket.gethostname()
-    notes = [
+    note = (
         f"{inviter}, who runs paper-recommender on {host}, invites you to a digest of new papers, "
         "chosen for you. Sign in to say what you like, and when you want it. The link is yours "
-        f"alone, and works for {SIGN_IN_LIFE.days} days."
-    ]
-    button = "Choose your papers", sign_in_link(workspace, reader)
-    _mail(workspace, reader, to, f"Your invitation from {inviter}", notes, button)
+        f"alone, and works once, within {SIGN_IN_LIFE.days} days."
+    )
+    has_likes = reader.profile.liked or stored_feedback(workspace, reader).votes
+    teach = f"{urlsplit(workspace.settings.public_url).path}/teach"
+    link = sign_in_link(workspace, reader, page="" if has_likes else teach)
+    _mail(workspace, reader, f"Your invitation from {inviter}", note, ("Choose your papers", link))
 
 
 def _mail(
-    workspace: Workspace,
-    reader: Reader,
-    to: Destination,
-    label: str,
-    notes: list[str],
-    button: tuple[str, str],
+    workspace: Workspace, reader: Reader, label: str, note: str, button: tuple[str, str]
 ) -> None:
     today = workspace.clock().astimezone(reader.profile.digest.zone).date()
     links, host = links_for(workspace, reader), socket.gethostname()
-    message = Message("notice", reader.name, today, [], notes, label, links, host, button)
-    for part in to.parts(message):
+    message = Message("notice", reader.name, today, [], [note], label, links, host=host)
+    to = destination(reader.profile, "email", workspace.settings)
+    for part in to.parts(replace(message, button=button)):
         to.send(part)
 
 
@@ -124,29 +133,36 @@ def _next_page() -> str:
     return page if re.fullmatch(r"/(?!/)[!-\[\]-~]{0,500}", page) else ""
 
 
-@pages.get("/sign-in")
+@pages.route("/sign-in", methods=["GET", "POST"])
 def sign_in() -> ResponseReturnValue:
-    if "t" not in request.args:
-        return render_template("sign_in.html", next=_next_page())
-    if not (admitted := site.admit(Purpose.SIGN_IN, request.args["t"])):
-        return render_template("sign_in.html", next=_next_page(), refused=True), 403
+    is_post = request.method == "POST"
+    if "t" in request.args:
+        return _by_link(request.args["t"], is_post)
+    if is_post:
+        mailer = cast(SignInMail, current_app.extensions["sign_in_mail"])
+        mailer.ask(request.form.get("who", ""), _next_page())
+    revoked = "revoked" in request.args
+    return render_template("sign_in.html", next=_next_page(), asked=is_post, revoked=revoked)
+
+
+def _by_link(token: str, is_post: bool) -> ResponseReturnValue:
+    """Mail scanners open links, so only the page's button uses one up."""
+    admitted = site.admit(Purpose.SIGN_IN, token)
+    if admitted and not is_post:
+        return render_template("sign_in.html", name=admitted[0].name)
     # The redirect takes the token out of the address bar.
     response = make_response(redirect(_next_page() or url_for("inbox.today"), 303))
-    start_session(response, admitted[1])
+    if admitted and use_up(site.writing, token, admitted[1]):
+        start_session(response, admitted[1])
+    elif not site.admit(Purpose.SESSION, request.cookies.get(COOKIE, "")):
+        return render_template("sign_in.html", next=_next_page(), refused=True), 403
     return response
-
-
-@pages.post("/sign-in")
-def ask_for_link() -> ResponseReturnValue:
-    mailer = cast(SignInMail, current_app.extensions["sign_in_mail"])
-    mailer.ask(request.form.get("who", ""), _next_page())
-    return render_template("sign_in.html", next=_next_page(), asked=True)
 
 
 @pages.post("/sign-out")
 def sign_out() -> ResponseReturnValue:
-    if "everywhere" in request.form:
+    if everywhere := "everywhere" in request.form:
         revoke_links(site.writing, signed_in())
-    response = make_response(redirect(url_for(".sign_in"), 303))
+    response = make_response(redirect(url_for(".sign_in", revoked="" if everywhere else None), 303))
     end_session(response)
     return response

@@ -3,6 +3,7 @@
 from flask import Blueprint, abort, render_template, request
 from flask.typing import ResponseReturnValue
 
+from daemon.pause import pause as pause_and_confirm
 from daemon.web.links import Purpose
 from daemon.web.site import site
 from recommender.reader.readers import change_settings
@@ -16,6 +17,10 @@ def pause() -> ResponseReturnValue:
     if not (admitted := site.admit(Purpose.PAUSE, request.args.get("t", ""))):
         abort(403, "This link was revoked or is incomplete. Use a newer mail, or your settings.")
     reader = admitted[0]
-    if done := request.method == "POST":
-        reader = change_settings(site.writing, reader, {"paused": "resume" not in request.form})
+    if reader.profile.members:  # release 1.1 put such links into a group's mail
+        abort(403, "This is a group's digest. Ask whoever runs it to take your address off.")
+    if (done := request.method == "POST") and "resume" in request.form:
+        reader = change_settings(site.writing, reader, {"paused": False})
+    elif done:
+        reader = pause_and_confirm(site.writing, reader, site.profile_set.profiles, "a link")
     return render_template("stop.html", name=reader.name, paused=reader.profile.paused, done=done)

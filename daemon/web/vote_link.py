@@ -1,62 +1,72 @@
-"""A vote from a message. Mail scanners open links, so only the button votes."""
+"""Voting from a message, on one paper or on all. Scanners open links, so only a button votes.
 
-from flask import Blueprint, abort, render_template, request
+Whoever holds a link sees the papers and what links did, but not the reader's votes or reasons.
+"""
+
+from collections.abc import Sequence
+
+from flask import Blueprint, abort, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
-from itsdangerous import BadData, URLSafeSerializer
 
-from daemon.web.links import Purpose, vote_in
+from daemon import link_votes
+from daemon.web.links import Grant, Purpose, messages_in, vote_in
 from daemon.web.site import site
+from recommender.messages.wording import in_order
 from recommender.paper import StoredPaper
-from recommender.reader import votes
-from recommender.reader.feedback import stored_feedback
 from recommender.reader.readers import Reader
-from recommender.reader.votes import Action, Before
+from recommender.reader.votes import Action
 from recommender.recommend.inbox import visible_paper
+from recommender.store import outbox
+from recommender.store.outbox import Pick
 
 pages = Blueprint("vote_link", __name__)
-
-REVERSE = {Action.LIKE: Action.UNLIKE, Action.DISLIKE: Action.UNDISLIKE, Action.SAVE: Action.UNSAVE}
 
 
 @pages.route("/v", methods=["GET", "POST"])
 def vote() -> ResponseReturnValue:
-    token = request.args.get("t", "")
-    if not (admitted := site.admit(Purpose.VOTE, token)):
-        abort(403, "This link has expired, was revoked or is incomplete. Vote in your inbox.")
-    reader, grant = admitted
+    reader, grant = _admit(Purpose.VOTE)
     name, key = vote_in(grant.subject)
-    action, found = Action(name), visible_paper(site.viewing, reader, key) or abort(404)
-    # What Undo restores is signed, or a link for one vote could cast any other.
-    signer, before = URLSafeSerializer(site.tokens.derive("undo", token)), None
+    found, undo = visible_paper(site.viewing, reader, key) or abort(404), "undo" in request.form
     if request.method == "POST":
-        if signed := request.form.get("before"):
-            votes.restore(site.writing, reader, found, _before(signer, signed))
-        elif "undo" in request.form:
-            votes.mark(site.writing, reader, REVERSE[action], found)
-        elif action not in _marks(reader, found):
-            before = votes.mark(site.writing, reader, action, found).model_dump_json()
-    # Whoever holds the link sees the paper and its state, but not why the reader got it.
-    return render_template(
-        "vote_link.html",
-        paper=found.paper,
-        action=action,
-        marks=_marks(reader, found),
-        name=reader.name,
-        before=before and signer.dumps(before),
-        undone="undo" in request.form,
-    )
+        _act(reader, Action(name), found, undo)
+    values = {"paper": found.paper, "action": name, "name": reader.name, "undone": undo}
+    return render_template("vote_link.html", voted=(key, name) in _voted(reader), **values)
 
 
-def _marks(reader: Reader, paper: StoredPaper) -> list[Action]:
-    feedback = stored_feedback(site.viewing, reader)
-    state = votes.states_of(site.viewing, feedback, [paper.key])[paper.key]
-    marks = (Action.LIKE, Action.DISLIKE, Action.SAVE, Action.DONE)
-    holds = (state.liked, state.disliked, state.saved, state.done)
-    return [mark for mark, it_does in zip(marks, holds, strict=True) if it_does]
+@pages.route("/rate", methods=["GET", "POST"])
+def digest() -> ResponseReturnValue:
+    reader, grant = _admit(Purpose.RATE)
+    picks = _picks(messages_in(grant.subject), reader)
+    if request.method == "GET":
+        return render_template(
+            "vote_digest.html", picks=picks, voted=_voted(reader), name=reader.name
+        )
+    key, name = request.form.get("paper", 0, type=int), request.form.get("action", "")
+    if key not in dict(picks) or name.removeprefix("un") not in link_votes.PAST:
+        abort(400, "This link is for other papers, so nothing was changed.")
+    found = visible_paper(site.viewing, reader, key) or abort(404)
+    _act(reader, Action(name.removeprefix("un")), found, undo=name.startswith("un"))
+    return redirect(url_for(".digest", t=request.args["t"], _anchor=f"p{key}"), 303)
 
 
-def _before(signer: URLSafeSerializer, signed: str) -> Before:
-    try:
-        return Before.model_validate_json(signer.loads(signed))
-    except BadData:
-        abort(400, "This page is out of date, so nothing was changed. Open the link again.")
+def _admit(purpose: Purpose) -> tuple[Reader, Grant]:
+    refusal = "This link has expired, was revoked or is incomplete. Vote in your inbox."
+    return site.admit(purpose, request.args.get("t", "")) or abort(403, refusal)
+
+
+def _act(reader: Reader, action: Action, paper: StoredPaper, undo: bool) -> None:
+    (link_votes.undo if undo else link_votes.cast)(site.writing, reader, action, paper)
+
+
+def _voted(reader: Reader) -> set[tuple[int, str]]:
+    return {(vote.paper, vote.action) for vote in link_votes.recent(site.viewing, reader)}
+
+
+def _picks(messages: Sequence[int], reader: Reader) -> list[Pick]:
+    """The messages' papers, in the order in which the mail numbers them."""
+    with site.viewing.store.read() as db:
+        own = {row.id for row in outbox.messages_of(db, reader.id)}
+        picks = [pick for one in messages if one in own for pick in outbox.picks_of(db, one)]
+    if len(messages) > 1:
+        picks.sort(key=lambda pick: -pick[1].score)
+    return [picks[place] for _, place in in_order([pick for _, pick in picks])]

@@ -22,6 +22,8 @@ FIRST_RETRY = timedelta(minutes=1)
 SLOWEST_RETRY = timedelta(hours=1)
 SAVE = "save"
 """The kind of a message that takes a saved paper to `save_to`. Its label is the paper's key."""
+NOTICE = "notice"
+"""The kind of a message that confirms a pause, and so goes in spite of it."""
 
 _SENT = (
     select(col(PaperRow.work), col(MessageRow.day))
@@ -44,7 +46,8 @@ def find_message(db: Session, reader: int, key: str) -> MessageRow | None:
 
 def messages_of(db: Session, reader: int) -> list[MessageRow]:
     """Those that the reader was sent, the newest first."""
-    query = select(MessageRow).where(MessageRow.reader == reader, MessageRow.kind != SAVE)
+    query = select(MessageRow).where(MessageRow.reader == reader)
+    query = query.where(col(MessageRow.kind).not_in((SAVE, NOTICE)))
     return list(db.exec(query.order_by(col(MessageRow.created_at).desc(), col(MessageRow.id))))
 
 
@@ -158,6 +161,14 @@ def waiting(db: Session, reader: int | None = None) -> dict[int, dict[str, list[
         theirs = found.setdefault(message.reader, {})
         theirs.setdefault(delivery.channel, []).append(Waiting(message, delivery))
     return found
+
+
+def notices_among(by_channel: dict[str, list[Waiting]]) -> dict[str, list[Waiting]]:
+    notices = {
+        name: [one for one in some if one.message.kind == NOTICE]
+        for name, some in by_channel.items()
+    }
+    return {name: some for name, some in notices.items() if some}
 
 
 def mark(db: Session, delivery: DeliveryRow) -> None:

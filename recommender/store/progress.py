@@ -14,6 +14,7 @@ from recommender.store.tables import HeartbeatRow, IncidentRow, LastGoodRow, Pro
 
 Marks = dict[str, datetime]
 """By a source's key: when the newest listing that has been dealt with was first seen."""
+MOST_NOTES = 30
 
 
 class Silence(BaseModel, frozen=True):
@@ -63,6 +64,8 @@ class Progress(BaseModel, frozen=True):
     """When the reader last had a digest, or a notice in its place."""
     warned: list[str] = []
     """Hashes of the standing warnings that the reader has had."""
+    notes: list[str] = []
+    """Sentences for the next digest, which only personal channels get."""
     withheld: list[str] = []
     """The warnings that were kept out of the last digest, for the operator."""
 
@@ -105,6 +108,13 @@ def advance(db: Session, reader: int, progress: Progress) -> Progress | None:
     values = {"turn": after.turn, "state": after.model_dump(mode="json", exclude_defaults=True)}
     done = db.connection().execute(_ADVANCE, {"whose": reader, "before": progress.turn} | values)
     return after if done.rowcount else None
+
+
+def add_note(db: Session, reader: int, sentence: str) -> Progress | None:
+    """Keep a sentence for the reader's next digest, and give the progress that now holds it."""
+    if state := of_readers(db, reader).get(reader):
+        return advance(db, reader, state.but(notes=[*state.notes, sentence][-MOST_NOTES:]))
+    return None
 
 
 def keep_last_good(db: Session, reader: int, profile: dict[str, Any], now: datetime) -> None:

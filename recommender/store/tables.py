@@ -214,11 +214,23 @@ class ShownPaper(NamedTuple):
     key: int
 
 
+class LinkVote(BaseModel, frozen=True):
+    """A vote by a link in a message."""
+
+    paper: int
+    title: str
+    action: str
+    at: datetime
+    before: str
+    """What Undo restores, as JSON; empty if the vote changed nothing."""
+
+
 class WebState(BaseModel, frozen=True):
     """What the web inbox remembers of a reader."""
 
     signed_out: dict[str, datetime] = {}
-    """Hashes of the sessions that were ended, until they would have expired."""
+    """Hashes of ended sessions and used sign-in links, until they would have expired."""
+    link_votes: list[LinkVote] = []
     feed_salt: str = ""
     """Part of the feed's address. Changing it revokes that alone."""
     teach_began_at: datetime | None = None
@@ -308,6 +320,8 @@ class MessageRow(SQLModel, table=True):
     day: dt.date
     label: str = ""
     notes: list[str] = json(list)
+    public_notes: list[str] = json(list)
+    """Those of the notes that a shared channel gets. A message of release 1.1 has none."""
     created_at: dt.datetime = moment()
 
 

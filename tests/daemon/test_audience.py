@@ -3,7 +3,9 @@
 import re
 
 import pytest
+from sqlalchemy import update
 
+from recommender.store.tables import MessageRow
 from tests.support.lab import LIKES, ids_in, ids_of
 from tests.support.shelf import write_profile
 
@@ -55,3 +57,21 @@ def test_a_groups_mail_to_one_address_cannot_stop_it(lab):
     lab.announce(2)
     (mail,) = lab.run()
     assert ids_in(mail.text) and not PERSONAL.search(everything(lab))
+
+
+@pytest.mark.parametrize("written_by", ["this release", "1.1"])
+def test_a_note_on_a_like_reaches_personal_channels_only(lab, written_by):
+    library = lab.folder / "private-library.bib"
+    library.write_text("@article{a, title={Conformal prediction sets}}\n@misc{broken,}\n")
+    channels = {"mail": lab.mail.url, "chat": lab.chat.slack_url}
+    lab.profile(liked=[*LIKES, {"file": str(library)}], channels=channels)
+    papers = lab.announce(2)
+    lab.chat.status = 500
+    assert "private-library" in lab.run()[0].text
+    if written_by == "1.1":
+        with lab.workspace.store.write() as db:
+            db.exec(update(MessageRow).values(public_notes=[]))
+    lab.chat.status = 200
+    lab.run(minutes=5)
+    assert ids_in(lab.chat.texts[0]) == ids_of(papers)
+    assert "private-library" not in str(lab.chat.posts)

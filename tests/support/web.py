@@ -70,7 +70,7 @@ class Lab:
         """Signed in as that reader; as nobody with `None`."""
         visitor = Visitor(self.url)
         if name:
-            visitor.get("/sign-in?" + urlsplit(self.link(name)).query).raise_for_status()
+            visitor.post("/sign-in?" + urlsplit(self.link(name)).query).raise_for_status()
         return visitor
 
     def shelf(self, shelf, name="one"):

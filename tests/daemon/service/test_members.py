@@ -68,17 +68,18 @@ def test_an_invitation_signs_its_member_in(cli, lab, mail, workspace, clock):
     (invitation,) = mail.messages
     assert invitation.recipients == ["one@example.org"]
     link = urlsplit(re.search(r"http\S+sign-in\S+", invitation.text)[0])
-    assert f'{link.query}"' in invitation.html
+    assert f'{link.query.replace("&", "&amp;")}"' in invitation.html
     clock.now = system_clock()
     browser = create_app(workspace, ProfileSet(lab)).test_client()
-    assert browser.get(f"{link.path}?{link.query}", follow_redirects=True).status_code == 200
+    assert browser.post(f"{link.path}?{link.query}", follow_redirects=True).status_code == 200
 
 
-def test_an_invitation_goes_to_a_chat_only_when_told(cli, lab, chat):
-    (lab / "group.yaml").write_text(f"channels: {{lab: '{chat.slack_url}'}}")
-    assert (cli("member", "invite", "group").status, chat.posts) == (2, [])
-    assert cli("member", "invite", "group", "--channel", "lab").status == 0
-    assert "/sign-in?t=" in chat.texts[0]
+def test_an_invitation_goes_to_a_persons_email_and_nowhere_else(cli, lab, mail):
+    assert "can sign in as one" in cli("member", "add", "one", "--email", "one@example.org").out
+    (lab / "list.yaml").write_text(f"channels: {{post: '{mail.url}'}}")
+    (lab / "group.yaml").write_text("members: [one]\nemail: all@example.org")
+    assert [cli("member", "invite", name).status for name in ("list", "group")] == [2, 2]
+    assert mail.messages == []
 
 
 def test_a_renamed_member_keeps_their_history(cli, lab, mail, announce):

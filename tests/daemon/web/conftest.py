@@ -54,6 +54,9 @@ def open_page(chromium):
         page.on("pageerror", lambda error: complaints.append(str(error)))
         page.on("console", lambda line: "Policy" in line.text and complaints.append(line.text))
         page.goto(url)
+        if "/sign-in?t=" in url:
+            page.get_by_role("button", name="Sign in").click()
+            page.wait_for_url(lambda now: "/sign-in" not in now)
         return page
 
     yield open_at

@@ -23,6 +23,7 @@ def links_of(web, name="one"):
     return {
         "sign-in": web.link(name),
         "vote": web.vote_link(PAPER["id"], name=name),
+        "rate": MessageLinks(web.workspace, web.reader(name), [1]).rate(),
         "pause": MessageLinks(web.workspace, web.reader(name)).pause(),
         "feed": feed_link(web.workspace, web.reader(name)),
         "session": f"{web.url}/?t={web.visitor(name).cookies['reader']}",
@@ -153,8 +154,8 @@ def test_another_readers_papers_digests_and_uploads_open_nothing(web):
 
 
 def test_every_page_of_a_reader_needs_a_session_and_every_form_its_token(web):
-    stranger, reader, before = web.visitor(None), web.visitor(), web.dump()
     others = field(web.visitor("two").get("/").text, "csrf")
+    stranger, reader, before = web.visitor(None), web.visitor(), web.dump()
     open_to_all = {"/healthz", "/sign-in", "/static/<path:filename>"}
     addresses = web.server.app.url_map.bind("")
     for rule in web.server.app.url_map.iter_rules():
@@ -223,7 +224,7 @@ def test_it_works_behind_a_proxy_with_https_and_a_prefix(lab):
     for base in (web.url, web.url.removesuffix("/papers")):  # a proxy may strip the prefix
         visitor, headers = web.visitor(None), {"Host": "lab.example"}
         address = f"{base}/sign-in?{urlsplit(web.link()).query}"
-        reply = visitor.get(address, headers=headers, allow_redirects=False)
+        reply = visitor.post(address, headers=headers, allow_redirects=False)
         cookie, *attributes = reply.headers["Set-Cookie"].split("; ")
         assert {"Secure", "HttpOnly", "SameSite=Lax", "Path=/papers"} <= set(attributes)
         assert reply.headers["Location"] == "/papers/"
@@ -264,7 +265,7 @@ def test_a_reader_can_have_a_link_mailed_to_their_own_address(web, clock, monkey
         assert [mail.recipients for mail in smtp.messages] == [["one@example.org"]]
         link = re.search(r"http\S+", smtp.messages[0].text)[0]
         assert link in smtp.messages[0].html
-        assert "Signed in as one" in web.visitor(None).get(link).text
+        assert "Signed in as one" in web.visitor(None).post(link).text
         for _ in range(10):
             clock.advance(minutes=6)
             ask("one")

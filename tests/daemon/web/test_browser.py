@@ -116,6 +116,7 @@ def test_a_link_from_a_delivered_mail_votes_at_the_press_of_its_button(web, open
     page.goto(links["Settings"])
     expect(button(page, "Mail me a link")).to_be_visible()
     page.goto(web.link())
+    button(page, "Sign in").click()
     expect(page.locator("#ranking .why", has_text=title[:30]).first).to_be_visible()
 
 

@@ -30,7 +30,7 @@ def test_serve_alone_shows_papers_and_link_lets_a_new_profile_in(tmp_path, monke
             (tmp_path / "later.yaml").write_text(profile)
             address = link("later").stdout.strip()
             assert address.startswith(f"{visitor.base}/sign-in?t=")
-            assert len(keys_on(visitor.get(address).text)) == 10
+            assert len(keys_on(visitor.post(address).text)) == 10
             fresh = link("later", "--revoke").stdout.strip()
             assert visitor.get("/").status_code == visitor.get(address).status_code == 403
             assert visitor.get(fresh).ok

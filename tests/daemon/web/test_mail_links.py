@@ -1,5 +1,7 @@
 """What a mail lets its reader do: vote, stop it and sign in."""
 
+import json
+import os
 import re
 from urllib.parse import urlsplit
 
@@ -7,15 +9,14 @@ import pytest
 from playwright.sync_api import expect
 
 from daemon.runner import Runner
-from daemon.web.links import feed_link
+from daemon.web.links import MessageLinks, feed_link
 from daemon.web.sign_in import send_invitation
-from recommender.messages.channels import destination
 from recommender.reader.readers import change_settings
 from recommender.store import readers
 from tests.support.chat import ChatServer
 from tests.support.mail import MailServer
 from tests.support.messages import Html
-from tests.support.web import ABOUT, SAMPLE, field
+from tests.support.web import ABOUT, SAMPLE
 
 PAPER = SAMPLE[0]
 PHONE = {"viewport": {"width": 360, "height": 740}}
@@ -66,12 +67,21 @@ def press(page, name):
     page.get_by_role("button", name=name, exact=True).click()
 
 
+def tap_twice(page, name):
+    """The second tap lands on the page that the first one loaded."""
+    box = page.get_by_role("button", name=name, exact=True).bounding_box()
+    with page.expect_navigation():
+        press(page, name)
+    page.mouse.click(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2)
+    page.wait_for_load_state("networkidle")
+
+
 def test_the_tokens_of_the_first_release_still_work(lab, clock, monkeypatch):
     monkeypatch.setenv("RECOMMEND_SECRET_KEY", "k" * 32)
     web = lab()
     with web.workspace.store.write() as db:
         readers.get(db, 1).link_salt = "salt"
-    assert "Signed in as one" in web.visitor(None).get(f"/sign-in?t={RELEASED['sign-in']}").text
+    assert "Signed in as one" in web.visitor(None).post(f"/sign-in?t={RELEASED['sign-in']}").text
     assert web.visitor(None).get("/settings", cookies={"reader": RELEASED["session"]}).ok
     assert web.visitor(None).post(f"/v?t={RELEASED['vote']}").ok
     assert web.shelf("liked") == [PAPER["title"]]
@@ -83,34 +93,73 @@ def test_the_tokens_of_the_first_release_still_work(lab, clock, monkeypatch):
     assert web.visitor(None).get(feed).status_code == 403
 
 
-def test_a_vote_page_shows_the_state_undoes_and_leads_on(web, open_page):
-    web.visitor(None).post(web.vote_link(PAPER["id"], "dislike"))
+def test_a_vote_page_votes_once_on_a_double_tap_undoes_and_leads_on(web, open_page):
+    reader = web.visitor()
+    reader.vote(1, "dislike")
     page = open_page(web.vote_link(PAPER["id"]), **PHONE)
-    status = page.get_by_role("status")
-    expect(status).to_contain_text("For “one”, it is disliked.")
-    press(page, "Like")
-    expect(status).to_contain_text("it is liked.")
+    tap_twice(page, "Like")
+    assert web.shelf("liked") == [PAPER["title"]]
     web.visitor(None).post(web.vote_link(PAPER["id"], "save"))  # on another device
     press(page, "Undo")
-    expect(status).to_contain_text("Undone. For “one”, it is disliked and saved.")
-    page.goto(web.vote_link(PAPER["id"], "save"))
-    press(page, "Undo")
-    expect(status).to_contain_text("Undone. For “one”, it is disliked.")
-    assert (web.shelf("disliked"), web.shelf("saved")) == ([PAPER["title"]], [])
+    expect(page.get_by_role("status")).to_contain_text("Undone.")
+    assert web.shelf("disliked") == web.shelf("saved") == [PAPER["title"]]
     page.get_by_role("link", name="Go to the inbox").click()
     expect(page.get_by_role("heading", name="Sign in")).to_be_visible()
 
 
-def test_undo_cannot_cast_another_vote(web):
-    visitor, like = web.visitor(None), web.vote_link(PAPER["id"])
-    before = field(visitor.post(like).text, "before")
-    other = web.vote_link(SAMPLE[1]["id"])
-    for link, given in ((other, before), (like, '{"vote": null, "saved": null}')):
-        assert visitor.post(link, data={"undo": "", "before": given}).status_code == 400
+@pytest.mark.parametrize("action", ["like", "dislike", "save"])
+def test_a_forwarded_link_neither_shows_nor_undoes_the_readers_own_votes(web, action):
+    def pages():
+        link, other = web.vote_link(PAPER["id"], action), web.visitor("two")
+        replies = (other.get(link), other.post(link), other.post(link, data={"undo": ""}))
+        return [one.text for one in (*replies, other.post(link, data={"undo": ""}))]
+
+    without_votes = pages()
+    for own in ("like", "save"):
+        web.visitor().vote(1, own)
+    assert pages() == without_votes
+    assert web.shelf("liked") == web.shelf("saved") == [PAPER["title"]]
+
+
+def test_a_link_cannot_undo_what_the_reader_has_since_done_themselves(web, clock):
+    link = web.vote_link(PAPER["id"])
+    web.visitor(None).post(link)
+    for action in ("dislike", "like"):
+        clock.advance(minutes=1)
+        web.visitor().vote(1, action)
+    web.visitor(None).post(link, data={"undo": ""})
     assert web.shelf("liked") == [PAPER["title"]]
 
 
-def test_a_mail_can_be_stopped_and_resumed_without_signing_in(web, smtp, open_page):
+def test_one_page_rates_a_whole_digest_and_the_next_digest_says_so(web, smtp, clock, open_page):
+    web.add("one", f"{ABOUT}digest: {{papers: 4}}\nchannels: {{mail: '{smtp.url}'}}\n")
+    mail = digest(web, smtp)
+    titles = list(dict.fromkeys(re.findall(r"(?m)^\d\. (.*)", mail.text)))
+    page = open_page(link_in(mail, "/rate"), **PHONE)
+    numbered = [f"{number}. {title}" for number, title in enumerate(titles, 1)]
+    expect(page.get_by_role("heading", level=3)).to_have_text(numbered)
+    loads = []
+    page.on("load", loads.append)
+    taps = [(0, "Like", "true"), (1, "Like", "true"), (1, "Dislike", "true"), (2, "Save", "true")]
+    for place, name, pressed in [*taps, (2, "Save", "false")]:
+        button = page.locator("article").nth(place).get_by_role("button", name=name, exact=True)
+        button.dblclick()
+        expect(button).to_have_attribute("aria-pressed", pressed)
+    shelves = [web.shelf(name) for name in ("liked", "disliked", "saved")]
+    assert (shelves, loads) == ([titles[:1], titles[1:2], []], [])
+    other = {"paper": len(SAMPLE), "action": "like"}
+    assert web.visitor(None).post(page.url, data=other).status_code == 400
+    told = []
+    for number in range(2):
+        clock.advance(days=1)
+        new = {"title": f"Conformal prediction sets {number}", "abstract": f"{ABOUT} {number}"}
+        (web.folder.parent / "one.jsonl").write_text(json.dumps(new))
+        os.utime(web.folder.parent / "one.jsonl", (0, number))
+        told.append(f"By link, you liked “{titles[0][:40]}" in digest(web, smtp).text)
+    assert (told, len(smtp.messages)) == ([True, False], 3)
+
+
+def test_a_pause_by_link_survives_a_double_tap_and_is_confirmed_once(web, smtp, open_page):
     mailed(web, smtp)
     mail = digest(web, smtp)
     link = link_in(mail, "/stop")
@@ -118,12 +167,24 @@ def test_a_mail_can_be_stopped_and_resumed_without_signing_in(web, smtp, open_pa
     assert "List-Unsubscribe-Post" not in mail.message  # which needs HTTPS
     page = open_page(link, **PHONE)
     assert not web.reader().profile.paused
-    press(page, "Pause messages")
+    tap_twice(page, "Pause messages")
     expect(page.get_by_role("heading")).to_have_text("Messages are paused")
     assert web.reader().profile.paused and not page.context.cookies()
+    for _ in range(2):
+        web.visitor(None).post(link)
+        notice = digest(web, smtp)
+    assert (len(smtp.messages), "paused by a link" in notice.text) == (2, True)
+    page.goto(re.search(r"Resume: (\S+)", notice.text)[1])
     press(page, "Resume")
     expect(page.get_by_role("heading")).to_have_text("Messages are on again")
     assert not web.reader().profile.paused
+
+
+def test_a_link_that_an_earlier_release_sent_to_a_group_cannot_pause_it(web):
+    web.add("lab", "members: [one]\n")
+    link = MessageLinks(web.workspace, web.reader("lab")).pause()
+    assert web.visitor(None).post(link).status_code == 403
+    assert not web.reader("lab").profile.paused
 
 
 def test_one_click_unsubscribes_as_a_mail_provider_does_it(lab, smtp, clock):
@@ -184,13 +245,25 @@ def test_a_mailed_link_lands_where_the_reader_was_going(web, smtp, member, open_
     (mail,) = smtp.messages
     assert mail.recipients == ["one@example.org"]
     page.goto(link_in(mail, "/sign-in"))
+    press(page, "Sign in")
     assert page.url == f"{web.url}/search?q=conformal+sets"
     expect(page.get_by_text("Signed in as one")).to_be_visible()
 
 
+def test_a_sign_in_link_outlasts_a_scanner_and_works_once(web):
+    link, reader, other = web.link(), web.visitor(None), web.visitor(None)
+    for method in ("HEAD", "GET"):
+        assert other.request(method, link).ok and not other.cookies
+    assert "Signed in as one" in reader.post(link).text
+    assert (other.get(link).status_code, other.post(link).status_code) == (403, 403)
+    assert "Signed in as one" in reader.get(link).text  # an old invitation, opened again
+    reader.submit("/sign-out")
+    assert (reader.post(link).status_code, other.post(web.link()).status_code) == (403, 200)
+
+
 def test_signing_in_leads_to_our_own_pages_only(web):
     for page in ("//elsewhere.example", "/\\elsewhere.example", "https://x.example", "/\t/x"):
-        reply = web.visitor(None).get(web.link(), params={"next": page}, allow_redirects=False)
+        reply = web.visitor(None).post(web.link(), params={"next": page}, allow_redirects=False)
         assert reply.headers["Location"] == "/"
 
 
@@ -201,9 +274,9 @@ def test_a_failed_or_revoked_link_does_not_count_against_the_next(web, smtp, mem
     for _ in range(2):
         ask(web, "one@example.org")
     assert len(smtp.messages) == 1
-    web.visitor().submit("/sign-out", {"everywhere": ""})
+    assert "are revoked" in web.visitor().submit("/sign-out", {"everywhere": ""}).text
     ask(web, "one@example.org")
-    assert "Signed in as one" in web.visitor(None).get(link_in(smtp.messages[1], "/sign-in")).text
+    assert "Signed in as one" in web.visitor(None).post(link_in(smtp.messages[1], "/sign-in")).text
 
 
 def test_signing_out_ends_that_session_on_the_server_and_no_other(web, open_page):
@@ -238,12 +311,13 @@ def test_the_feed_goes_on_while_mail_is_paused(web):
 
 
 def test_an_invitation_has_a_button_and_says_who_invites(web, smtp, member, open_page):
-    to = destination(web.reader().profile, "email", web.workspace.settings)
-    send_invitation(web.workspace, web.reader(), to, "The <b> lab")
+    send_invitation(web.workspace, web.reader(), "The <b> lab")
     (mail,) = smtp.messages
     assert mail.subject.endswith("Your invitation from The <b> lab") and link_in(mail, "/stop")
     page = open_page("about:blank", **PHONE)
     page.set_content(mail.html)
     expect(page.get_by_text("The <b> lab, who runs paper-recommender on")).to_be_visible()
     page.get_by_role("link", name="Choose your papers").click()
+    press(page, "Sign in")
+    assert page.url == f"{web.url}/teach"
     expect(page.get_by_text("Signed in as one")).to_be_visible()

@@ -50,6 +50,7 @@ def every_get(web, key):
         "interests.one": next(
             iter(re.findall(r'href="(/interest\?[^"]*)', interests)), "/interests"
         ),
+        "vote_link.digest": MessageLinks(web.workspace, web.reader(), [1]).rate(),
         "stop.pause": MessageLinks(web.workspace, web.reader()).pause(),
         "search.show": "/search?q=conformal+prediction",
     }

@@ -12,6 +12,8 @@ down_revision = "0002"
 
 
 def upgrade() -> None:
+    notes = sa.Column("public_notes", sa.JSON(), nullable=False, server_default="[]")
+    op.add_column("message", notes)
     op.add_column("reader", sa.Column("traits", sa.JSON(), nullable=False, server_default="[]"))
     _name_papers_by_title_start()
     op.add_column("channel", sa.Column("position", sa.JSON(), nullable=False, server_default="{}"))
