@@ -15,6 +15,7 @@ from daemon.sources import files_of
 from recommender.background import in_background
 from recommender.errors import SourceError
 from recommender.files import Stamp, stamp_of
+from recommender.ingest.past import fill_background
 from recommender.ingest.refresh import fetch_if_due, refresh
 from recommender.ingest.sources import File, owner_of, record_outcome, states
 from recommender.sources import Http, Source
@@ -83,6 +84,7 @@ def _start_fetching(cycle: Cycle, members: Sequence[Member]) -> dict[str, Future
     for owner, source in citations.sources(cycle, members):
         by_host[source.host][owner, source.key] = source
     workspace, places = cycle.workspace, threading.Semaphore(MOST_HOSTS)
+    followed = sum(map(len, by_host.values()))
 
     def fetch(http: Http, sources: dict[tuple[int, str], Source]) -> None:
         for (owner, key), source in sources.items():
@@ -93,6 +95,8 @@ def _start_fetching(cycle: Cycle, members: Sequence[Member]) -> dict[str, Future
                 )
                 for warning in fetched.warnings:
                     cycle.complain(warning)
+        with places, cycle.alone("Filling the background"):
+            fill_background(workspace, http, [*sources.values()], followed - len(sources))
 
     return {
         host: in_background(partial(fetch, workspace.http.sharing(), sources))

@@ -27,8 +27,8 @@ def refresh_all(
 ) -> tuple[list[SourceState], list[str]]:
     """The sources that can be used, and warnings. One that fails does not stop the rest."""
     sources, warnings = [], []
-    # The categories of one archive share a harvest.
-    http = workspace.http.sharing() if any(isinstance(e, LiveSource) for e in wanted) else None
+    live = [one for one in wanted if isinstance(one, LiveSource)]
+    http = workspace.http.sharing() if live else None  # an archive's categories share a harvest
     for one in wanted:
         try:
             for state in _refreshed(workspace, reader, one, http):
@@ -39,6 +39,10 @@ def refresh_all(
                     warnings += state.warnings
         except (FormatError, SourceError, UsageError) as error:
             warnings.append(str(error))
+    if http:
+        from recommender.ingest.past import fill_background
+
+        fill_background(workspace, http, walk(live, workspace.settings))
     return sources, warnings
 
 

@@ -24,8 +24,6 @@ from recommender.sources.http import Http, RateLimit
 from recommender.sources.source import Batch, Stored, losses
 from recommender.text import fold
 
-_PREPRINTS = "prefix:10.64898,type:posted-content"  # the owner of both servers' DOIs, old and new
-
 
 class PreprintPosition(DatedPosition):
     last: date | None = None
@@ -68,6 +66,12 @@ class PreprintSubject:
                 raise error from None
             note = f"{self.label}: the papers came through Crossref, since {error}"
             yield Batch([], position, warnings=[note])
+
+    def past(
+        self, http: Http, stored: Stored, first: date, last: date, most: int
+    ) -> Iterator[list[Paper]]:
+        for page in self._pages(http, first, last, 0):
+            yield list(filter(self._wants, page.reading.papers))
 
     def _catch_up(
         self, http: Http, position: PreprintPosition, days: DateRange, today: date, cursor: int = 0
@@ -132,7 +136,9 @@ class PreprintSubject:
     ) -> Iterator[Batch]:
         """The position stays, so the API later makes up for whatever Crossref lacks."""
         for days in date_ranges(position.first, today):
-            filters = f"{_PREPRINTS},from-posted-date:{days.first},until-posted-date:{days.last}"
+            filters = (
+                f"{crossref.PREPRINTS},from-posted-date:{days.first},until-posted-date:{days.last}"
+            )
             papers = [
                 paper
                 for paper in http.shared(filters, partial(_posted, http, filters))

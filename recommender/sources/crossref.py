@@ -7,10 +7,12 @@ from urllib.parse import quote
 from recommender.errors import SourceError
 from recommender.formats.reading import Reading
 from recommender.formats.replies import catalogues, fields
+from recommender.paper import Paper
 from recommender.sources.http import BadReply, Http, RateLimit, Reply
 from recommender.sources.source import MOST_AT_ONCE, Answers, matched_answers, one_answer
 
 _ROWS = 100
+PREPRINTS = "prefix:10.64898,type:posted-content"  # the owner of both servers' DOIs, old and new
 
 
 def ask(http: Http, path: str, params: Mapping[str, object]) -> Reply:
@@ -55,6 +57,12 @@ def issns_of(http: Http, issn: str) -> list[str]:
         raise
     others = reply.read_json(lambda journal: list(map(str, journal["message"].get("ISSN") or [])))
     return list(dict.fromkeys([issn, *others]))
+
+
+def preprints_about(http: Http, words: Sequence[str]) -> list[Paper]:
+    """From bioRxiv and medRxiv, whose own API cannot search."""
+    params = {"filter": PREPRINTS, "query": " ".join(words), "rows": 50}
+    return ask(http, "/works", params).read_json(catalogues.read_crossref).papers
 
 
 def pages(http: Http, path: str, filters: str) -> Iterator[Reading]:

@@ -1,7 +1,7 @@
 """Any RSS or Atom feed. A journal's teasers are replaced by the abstracts."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from datetime import UTC, date, datetime, timedelta
 
@@ -12,6 +12,7 @@ from recommender.paper import Paper, short_hash
 from recommender.secrets import remember
 from recommender.settings import Settings
 from recommender.sources.http import BadReply, Http, is_loopback
+from recommender.sources.journal import Journal, UnknownJournal
 from recommender.sources.lookup import AbstractRetries, with_abstracts
 from recommender.sources.source import Batch, Source, Stored, broke_off, losses, with_secrets
 from recommender.store.matching import text_key
@@ -31,6 +32,10 @@ class FeedPosition(AbstractRetries):
     validators: dict[str, str] = Field(default_factory=dict)
     seen: list[str] = Field(default_factory=list)
     """The fingerprints of the entries that the feed then held."""
+    issn: str = ""
+    """Of the journal, if it is the feed of one."""
+    missed_since: date | None = None
+    """The first day of a gap that Crossref is still to fill."""
 
 
 class FollowedFeed:
@@ -65,6 +70,22 @@ class FollowedFeed:
                 raise broke_off(self.label)
         position.day = today
         yield Batch([], position, updates=position.retry(http, today))
+        if position.missed_since and position.issn:
+            gap = {"from": position.missed_since, "began": position.missed_since}
+            lost = []
+            try:
+                for batch in Journal(position.issn).fetch(http, gap, now):
+                    yield replace(batch, position=position)
+            except UnknownJournal:
+                lost = [self._gap_note(position.missed_since)]
+            position.missed_since = None
+            yield Batch([], position, lost)
+
+    def past(
+        self, http: Http, stored: Stored, first: date, last: date, most: int
+    ) -> Iterator[list[Paper]]:
+        issn = FeedPosition.model_validate(stored).issn
+        return Journal(issn).past(http, {}, first, last, most) if issn else iter(())
 
     def _new_entries(
         self,
@@ -81,11 +102,12 @@ class FollowedFeed:
         filled = with_abstracts([entries[entry] for entry in unseen], http)
         pending = {unseen[index] for index in filled.pending}
         lost = losses(self.label, listing.reading)
-        if last and today - last >= _LONG_ABSENCE and seen and entries and seen.isdisjoint(entries):
-            lost.append(
-                f"{self.label} was last read on {last}, and a feed keeps no history, so entries "
-                "may have been missed. `journal: ISSN` follows a journal without gaps."
-            )
+        if len(unseen) == len(entries) > 0:  # nothing is left of what it held before
+            position.issn = _journal_of(filled.papers) or position.issn
+            if seen and position.issn:
+                position.missed_since = position.missed_since or last
+            elif seen and last and today - last >= _LONG_ABSENCE:
+                lost.append(self._gap_note(last))
         if not listing.reading.truncated:
             # An entry whose lookup is pending comes again, so the next reply must not be a 304.
             position.day, position.validators = today, {} if pending else validators
@@ -98,6 +120,12 @@ class FollowedFeed:
             lost,
             filled.warnings(self.label),
             updates=[paper for paper in papers if listing.is_revision(paper)],
+        )
+
+    def _gap_note(self, last: date | None) -> str:
+        return (
+            f"{self.label} was not read for a while after {last}, and a feed keeps no history, so "
+            "entries may have been missed. `journal: ISSN` follows a journal without gaps."
         )
 
 
@@ -129,6 +157,12 @@ def fetch_feed(
     if reply.unchanged:
         return None, dict(validators)
     return reply.read(feed.parse), reply.validators
+
+
+def _journal_of(papers: Sequence[Paper]) -> str:
+    """The ISSN, if these are several papers of one journal and so no search's results."""
+    named = [paper.issn for paper in papers if re.fullmatch(r"\d{4}-\d{3}[\dX]", paper.issn)]
+    return named[0] if len(named) > 2 and len(set(named)) == 1 else ""
 
 
 def _private_label(url: str, host: str) -> str:

@@ -1,15 +1,20 @@
 """A journal by its ISSN, followed by the day on which Crossref registered each DOI."""
 
 from collections.abc import Iterator
-from datetime import UTC, datetime, timedelta
+from datetime import UTC, date, datetime, timedelta
 
 from recommender.errors import SourceError
 from recommender.formats.reading import Reading
+from recommender.paper import Paper
 from recommender.sources import crossref
 from recommender.sources.dates import FIRST_RUN, ListedPosition, as_listed, date_ranges
 from recommender.sources.http import BadReply, Http, RateLimit
 from recommender.sources.lookup import AbstractRetries, with_abstracts
 from recommender.sources.source import Batch, Stored, losses
+
+
+class UnknownJournal(SourceError):
+    """Crossref has no journal with this ISSN."""
 
 
 class JournalPosition(ListedPosition, AbstractRetries):
@@ -30,7 +35,7 @@ class Journal:
         position, today = JournalPosition.model_validate(stored), now.astimezone(UTC).date()
         sweep, issns = position.start(today), crossref.issns_of(http, self._issn)
         for days in (*date_ranges(position.first, today), *sweep):
-            filters = f"from-created-date:{days.first},until-created-date:{days.last}"
+            filters = _created(days.first, days.last)
             if days in sweep and position.swept and position.swept < today:
                 # The day of entry. By itself it would also select old works that were edited.
                 filters += f",from-index-date:{position.swept - FIRST_RUN}"
@@ -61,6 +66,12 @@ class Journal:
         position.swept = today
         yield Batch([], position, updates=position.retry(http, today))
 
+    def past(
+        self, http: Http, stored: Stored, first: date, last: date, most: int
+    ) -> Iterator[list[Paper]]:
+        pages = self._pages(http, crossref.issns_of(http, self._issn), _created(first, last))
+        return (page.papers for page in pages if page.papers)
+
     def _pages(self, http: Http, issns: list[str], filters: str) -> Iterator[Reading]:
         is_known = False
         for issn in issns:
@@ -73,7 +84,11 @@ class Journal:
                 if has_begun or error.reply.status != 404:
                     raise
         if not is_known:
-            raise SourceError(
+            raise UnknownJournal(
                 f"Crossref knows no journal with the ISSN {self._issn}. Check it, or try the "
                 "journal's other ISSN (print and online have one each)."
             )
+
+
+def _created(first: date, last: date) -> str:
+    return f"from-created-date:{first},until-created-date:{last}"

@@ -9,12 +9,13 @@ from recommender.errors import SourceError
 from recommender.formats.replies.fields import distinct
 from recommender.names import same_person
 from recommender.profile.likes import author_id
-from recommender.sources import author, crossref, openalex
+from recommender.sources import author, crossref, openalex, pubmed
 from recommender.sources.http import Http, RateLimit
 from recommender.text import fold, tidy
 
 MOST_SHOWN = 8
 _TITLES = 3
+_SMALL_WORDS = ("and", "for", "in", "of", "on", "the", "de", "der", "fur", "und")
 
 
 @dataclass(frozen=True, slots=True)
@@ -44,6 +45,32 @@ def people(http: Http, name: str, place: str) -> list[Namesake]:
 
 def journals(http: Http, name: str) -> list[Namesake]:
     return _either(http, name, _openalex_journals, _crossref_journals)
+
+
+def journal_called(http: Http, name: str) -> list[Namesake]:
+    """The first journal that is known by this name, or else the only one that it abbreviates."""
+    failure = None
+    for search in (_openalex_journals, _pubmed_journals, _crossref_journals):
+        try:
+            found = search(http, name)
+        except SourceError as error:
+            failure = error
+            continue
+        fitting = [one for one in found if abbreviates(name, one.name)]
+        if sure := [one for one in found if one.is_exact] or fitting * (len(fitting) == 1):
+            return sure[:1]
+    if failure:
+        raise failure
+    return []
+
+
+def abbreviates(short: str, name: str) -> bool:
+    """As `Nucleic Acids Res.` does `Nucleic Acids Research`. A single word is never shortened."""
+    ours, theirs = (
+        [w for w in fold(one).split() if w not in _SMALL_WORDS] for one in (short, name)
+    )
+    is_like = len(ours) == len(theirs) > 1 and all(map(str.startswith, theirs, ours))
+    return is_like or ours == theirs != []
 
 
 def _either(http: Http, name: str, *searches: Search) -> list[Namesake]:
@@ -117,6 +144,14 @@ def _crossref_journals(http: Http, name: str) -> list[Namesake]:
     # A short name such as "Cell" is in very many titles.
     reply = crossref.ask(http, "/journals", {"query": name, "rows": 200})
     return reply.read_json(lambda page: _each(page["message"]["items"], read))
+
+
+def _pubmed_journals(http: Http, name: str) -> list[Namesake]:
+    """PubMed knows the abbreviations of medicine and biology, and one article tells the ISSN."""
+    hits = pubmed.search(http, f'"{fold(name)}"[ta]', 1)[1]
+    papers = pubmed.articles(http, [hits.papers[0].id]).papers if hits.papers else []
+    is_exact = not hits.warnings  # else it has searched for the single words
+    return [Namesake(one.issn, one.venue, (), is_exact) for one in papers if one.issn]
 
 
 def _each(records: list[Any], read: Callable[[Any], Namesake]) -> list[Namesake]:

@@ -32,7 +32,7 @@ def ask(http: Http, path: str, params: Mapping[str, object]) -> Reply:
         if key or not is_throttle or (error.retry_after or timedelta(0)) <= timedelta(minutes=1):
             raise
         raise SourceError(
-            "OpenAlex's budget for today is spent, until midnight in UTC. A free key from "
+            "OpenAlex is limiting requests, since today's budget is spent. A free key from "
             "openalex.org gives ten times as much: set RECOMMEND_OPENALEX_API_KEY.",
             error.retry_after,
         ) from None

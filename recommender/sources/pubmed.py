@@ -8,7 +8,7 @@ from typing import Any
 from recommender.errors import SourceError
 from recommender.formats.reading import Reading
 from recommender.formats.replies import catalogues, pubmed
-from recommender.paper import short_hash
+from recommender.paper import Paper, short_hash
 from recommender.sources.dates import ListedPosition, as_listed, date_ranges
 from recommender.sources.http import Http, RateLimit, Reply
 from recommender.sources.source import (
@@ -51,7 +51,7 @@ class PubmedQuery:
             hits = self._search(http, days.first, days.last)
             unlisted = position.unlisted(hits.ids)
             for start in range(0, len(unlisted), _ARTICLES_AT_ONCE):
-                reading = _articles(http, unlisted[start : start + _ARTICLES_AT_ONCE])
+                reading = articles(http, unlisted[start : start + _ARTICLES_AT_ONCE])
                 position.note_listed((paper.id for paper in reading.papers), days)
                 papers = as_listed(reading.papers, position.swept, today)
                 yield Batch(papers, position, losses(self.label, reading))
@@ -62,6 +62,13 @@ class PubmedQuery:
                 yield Batch([], position, hits.losses, list(dict.fromkeys(hits.warnings)))
         position.swept = today
         yield Batch([], position)
+
+    def past(
+        self, http: Http, stored: Stored, first: date, last: date, most: int
+    ) -> Iterator[list[Paper]]:
+        names = [hit.id for hit in search(http, self._query, most, (first, last))[1].papers]
+        for start in range(0, len(names), _ARTICLES_AT_ONCE):
+            yield articles(http, names[start : start + _ARTICLES_AT_ONCE]).papers
 
     def _search(self, http: Http, first: date, last: date) -> _Hits:
         count, page = self._page(http, first, last, 0)
@@ -86,24 +93,26 @@ class PubmedQuery:
         return hits
 
     def _page(self, http: Http, first: date, last: date, start: int) -> tuple[int, Reading]:
-        def read(document: Any) -> tuple[int, Reading]:
-            hits = pubmed.read(document)
-            return int(document["esearchresult"]["count"]), hits
-
-        return _ask(
-            http,
-            "esearch",
-            term=self._query,
-            datetype="edat",
-            mindate=f"{first:%Y/%m/%d}",
-            maxdate=f"{last:%Y/%m/%d}",
-            retmode="json",
-            retstart=start,
-            retmax=min(_IDS_AT_ONCE, REACHABLE - start),
-        ).read_json(read)
+        return search(http, self._query, min(_IDS_AT_ONCE, REACHABLE - start), (first, last), start)
 
 
-def _articles(http: Http, names: list[str]) -> Reading:
+def search(
+    http: Http, query: str, most: int, days: tuple[date, date] | None = None, start: int = 0
+) -> tuple[int, Reading]:
+    """How many records match, among those that entered on these days, and the ids of some."""
+
+    def read(document: Any) -> tuple[int, Reading]:
+        hits = pubmed.read(document)
+        return int(document["esearchresult"]["count"]), hits
+
+    params = {"term": query, "retmode": "json", "retstart": start, "retmax": most}
+    if days:
+        first, last = (f"{day:%Y/%m/%d}" for day in days)
+        params |= {"datetype": "edat", "mindate": first, "maxdate": last}
+    return _ask(http, "esearch", **params).read_json(read)
+
+
+def articles(http: Http, names: list[str]) -> Reading:
     ids = ",".join(name.removeprefix("pmid:") for name in names)
     return _ask(http, "efetch", id=ids, retmode="xml").read(pubmed.read_articles)
 

@@ -2,8 +2,8 @@
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from datetime import datetime, timedelta
-from typing import Any, Protocol
+from datetime import date, datetime, timedelta
+from typing import Any, Protocol, runtime_checkable
 
 from pydantic import BaseModel, SecretStr
 
@@ -57,6 +57,15 @@ class Source(Protocol):
 
     def fetch(self, http: Http, stored: Stored, now: datetime) -> Iterator[Batch]:
         """Yield what is sound; then raise `SourceError` if something could not be covered."""
+        ...
+
+
+@runtime_checkable
+class HasPast(Source, Protocol):
+    def past(
+        self, http: Http, stored: Stored, first: date, last: date, most: int
+    ) -> Iterator[list[Paper]]:
+        """Pages of papers from those days, of which the caller wants the first `most`."""
         ...
 
 

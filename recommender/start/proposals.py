@@ -2,14 +2,17 @@
 
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
+from functools import partial
 from pathlib import Path
+from typing import TypeVar
 
 from recommender.errors import SourceError
 from recommender.files import expanded
 from recommender.formats import markup, opml
+from recommender.formats.replies.fields import distinct
 from recommender.ingest.lookups import Completion, look_up_once
 from recommender.paper import Paper
 from recommender.profile.sources import proceedings_named
@@ -18,8 +21,13 @@ from recommender.reader.feedback import stored_feedback
 from recommender.reader.library import sync_library
 from recommender.reader.readers import Reader
 from recommender.reader.subscriptions import is_issn
-from recommender.store import listings
-from recommender.store.deduplication import is_preprint
+from recommender.sources import Http, namesakes
+from recommender.sources.arxiv.api import papers_about
+from recommender.sources.crossref import preprints_about
+from recommender.start import topics
+from recommender.store import listings, papers
+from recommender.store.deduplication import PREPRINT_SERVERS
+from recommender.text import fold
 from recommender.vote import Rating
 from recommender.workspace import Workspace
 
@@ -27,6 +35,9 @@ MOST_PROPOSALS = 5
 MOST_LOOKUPS = 50
 LOOKUP_SECONDS = 120  # arXiv can take 31 s to refuse, and OAI-PMH then gives a paper every 3 s
 SMALLEST_SHARE = 0.2  # of the commonest source's likes
+_NO_JOURNALS = (*PREPRINT_SERVERS, "lecture notes")
+
+T = TypeVar("T")
 
 
 @dataclass(frozen=True, slots=True)
@@ -48,43 +59,117 @@ def resolve_likes(workspace: Workspace, reader: Reader, *, placed: bool) -> Comp
     """Wait for the likes that are bare identifiers, and if `placed`, for those without a source."""
     sync_library(workspace, reader)
     # An export often has the abstract, but not the category or the ISSN.
-    wanted = [p for p in _likes(workspace, reader) if not p.text or (placed and not _home(p))]
+    wanted = [
+        like
+        for like in _likes(workspace, reader)
+        if not like.text
+        or (placed and not _preprint_home(like) and (_arxiv_id(like) or not like.issn))
+    ]
     names = [_arxiv_id(paper) or paper.identifiers[0] for paper in wanted if paper.identifiers]
     return look_up_once(workspace, names[-MOST_LOOKUPS:], LOOKUP_SECONDS)
 
 
 def propose_sources(workspace: Workspace, reader: Reader) -> Proposals:
+    """Where the likes appeared, and for biology and medicine also what a search suggests."""
     lookup = resolve_likes(workspace, reader, placed=True)
-    likes, online = _likes(workspace, reader), not workspace.settings.offline
-    warnings, failed = list(lookup.warnings), lookup.pending and online
-    homes = list(filter(None, map(_home, likes)))
+    likes, http = _likes(workspace, reader), workspace.http.within(LOOKUP_SECONDS)
+    texts = [
+        text for text in (reader.profile.about, *(p.title or p.abstract for p in likes)) if text
+    ]
+    asking = _Asking(workspace.settings.offline)
+    homes = [home for like in likes for home in _preprint_home(like)]
     on_arxiv = [home for home in homes if home.kind == "arxiv"]
-    unplaced = sum(bool(_arxiv_id(paper)) and not _home(paper) for paper in likes)
-    if unplaced and not on_arxiv:
+    homes += _journals(http, asking, likes)
+    is_biomedical = any(asking.ask(lambda: [topics.is_biomedical(http, likes)], needed=False))
+    unplaced = sum(bool(_arxiv_id(like)) and not _preprint_home(like) for like in likes)
+    # Outside biology, a conference's papers are mostly on arXiv too.
+    at_meetings = sum(like.kind == "conference" and not _arxiv_id(like) for like in likes)
+    guesses = unplaced + at_meetings * (not is_biomedical)
+    if guesses and not on_arxiv:
         named = map(arxiv_category_named, _keywords(workspace, reader))
         on_arxiv = [Proposal("arxiv", name, "by your keywords") for name in named if name]
-    if online and not on_arxiv and (unplaced or not homes):
-        try:
-            on_topic = _by_topic(
-                workspace, [reader.profile.about, *(p.title or p.abstract for p in likes)]
-            )
-        except SourceError as error:
-            on_topic, warnings, failed = [], [*warnings, str(error)], True
-        if not unplaced:
-            return Proposals(_commonest(on_topic, "papers on your topic"), warnings, failed)
-        on_arxiv = [replace(home, reason="by your topic") for home in on_topic]
+    words, sources = topics.telling_words(texts), []
+    if words and not on_arxiv and (guesses or not (homes or is_biomedical)):
+        found = asking.ask(lambda: papers_about(http.within(LOOKUP_SECONDS / 2), words))
+        on_arxiv = [replace(h, reason="by your topic") for p in found for h in _preprint_home(p)]
+        sources = [] if guesses else _by_topic(found)
+        is_biomedical |= not likes and any(one.value.startswith("q-bio") for one in sources)
+    # Likes whose category is unknown are shared out as the evidence is.
+    homes += [on_arxiv[n * len(on_arxiv) // guesses] for n in range(guesses) if on_arxiv]
+    sources += _commonest(homes, "of your likes")
+    if is_biomedical and not any(
+        one.kind.endswith("rxiv") and one.kind != "arxiv" for one in sources
+    ):
+        sources += _by_topic(asking.ask(lambda: preprints_about(http, words), needed=False))[:2]
+    if is_biomedical:
+        today = workspace.clock().date()
+        query = asking.ask(lambda: [topics.pubmed_query(http, texts, today)], needed=False)
+        sources += [Proposal("pubmed", one, "your commonest phrases") for one in query if one]
     if unplaced and not on_arxiv:
-        warnings.append(
+        asking.warnings.append(
             f"{unplaced} of your likes are on arXiv, but their categories are not known. "
             "Add yours under `sources:`, such as `- arxiv: [cs.LG]`."
         )
-    # Likes on arXiv whose category is unknown are shared out as the evidence is.
-    guessed = [on_arxiv[n * len(on_arxiv) // unplaced] for n in range(unplaced) if on_arxiv]
-    return Proposals(_commonest([*homes, *guessed], "of your likes"), warnings, failed)
+    failed = asking.failed or (lookup.pending and not asking.offline)
+    return Proposals(sources, list(dict.fromkeys([*lookup.warnings, *asking.warnings])), failed)
+
+
+@dataclass
+class _Asking:
+    """Asks the services, and keeps what went wrong. One that fails gives nothing."""
+
+    offline: bool
+    failed: bool = False
+    warnings: list[str] = field(default_factory=list)
+
+    def ask(self, question: Callable[[], list[T]], needed: bool = True) -> list[T]:
+        try:
+            return [] if self.offline else question()
+        except SourceError as error:
+            self.failed |= needed
+            self.warnings += [str(error)] * needed
+            return []
+
+
+def _journals(http: Http, asking: _Asking, likes: Sequence[Paper]) -> list[Proposal]:
+    """One for each like in a common journal, whichever ISSN, name or abbreviation it gives."""
+    articles = [p for p in likes if p.issn or (p.venue and p.kind in ("", "article"))]
+    articles = [p for p in articles if not p.venue.lower().startswith(_NO_JOURNALS)]
+    names = {p.issn: p.venue or p.issn for p in articles if p.issn}
+    issns = {fold(name): issn for issn, name in names.items()}
+    counts = Counter(fold(names.get(p.issn, p.venue)) for p in articles)
+    spelt = {fold(p.venue): p.venue for p in articles}
+    homes: list[Proposal] = []
+    for name, count in counts.most_common(2 * MOST_PROPOSALS):
+        longer = [full for full in issns if namesakes.abbreviates(name, full)]
+        if issn := issns.get(name) or (len(longer) == 1 and issns[longer[0]]):
+            homes += [Proposal("journal", issn, names[issn])] * count
+        elif count >= SMALLEST_SHARE * max(counts.values()):
+            found = asking.ask(partial(namesakes.journal_called, http, spelt[name]))
+            homes += [Proposal("journal", one.id, one.name) for one in found] * count
+            asking.warnings += [
+                f"The ISSN of “{spelt[name]}” was not found. To follow that journal, add "
+                "`- journal: ISSN` under `sources:`."
+            ] * (not found and count > 1)
+    return homes
 
 
 def _likes(workspace: Workspace, reader: Reader) -> list[Paper]:
-    return [vote.stored.paper for vote in stored_feedback(workspace, reader).rated(Rating.LIKE)]
+    """Each with what all its versions, and the services, say of where it appeared."""
+    liked = [vote.stored for vote in stored_feedback(workspace, reader).rated(Rating.LIKE)]
+    with workspace.store.read() as db:
+        described = listings.with_entries(db, reader.id, liked)
+        versions = [papers.versions(db, reader.id, one.work) for one in liked]
+    return list(map(_placed, described, versions))
+
+
+def _placed(like: Paper, versions: Sequence[Paper]) -> Paper:
+    journal = next((one for one in (like, *versions) if one.issn), like)
+    preprint = next((one for one in (like, *versions) if _preprint_home(one)), None)
+    names = distinct(*(name for one in (like, *versions) for name in one.identifiers))
+    return replace(
+        preprint or replace(like, issn=journal.issn, venue=journal.venue), identifiers=names
+    )
 
 
 def _keywords(workspace: Workspace, reader: Reader) -> list[str]:
@@ -98,12 +183,9 @@ def _arxiv_id(paper: Paper) -> str:
     return next((name for name in paper.identifiers if name.startswith("arxiv:")), "")
 
 
-def _by_topic(workspace: Workspace, texts: Sequence[str]) -> list[Proposal]:
-    from recommender.sources.arxiv.api import papers_about
-
-    words = _telling_words(texts)
-    papers = papers_about(workspace.http.within(LOOKUP_SECONDS / 2), words) if words else []
-    return list(filter(None, map(_home, papers)))
+def _by_topic(found: Sequence[Paper]) -> list[Proposal]:
+    homes = [home for paper in found for home in _preprint_home(paper)]
+    return _commonest(homes, "papers on your topic")
 
 
 def _commonest(homes: Sequence[Proposal], what: str) -> list[Proposal]:
@@ -116,24 +198,14 @@ def _commonest(homes: Sequence[Proposal], what: str) -> list[Proposal]:
     ]
 
 
-def _home(paper: Paper) -> Proposal | None:
+def _preprint_home(paper: Paper) -> list[Proposal]:
+    """The subject under which a preprint server has it, if that is known."""
     server = paper.venue.lower()[:7]
     if paper.categories and server in ("biorxiv", "medrxiv"):
-        return Proposal(server, paper.categories[0])
+        return [Proposal(server, paper.categories[0])]
     if paper.categories and (_arxiv_id(paper) or paper.categories[0] in ARXIV):
-        return Proposal("arxiv", paper.categories[0])
-    if paper.issn and not is_preprint(paper):
-        return Proposal("journal", paper.issn, paper.venue)
-    return None
-
-
-def _telling_words(texts: Sequence[str]) -> list[str]:
-    from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS
-
-    words = (word for text in texts for word in re.findall(r"[a-z]{3,}", text.lower()))
-    return [
-        word for word, _ in Counter(w for w in words if w not in ENGLISH_STOP_WORDS).most_common(8)
-    ]
+        return [Proposal("arxiv", paper.categories[0])]
+    return []
 
 
 # Likelier a mistyped category, identifier or file than a word of a journal's name.

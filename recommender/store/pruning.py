@@ -26,6 +26,8 @@ from recommender.store.tables import (
     VoteRow,
 )
 
+PAST = "past:"
+"""Starts the key under which a source's older papers are listed, for the background alone."""
 _MONTH = timedelta(days=30)
 
 
@@ -54,7 +56,7 @@ def prune(db: Session, before: datetime) -> int:
 def _kept_works(before: datetime) -> Select[Any]:
     # An unchanged file or library is not read again, so its papers would never come back.
     is_library = (col(SourceRow.owner) != PUBLIC) & ~col(SourceRow.key).startswith("feed:")
-    is_library |= col(SourceRow.key).startswith(PROCEEDINGS)
+    is_library |= col(SourceRow.key).startswith(PROCEEDINGS) | col(SourceRow.key).startswith(PAST)
     tied = union(
         select(VoteRow.paper),
         select(SavedRow.paper),

@@ -1,4 +1,4 @@
-"""Papers that a service shows late, and a wrong clock, through `recommend` and the daemon."""
+"""Papers that are late, missed or old, and a wrong clock, through `recommend` and the daemon."""
 
 import json
 import sys
@@ -9,10 +9,12 @@ import pytest
 
 from daemon.cli import main as daemon
 from recommender.cli import main as recommend
-from recommender.store import listings
+from recommender.ingest import past
+from recommender.store import caches, listings
 from recommender.store.tables import PUBLIC
 from recommender.workspace import Workspace
 from tests.stand_ins.services import SOURCES, ServicesStandIn
+from tests.support.http import Server
 
 LATE = [("biorxiv", 3), ("crossref", 4), ("pubmed", 9), *((name, 45) for name in SOURCES)]
 
@@ -124,3 +126,47 @@ def test_a_clock_that_is_years_ahead_for_days_prunes_no_unsent_paper(lab, servic
         lab.announce(1, "robot")  # a digest is written only if something is new
         run(daemon, "once")
     assert [times_mailed(lab, paper) for paper in papers] == [1] * 6
+
+
+def test_what_a_journals_feed_dropped_during_downtime_comes_from_crossref(lab, services, run):
+    def feed(papers):
+        head = '<rss xmlns:prism="http://prismstandard.org/namespaces/basic/2.0/"><channel>'
+        items = (f"<item><title>{one.title}</title></item>" for one in papers)
+        return f"{head}<prism:issn>1234-5679</prism:issn>{''.join(items)}</channel></rss>"
+
+    with Server() as server:
+        server.on("/feed", feed(lab.papers(3, "robot")), feed(lab.papers(3, "robot")))
+        lab.profile(sources=[{"feed": f"{server.url}/feed"}], digest={"days": "daily"})
+        run(daemon, "once")
+        [dropped] = lab.papers(1, date=lab.clock().date() + timedelta(days=3))
+        services.publish("crossref", dropped)
+        for later in (10, 1):
+            run(daemon, "once", days=later)
+            assert times_mailed(lab, dropped) == 1
+    assert "missed" not in "".join(mail.text for mail in lab.mail.messages)
+
+
+@pytest.mark.parametrize("service", [*SOURCES, "arxiv"])
+@pytest.mark.parametrize("command", [(recommend,), (daemon, "once")], ids=["person", "daemon"])
+def test_a_sources_past_fills_the_background_once_and_is_never_offered(
+    lab, services, run, monkeypatch, service, command
+):
+    def publish(number, days_ago):
+        papers = lab.papers(number, date=services.today - timedelta(days=days_ago))
+        if service != "arxiv":
+            return [services.publish(service, paper) for paper in papers]
+        services.add(papers)
+        return papers
+
+    monkeypatch.setattr(past, "ENOUGH", 40)
+    lab.profile(sources=[SOURCES.get(service, {"arxiv": "cs.LG"})])
+    old, [new] = publish(70, days_ago=20), publish(1, days_ago=1)
+    run(*command)
+    with lab.workspace.store.read() as db:
+        assert 40 <= caches.count_public(db, 1000) <= 42
+    monkeypatch.setattr(past, "ENOUGH", 1000)
+    run(daemon, "once", days=1)
+    assert shown(run) == [new.id]
+    assert [times_mailed(lab, paper) for paper in (new, *old)] == [1] + [0] * 70
+    with lab.workspace.store.read() as db:
+        assert caches.count_public(db, 1000) <= 42

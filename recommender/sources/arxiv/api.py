@@ -1,4 +1,4 @@
-"""Which categories a topic belongs to, for a reader who has named no paper."""
+"""arXiv's query API: papers by id, by the day of submission, and by topic."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -23,7 +23,9 @@ def by_id(http: Http, identifiers: Sequence[str]) -> dict[str, Paper | None]:
     return unknown | {paper.id: paper for paper in page.reading.papers}
 
 
-def submitted(http: Http, category: str, first: date, last: date) -> Iterator[list[Paper]]:
+def submitted(
+    http: Http, category: str, first: date, last: date, order: str = "ascending", size: int = _PAGE
+) -> Iterator[list[Paper]]:
     """Pages of the papers submitted in those days, each dated by its earliest possible listing."""
     query = f"{_subject(category)} AND submittedDate:[{first:%Y%m%d}0000 TO {last:%Y%m%d}2359]"
     start = empty_pages = 0
@@ -32,9 +34,9 @@ def submitted(http: Http, category: str, first: date, last: date) -> Iterator[li
             http,
             search_query=query,
             sortBy="submittedDate",
-            sortOrder="ascending",
+            sortOrder=order,
             start=start,
-            max_results=_PAGE,
+            max_results=min(size, _PAGE),
         )
         yield [
             replace(paper, date=paper.date and min(paper.date + timedelta(days=1), last))

@@ -55,6 +55,11 @@ class ArxivCategory:
     def fetch(self, http: Http, stored: Stored, now: datetime) -> Iterator[Batch]:
         return _Fetch(self, http, stored, now).run()
 
+    def past(
+        self, http: Http, stored: Stored, first: date, last: date, most: int
+    ) -> Iterator[list[Paper]]:
+        return api.submitted(http, self.category, first, last, "descending", most)
+
     def includes(self, paper: Paper) -> bool:
         """Whether the paper is in the category, if only as a cross-list."""
         return any(map(self._covers, paper.categories))
