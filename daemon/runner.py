@@ -12,6 +12,7 @@ from daemon.embedding import Backlog, record_model
 from daemon.ingest import Ingest
 from daemon.profiles import MemberLoader, ProfileSet
 from daemon.voting.reactions import read_reactions
+from daemon.voting.replies import read_replies
 from recommender.messages.message import Message
 from recommender.messages.wording import count
 from recommender.store import progress, pruning
@@ -43,6 +44,7 @@ class Runner:
         self._beat(new_cycle=True)
         cycle = Cycle(self._workspace, self._keep_alive, send_now)
         members = self._loader.members(cycle)
+        read_replies(cycle, members)
         read_reactions(cycle, members)
         for ready in self._ingest.run(cycle, members):
             compose(cycle, ready)

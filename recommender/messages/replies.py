@@ -16,7 +16,7 @@ _LONGEST_LINE, _MOST_LINES = 2000, 50
 # A mail server may put a tag such as [EXTERNAL] before a subject.
 _TAGS = r"(?:\[[^\]]*\]|\*+[^*]+\*+|ext\w*:|\s)*+"
 _BUTTON = re.compile(rf"{_TAGS}((?:like|dislike|save) \d+) \[#\w+\]\s*", re.IGNORECASE)
-_PREFIX = re.compile(rf"{_TAGS}\w+ ?[:：]", re.IGNORECASE)
+_PREFIX = re.compile(rf"{_TAGS}[\w.\[\]^]+ ?[:：]", re.IGNORECASE)
 _ABSENCE = re.compile(
     r"[^:：]*(?:\bauto(?:mati|[ -]?re|:)|out of (?:the )?office|abwesen|自动回复)", re.IGNORECASE
 )
@@ -66,10 +66,15 @@ def is_automatic(mail: EmailMessage) -> bool:
     )
 
 
+def is_answer(mail: EmailMessage) -> bool:
+    """Whether it has a button's subject or a prefix such as "Re:", which our own mails lack."""
+    subject = header(mail, "Subject")
+    return bool(_BUTTON.fullmatch(subject) or _PREFIX.match(subject))
+
+
 def read(mail: EmailMessage) -> Reply:
     """The commands down to the first other line, since not every program marks what it quotes."""
-    subject, reply = header(mail, "Subject"), Reply()
-    button = _BUTTON.fullmatch(subject)
+    button, reply = _BUTTON.fullmatch(header(mail, "Subject")), Reply()
     for line in ([button[1]] if button else _lines(mail))[:_MOST_LINES]:
         if commands := _commands(line):
             reply.commands += commands
@@ -78,8 +83,7 @@ def read(mail: EmailMessage) -> Reply:
         ):
             reply.unclear.append(line)
         else:
-            # Without a prefix such as "Re:", it is our digest as a service sent it unmarked.
-            if not reply.commands and not reply.unclear and _PREFIX.match(subject):
+            if not reply.commands and not reply.unclear and is_answer(mail):
                 reply.unclear.append(line)
             break
     return reply

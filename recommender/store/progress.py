@@ -110,10 +110,18 @@ def advance(db: Session, reader: int, progress: Progress) -> Progress | None:
     return after if done.rowcount else None
 
 
-def add_note(db: Session, reader: int, sentence: str) -> Progress | None:
-    """Keep a sentence for the reader's next digest, and give the progress that now holds it."""
+def add_note(db: Session, reader: int, sentence: str, joined_by: str = "") -> Progress | None:
+    """Keep a sentence for the reader's next digest, and give the progress that now holds it.
+
+    Sentences that begin with `joined_by` become one.
+    """
     if state := of_readers(db, reader).get(reader):
-        return advance(db, reader, state.but(notes=[*state.notes, sentence][-MOST_NOTES:]))
+        notes = [note for note in state.notes if note != sentence]
+        if joined_by and sentence.startswith(joined_by):
+            for earlier in [note for note in notes if note.startswith(joined_by)]:
+                notes.remove(earlier)
+                sentence = f"{earlier.removesuffix('.')}; {sentence.removeprefix(joined_by)}"
+        return advance(db, reader, state.but(notes=[*notes, sentence][-MOST_NOTES:]))
     return None
 
 
