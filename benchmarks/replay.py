@@ -1,4 +1,6 @@
-"""A year of arXiv through the daemon's real cycle, with slow and failing services, and SIGKILL.
+"""A year of arXiv, bioRxiv, Crossref and PubMed through the daemon's real cycle.
+
+The services are slow, late and failing, and the daemon is killed with SIGKILL.
 
     python -m benchmarks.replay [--days N] [--kills N] [--papers N] [--readers N] [DATA]
 
@@ -21,11 +23,12 @@ import time
 import traceback
 import urllib.request
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import ExitStack
 from dataclasses import replace
 from datetime import UTC, date, datetime, timedelta
 from http.server import BaseHTTPRequestHandler, HTTPServer
+from itertools import cycle
 from pathlib import Path
 from typing import NoReturn
 from unittest import mock
@@ -35,16 +38,19 @@ from benchmarks.replay_data import FIRST_MONTH, MadeReader
 from daemon.health import health
 from daemon.profiles import ProfileSet
 from daemon.runner import Runner
+from recommender import identifiers
 from recommender.paper import Paper
 from recommender.recommend.pool import listed_in
 from recommender.settings import load_settings
 from recommender.sources.http import SPACING
 from recommender.store import listings, outbox, readers
 from recommender.store.listings import Window
+from recommender.store.pruning import PAST
 from recommender.store.tables import PUBLIC
 from recommender.workspace import Workspace
-from tests.stand_ins.arxiv import ArxivStandIn, Endpoint, Fault
+from tests.stand_ins.arxiv import Endpoint, Fault
 from tests.stand_ins.latency import latency
+from tests.stand_ins.services import SOURCES, ServicesStandIn
 
 FIRST_DAY = date(2026, 1, 5)
 HOURS = (7, 14)
@@ -53,7 +59,9 @@ ZONES = ("Europe/Berlin", "America/New_York", "UTC")
 FAULTS: tuple[Fault, ...] = (
     *("429", "406", "throttle as 200", "outage", "stall", "truncated", "empty page"),
 )
-ENDPOINTS: tuple[Endpoint, ...] = ("feed", "oai", "api")
+ENDPOINTS: tuple[Endpoint, ...] = ("feed", "oai", "api", *SOURCES)
+LATE_DAYS = {0: 80, 3: 8, 4: 4, 9: 4, 40: 4}
+"""Outside arXiv: the percentage of papers that show so many days after their date."""
 FAULTY_CYCLES = 0.25
 OAI_SECONDS = (0.4, 0.4, 29, 67, 90, 200)
 TOLERANCE = 0.25
@@ -64,7 +72,7 @@ STEPS = ("ingest", "compose", "delivery")
 SEASON = 120
 DOWNTIME = (*range(50, 60), 17, 23, 73, 108)
 OAI_OUTAGE = range(14, 28)
-ARXIV_OUTAGE = range(80, 83)
+OUTAGE = range(80, 83)
 CHANNEL_OUTAGE = range(95, 102)
 
 
@@ -125,8 +133,9 @@ class _Receiver(BaseHTTPRequestHandler):
         text = json.loads(self.rfile.read(int(self.headers["Content-Length"])))["message"]
         is_down = "/dead" in self.path or ("/flaky" in self.path and self.server.flaky_is_down)
         if not is_down:
-            ids = re.findall(r"arxiv\.org/abs/(\d{4}\.\d{5})", text)
-            self.server.received.append((self.path, frozenset(f"arxiv:{one}" for one in ids)))
+            links = re.findall(r"https://(?:arxiv|doi|pubmed)[\w./]+\d", text)
+            ids = frozenset(filter(None, map(identifiers.parse, links)))
+            self.server.received.append((self.path, ids))
         self.send_response(503 if is_down else 200)
         self.end_headers()
 
@@ -196,7 +205,7 @@ def main() -> int:
     parser = replay_data.parser(__doc__)
     parser.add_argument("--days", type=int, default=365)
     parser.add_argument("--kills", type=int, default=1000)
-    parser.add_argument("--papers", type=int, default=12, help="on each weekday")
+    parser.add_argument("--papers", type=int, default=12, help="on arXiv each weekday")
     parser.add_argument("--readers", type=int, default=2, help="from 2 to 20")
     arguments = parser.parse_args()
     bugs = _Bugs()
@@ -204,35 +213,37 @@ def main() -> int:
     everything = replay_data.read_papers(arguments.data)
     days = [FIRST_DAY + timedelta(days=number) for number in range(arguments.days)]
     lab = replay_data.readers_of(everything)[:: 20 // arguments.readers][: arguments.readers]
-    papers = _spread(everything, lab, days, arguments.papers)
+    papers = _spread(everything, lab, days, arguments.papers + len(SOURCES))
     clock, began = SharedClock(), time.perf_counter()
     with ExitStack() as stack:
         folder = Path(stack.enter_context(tempfile.TemporaryDirectory()))
-        arxiv, sink = stack.enter_context(_arxiv(papers, clock)), stack.enter_context(Sink())
+        services = stack.enter_context(ServicesStandIn(clock=clock, page_size=50))
+        listed = _publish(services, papers, arguments.papers, days[-1])
+        sink = stack.enter_context(Sink())
         stack.callback(sink.shutdown)
         stack.enter_context(latency(clock.sleep))
         stack.enter_context(mock.patch.dict(SPACING, {"127.0.0.1": SPACING["arxiv.org"]}))
         places = {"data_dir": folder, "config_dir": folder, "database_url": "", "public_url": ""}
         keep_days = len(days) + 30  # a pruned paper would count as missing
-        settings = load_settings(**places, **arxiv.settings, model="none", keep_days=keep_days)
+        settings = load_settings(**places, **services.settings, model="none", keep_days=keep_days)
         workspace = Workspace(settings, clock=clock, sleep=clock.sleep, patient=True)
         stack.enter_context(workspace)
         _write_profiles(folder, lab, sink)
         processes = Processes(workspace, folder, sink)
         clock.move_to(days[0], HOURS[0])
         processes.warm_up()
-        for played in _cycles(days, clock, arxiv, sink):
+        for played in _cycles(days, clock, services, sink):
             due = min(played * 1.05, 1) * arguments.kills
             while not processes.finish_cycle(may_kill=processes.kills.total() < due):
                 clock.sleep(60)
         print(f"{len(papers)} papers in {len(days)} days, {len(lab)} profiles")
-        replies = Counter(f"{request.endpoint} {request.status}" for request in arxiv.requests)
-        print(f"arXiv's replies: {dict(sorted(replies.items()))}")
+        replies = Counter(f"{request.endpoint} {request.status}" for request in services.requests)
+        print(f"Replies: {dict(sorted(replies.items()))}")
         print(f"Kills: {processes.kills.total()}, by step {dict(processes.kills)}")
         print(f"Unexpected errors: {bugs.count.value}")
         checks = [
             processes.kills.total() == arguments.kills and not bugs.count.value,
-            _nothing_is_missing(workspace, papers),
+            _nothing_is_missing(workspace, listed),
             _all_arrived(workspace, sink),
             _alerts_keep_their_budget(workspace, lab, days[0] + FIRST_MONTH, days[-1]),
             _the_dead_channel_shows(workspace, ProfileSet(folder)),
@@ -275,20 +286,33 @@ def _spread(
     ]
 
 
-def _arxiv(papers: Sequence[Paper], clock: SharedClock) -> ArxivStandIn:
-    """Some papers were held in moderation, and some reach OAI-PMH late and the feed never."""
-    arxiv, chance = ArxivStandIn(clock=clock, page_size=50), random.Random(3)
-    arxiv.api_lag_days, arxiv.least_gap = 1, SPACING["arxiv.org"]
-    for paper in papers:
-        held = chance.choices((0, 3, 40), (80, 15, 5))[0]
-        arxiv.add([paper], held, late_days=chance.random() < 0.02)
-    return arxiv
+def _publish(
+    services: ServicesStandIn, papers: Sequence[Paper], on_arxiv: int, end: date
+) -> defaultdict[str, set[str]]:
+    """Gives the ids that each subject or service must list. The others get one paper a day each.
+
+    arXiv held some in moderation, and some reach OAI-PMH late and the feed never.
+    """
+    chance, listed = random.Random(3), defaultdict[str, set[str]](set)
+    services.api_lag_days, services.least_gap = 1, SPACING["arxiv.org"]
+    for paper, service in zip(papers, cycle([*SOURCES, *[None] * on_arxiv])):
+        if service:
+            [late] = chance.choices([*LATE_DAYS], [*LATE_DAYS.values()])
+            named = services.publish(service, paper, min(late, (end - (paper.date or end)).days))
+            listed["".join(SOURCES[service])].add(named.id)
+        else:
+            held = chance.choices((0, 3, 40), (80, 15, 5))[0]
+            services.add([paper], held, late_days=chance.random() < 0.02)
+            for subject in replay_data.subjects(paper):
+                listed[subject].add(paper.id)
+    return listed
 
 
 def _write_profiles(folder: Path, lab: Sequence[MadeReader], sink: Sink) -> None:
     for number, reader in enumerate(lab):
         names = ["main", *{0: ["dead"], 1: ["flaky"]}.get(number, [])]
         keys = reader.keys() | {
+            "sources": [*reader.keys()["sources"], *SOURCES.values()],
             "digest": {"timezone": ZONES[number % len(ZONES)], "at": "08:00"},
             "alerts": {"per_week": reader.per_week},
             "channels": {name: sink.url(f"/{name}/{reader.name}") for name in names},
@@ -297,7 +321,7 @@ def _write_profiles(folder: Path, lab: Sequence[MadeReader], sink: Sink) -> None
 
 
 def _cycles(
-    days: list[date], clock: SharedClock, arxiv: ArxivStandIn, sink: Sink
+    days: list[date], clock: SharedClock, services: ServicesStandIn, sink: Sink
 ) -> Iterator[float]:
     """Sets the scene for each cycle, and gives the share played. Two days of peace come last."""
     chance = random.Random(1)
@@ -307,27 +331,29 @@ def _cycles(
         for hour in () if is_troubled and in_season in DOWNTIME else HOURS:
             clock.move_to(days[0] + timedelta(days=number), hour)
             sink.flaky_is_down = is_troubled and in_season in CHANNEL_OUTAGE
-            arxiv.heal()
-            arxiv.seconds["oai"] = chance.choice(OAI_SECONDS)
-            if is_troubled and in_season in ARXIV_OUTAGE:
-                arxiv.fail("outage")
+            services.heal()
+            services.seconds["oai"] = chance.choice(OAI_SECONDS)
+            if is_troubled and in_season in OUTAGE:
+                services.fail("outage")
             if is_troubled and in_season in OAI_OUTAGE:
-                arxiv.fail("stall", "oai")
+                services.fail("stall", "oai")
             if is_troubled and chance.random() < FAULTY_CYCLES:
-                endpoints = chance.sample(ENDPOINTS, chance.randint(1, 3))
-                arxiv.fail(chance.choice(FAULTS), *endpoints, times=chance.choice((1, 3, 10, None)))
+                endpoints = chance.sample(ENDPOINTS, chance.randint(1, len(ENDPOINTS)))
+                services.fail(
+                    chance.choice(FAULTS), *endpoints, times=chance.choice((1, 3, 10, None))
+                )
             yield number / len(days)
 
 
-def _nothing_is_missing(workspace: Workspace, papers: Sequence[Paper]) -> bool:
-    """Each category must have listed each of its papers."""
+def _nothing_is_missing(workspace: Workspace, wanted: Mapping[str, set[str]]) -> bool:
+    """Each source must have listed each of its papers."""
     expected, missing = 0, list[str]()
     with workspace.store.read() as db:
-        sources = listings.sources_of(db, PUBLIC)
+        sources = [one for one in listings.sources_of(db, PUBLIC) if not one.key.startswith(PAST)]
     for source in sources:
-        category = source.key.removeprefix("arxiv:")
+        kind, _, name = source.key.partition(":")
         listed = {found.paper.id for found in listed_in(workspace, [Window(source.id)])}
-        own = {paper.id for paper in papers if category in replay_data.subjects(paper)}
+        own = wanted[name if kind == "arxiv" else kind]
         expected, missing = expected + len(own), [*missing, *sorted(own - listed)]
     print(f"Missing: {len(missing)} of {expected} listings in {len(sources)} sources", *missing[:5])
     return expected > 0 and not missing
