@@ -2,10 +2,10 @@
 
 import re
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, field, replace
-from functools import partial
+from dataclasses import dataclass, replace
+from functools import cached_property, partial
 from pathlib import Path
 from typing import TypeVar
 
@@ -21,7 +21,7 @@ from recommender.reader.feedback import stored_feedback
 from recommender.reader.library import sync_library
 from recommender.reader.readers import Reader
 from recommender.reader.subscriptions import is_issn
-from recommender.sources import Http, namesakes
+from recommender.sources import namesakes
 from recommender.sources.arxiv.api import papers_about
 from recommender.sources.crossref import preprints_about
 from recommender.start import topics
@@ -63,95 +63,116 @@ def resolve_likes(workspace: Workspace, reader: Reader, *, placed: bool) -> Comp
         like
         for like in _likes(workspace, reader)
         if not like.text
-        or (placed and not _preprint_home(like) and (_arxiv_id(like) or not like.issn))
+        or (placed and not _preprint_homes([like]) and (_arxiv_id(like) or not like.issn))
     ]
     names = [_arxiv_id(paper) or paper.identifiers[0] for paper in wanted if paper.identifiers]
     return look_up_once(workspace, names[-MOST_LOOKUPS:], LOOKUP_SECONDS)
 
 
 def propose_sources(workspace: Workspace, reader: Reader) -> Proposals:
-    """Where the likes appeared, and for biology and medicine also what a search suggests."""
+    """Where the likes appeared, and what a search for their topic suggests."""
     lookup = resolve_likes(workspace, reader, placed=True)
-    likes, http = _likes(workspace, reader), workspace.http.within(LOOKUP_SECONDS)
-    texts = [
-        text for text in (reader.profile.about, *(p.title or p.abstract for p in likes)) if text
-    ]
-    asking = _Asking(workspace.settings.offline)
-    homes = [home for like in likes for home in _preprint_home(like)]
-    on_arxiv = [home for home in homes if home.kind == "arxiv"]
-    homes += _journals(http, asking, likes)
-    is_biomedical = any(asking.ask(lambda: [topics.is_biomedical(http, likes)], needed=False))
-    unplaced = sum(bool(_arxiv_id(like)) and not _preprint_home(like) for like in likes)
-    # Outside biology, a conference's papers are mostly on arXiv too.
-    at_meetings = sum(like.kind == "conference" and not _arxiv_id(like) for like in likes)
-    guesses = unplaced + at_meetings * (not is_biomedical)
-    if guesses and not on_arxiv:
-        named = map(arxiv_category_named, _keywords(workspace, reader))
-        on_arxiv = [Proposal("arxiv", name, "by your keywords") for name in named if name]
-    words, sources = topics.telling_words(texts), []
-    if words and not on_arxiv and (guesses or not (homes or is_biomedical)):
-        found = asking.ask(lambda: papers_about(http.within(LOOKUP_SECONDS / 2), words))
-        on_arxiv = [replace(h, reason="by your topic") for p in found for h in _preprint_home(p)]
-        sources = [] if guesses else _by_topic(found)
-        is_biomedical |= not likes and any(one.value.startswith("q-bio") for one in sources)
-    # Likes whose category is unknown are shared out as the evidence is.
-    homes += [on_arxiv[n * len(on_arxiv) // guesses] for n in range(guesses) if on_arxiv]
-    sources += _commonest(homes, "of your likes")
-    if is_biomedical and not any(
-        one.kind.endswith("rxiv") and one.kind != "arxiv" for one in sources
-    ):
-        sources += _by_topic(asking.ask(lambda: preprints_about(http, words), needed=False))[:2]
-    if is_biomedical:
-        today = workspace.clock().date()
-        query = asking.ask(lambda: [topics.pubmed_query(http, texts, today)], needed=False)
-        sources += [Proposal("pubmed", one, "your commonest phrases") for one in query if one]
-    if unplaced and not on_arxiv:
-        asking.warnings.append(
-            f"{unplaced} of your likes are on arXiv, but their categories are not known. "
-            "Add yours under `sources:`, such as `- arxiv: [cs.LG]`."
-        )
-    failed = asking.failed or (lookup.pending and not asking.offline)
-    return Proposals(sources, list(dict.fromkeys([*lookup.warnings, *asking.warnings])), failed)
+    proposer = _Proposer(workspace, reader)
+    sources = proposer.sources()
+    failures = [str(error) for error in proposer.failures]
+    warnings = list(distinct(*lookup.warnings, *failures, *proposer.warnings))
+    is_pending = lookup.pending and not workspace.settings.offline
+    return Proposals(sources, warnings, failed=bool(failures) or is_pending)
 
 
-@dataclass
-class _Asking:
-    """Asks the services, and keeps what went wrong. One that fails gives nothing."""
+class _Proposer:
+    """A like's home is the source that would have listed it. The commonest homes are proposed."""
 
-    offline: bool
-    failed: bool = False
-    warnings: list[str] = field(default_factory=list)
+    def __init__(self, workspace: Workspace, reader: Reader) -> None:
+        self._workspace, self._reader = workspace, reader
+        self._http, self._likes = workspace.http.within(LOOKUP_SECONDS), _likes(workspace, reader)
+        self._texts = distinct(reader.profile.about, *(p.title or p.abstract for p in self._likes))
+        self._words = topics.telling_words(self._texts)
+        self.failures: list[SourceError] = []
+        self.warnings: list[str] = []
 
-    def ask(self, question: Callable[[], list[T]], needed: bool = True) -> list[T]:
-        try:
-            return [] if self.offline else question()
-        except SourceError as error:
-            self.failed |= needed
-            self.warnings += [str(error)] * needed
+    def sources(self) -> list[Proposal]:
+        is_biomedical = False
+        with suppress(SourceError):
+            is_biomedical = topics.is_biomedical(self._http, self._likes)
+        homes = _preprint_homes(self._likes) + self._journals()
+        homes += self._guessed_categories(homes, is_biomedical)
+        sources = _commonest(homes, "of your likes")
+        if not (sources or is_biomedical or any(map(_arxiv_id, self._likes))):
+            sources = _commonest(self._on_arxiv_by_topic, "papers on your topic")
+            is_biomedical = any(one.value.startswith("q-bio") for one in sources)
+        return sources + (self._biomedical(sources) if is_biomedical else [])
+
+    def _journals(self) -> list[Proposal]:
+        """The homes of the articles, whichever ISSN, name or abbreviation each gives."""
+        articles = [p for p in self._likes if p.issn or (p.venue and p.kind in ("", "article"))]
+        articles = [p for p in articles if not p.venue.lower().startswith(_NO_JOURNALS)]
+        names = {p.issn: p.venue or p.issn for p in articles if p.issn}
+        issns = {fold(name): issn for issn, name in names.items()}
+        counts = Counter(fold(names.get(p.issn, p.venue)) for p in articles)
+        spelt = {fold(p.venue): p.venue for p in articles}
+        homes: list[Proposal] = []
+        for name, count in counts.most_common(2 * MOST_PROPOSALS):
+            longer = [full for full in issns if namesakes.abbreviates(name, full)]
+            if issn := issns.get(longer[0] if len(longer) == 1 else name):
+                homes += [Proposal("journal", issn, names[issn])] * count
+            elif count < SMALLEST_SHARE * max(counts.values()):
+                break
+            elif found := self._ask(partial(namesakes.journal_called, self._http, spelt[name])):
+                homes += [Proposal("journal", found[0].id, found[0].name)] * count
+            elif count > 1 or len(counts) == 1:
+                self.warnings.append(
+                    f"The ISSN of “{spelt[name]}” was not found. To follow that journal, add "
+                    "`- journal: ISSN` under `sources:`."
+                )
+        return homes
+
+    def _guessed_categories(self, homes: Sequence[Proposal], is_biomedical: bool) -> list[Proposal]:
+        """Homes for likes on arXiv whose category is unknown, shared out as the evidence is."""
+        unplaced = [like for like in self._likes if not _preprint_homes([like])]
+        count = with_id = sum(bool(_arxiv_id(like)) for like in unplaced)
+        if not is_biomedical:  # elsewhere, a conference's papers are mostly on arXiv too
+            count += sum(like.kind == "conference" and not _arxiv_id(like) for like in unplaced)
+        if not count:
             return []
+        named = map(arxiv_category_named, _keywords(self._workspace, self._reader))
+        evidence = (
+            [home for home in homes if home.kind == "arxiv"]
+            or [Proposal("arxiv", name, "by your keywords") for name in named if name]
+            or [replace(home, reason="by your topic") for home in self._on_arxiv_by_topic]
+        )
+        if with_id and not evidence:
+            self.warnings.append(
+                f"{with_id} of your likes are on arXiv, but their categories are not known. "
+                "Add yours under `sources:`, such as `- arxiv: [cs.LG]`."
+            )
+        return [evidence[n * len(evidence) // count] for n in range(count) if evidence]
 
+    @cached_property
+    def _on_arxiv_by_topic(self) -> list[Proposal]:
+        search = partial(papers_about, self._http.within(LOOKUP_SECONDS / 2), self._words)
+        return _preprint_homes(self._ask(search)) if self._words else []
 
-def _journals(http: Http, asking: _Asking, likes: Sequence[Paper]) -> list[Proposal]:
-    """One for each like in a common journal, whichever ISSN, name or abbreviation it gives."""
-    articles = [p for p in likes if p.issn or (p.venue and p.kind in ("", "article"))]
-    articles = [p for p in articles if not p.venue.lower().startswith(_NO_JOURNALS)]
-    names = {p.issn: p.venue or p.issn for p in articles if p.issn}
-    issns = {fold(name): issn for issn, name in names.items()}
-    counts = Counter(fold(names.get(p.issn, p.venue)) for p in articles)
-    spelt = {fold(p.venue): p.venue for p in articles}
-    homes: list[Proposal] = []
-    for name, count in counts.most_common(2 * MOST_PROPOSALS):
-        longer = [full for full in issns if namesakes.abbreviates(name, full)]
-        if issn := issns.get(name) or (len(longer) == 1 and issns[longer[0]]):
-            homes += [Proposal("journal", issn, names[issn])] * count
-        elif count >= SMALLEST_SHARE * max(counts.values()):
-            found = asking.ask(partial(namesakes.journal_called, http, spelt[name]))
-            homes += [Proposal("journal", one.id, one.name) for one in found] * count
-            asking.warnings += [
-                f"The ISSN of “{spelt[name]}” was not found. To follow that journal, add "
-                "`- journal: ISSN` under `sources:`."
-            ] * (not found and count > 1)
-    return homes
+    def _biomedical(self, others: Sequence[Proposal]) -> list[Proposal]:
+        """Subjects of bioRxiv or medRxiv, unless the likes gave some, and a PubMed query."""
+        sources = []
+        with suppress(SourceError):
+            if not any(one.kind in ("biorxiv", "medrxiv") for one in others):
+                homes = _preprint_homes(preprints_about(self._http, self._words))
+                sources = _commonest(homes, "papers on your topic")[:2]
+        with suppress(SourceError):
+            today = self._workspace.clock().date()
+            if query := topics.pubmed_query(self._http, self._texts, today):
+                sources.append(Proposal("pubmed", query, "your commonest phrases"))
+        return sources
+
+    def _ask(self, question: Callable[[], list[T]]) -> list[T]:
+        """A service that fails gives nothing, and is noted."""
+        try:
+            return [] if self._workspace.settings.offline else question()
+        except SourceError as error:
+            self.failures.append(error)
+            return []
 
 
 def _likes(workspace: Workspace, reader: Reader) -> list[Paper]:
@@ -165,7 +186,7 @@ def _likes(workspace: Workspace, reader: Reader) -> list[Paper]:
 
 def _placed(like: Paper, versions: Sequence[Paper]) -> Paper:
     journal = next((one for one in (like, *versions) if one.issn), like)
-    preprint = next((one for one in (like, *versions) if _preprint_home(one)), None)
+    preprint = next((one for one in (like, *versions) if _preprint_homes([one])), None)
     names = distinct(*(name for one in (like, *versions) for name in one.identifiers))
     return replace(
         preprint or replace(like, issn=journal.issn, venue=journal.venue), identifiers=names
@@ -183,11 +204,6 @@ def _arxiv_id(paper: Paper) -> str:
     return next((name for name in paper.identifiers if name.startswith("arxiv:")), "")
 
 
-def _by_topic(found: Sequence[Paper]) -> list[Proposal]:
-    homes = [home for paper in found for home in _preprint_home(paper)]
-    return _commonest(homes, "papers on your topic")
-
-
 def _commonest(homes: Sequence[Proposal], what: str) -> list[Proposal]:
     names = {(home.kind, home.value): home.reason for home in homes}
     counts = Counter((home.kind, home.value) for home in homes).most_common(MOST_PROPOSALS)
@@ -198,14 +214,15 @@ def _commonest(homes: Sequence[Proposal], what: str) -> list[Proposal]:
     ]
 
 
-def _preprint_home(paper: Paper) -> list[Proposal]:
-    """The subject under which a preprint server has it, if that is known."""
-    server = paper.venue.lower()[:7]
-    if paper.categories and server in ("biorxiv", "medrxiv"):
-        return [Proposal(server, paper.categories[0])]
-    if paper.categories and (_arxiv_id(paper) or paper.categories[0] in ARXIV):
-        return [Proposal("arxiv", paper.categories[0])]
-    return []
+def _preprint_homes(some: Iterable[Paper]) -> list[Proposal]:
+    """The subject of each that is known to be on a preprint server."""
+    homes = []
+    for paper in (paper for paper in some if paper.categories):
+        if (server := paper.venue.lower()[:7]) in ("biorxiv", "medrxiv"):
+            homes.append(Proposal(server, paper.categories[0]))
+        elif _arxiv_id(paper) or paper.categories[0] in ARXIV:
+            homes.append(Proposal("arxiv", paper.categories[0]))
+    return homes
 
 
 # Likelier a mistyped category, identifier or file than a word of a journal's name.
