@@ -225,7 +225,10 @@ def _about_channel(workspace: "Workspace", url: str) -> tuple[dict[str, object],
 
     settings = workspace.settings
     if not Destination(url := secrets.expand(url, settings), settings).is_mail:
-        return {"shared": questions.confirm("Does anyone else read this chat?")}, False
+        keys: dict[str, object] = {"shared": questions.confirm("Does anyone else read this chat?")}
+        if url.startswith("slack://xoxb-") and (voter := questions.ask_voter()):
+            keys["voter"] = voter
+        return keys, False
     mailbox = None if settings.offline else provider_mailbox(url, settings)
     offer = "Vote from the digest? This reads your mailbox, and opens only answers to digests"
     if not (mailbox and questions.confirm(offer)):

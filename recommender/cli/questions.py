@@ -86,6 +86,16 @@ def _ask_account(address: str, has_failed: bool) -> str:
     return mail_url(host, int(port), user if password else "", password, address, address)
 
 
+def ask_voter() -> str:
+    from recommender.profile.people import slack_member
+
+    while True:
+        try:
+            return slack_member(ask("To vote by reactions, your Slack member ID (or Enter)", ""))
+        except ValueError as error:
+            tell("error", str(error))
+
+
 def ask_sender() -> str:
     """`here`, `github`, or nothing."""
     question = "Have this machine send the digests from now on? yes, github or no"

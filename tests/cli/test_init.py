@@ -5,11 +5,14 @@ from types import SimpleNamespace
 
 import pytest
 
+from recommender.cli import questions
+from recommender.messages import mailbox
 from recommender.profile import load_profile
 from tests.stand_ins.arxiv import ArxivStandIn
 from tests.stand_ins.latency import latency
-from tests.support.chat import ChatServer
+from tests.support.chat import SLACK_BOT_URL, ChatServer
 from tests.support.http import Server
+from tests.support.imap import PASSWORD, account, dovecot  # noqa: F401
 from tests.support.mail import MailServer
 from tests.support.shelf import paper, write_papers
 
@@ -101,6 +104,25 @@ def test_a_chat_is_shared_unless_its_reader_says_otherwise(cli, chat, written, a
     assert ("recommend similar" in outcome.err) == is_shared
     assert "is no e-mail address" in outcome.err
     assert "needs an answer" in outcome.err
+
+
+def test_a_slack_bot_is_told_whose_reactions_count(cli, chat, written):
+    cli("init", LIKES[0].id, "--interactive", stdin=f"{SLACK_BOT_URL}\n\nme\nU012AB\nno\n")
+    assert load_profile(written).channels["slack"].voter == "U012AB"
+
+
+@pytest.mark.parametrize(("answer", "replies"), [("", True), ("n", None)])
+def test_a_known_provider_takes_four_answers(cli, account, written, monkeypatch, answer, replies):  # noqa: F811
+    with MailServer(login=(account.address, PASSWORD)) as server:
+        monkeypatch.setitem(questions.MAIL_SERVERS, "example.org", f"127.0.0.1:{server.port}")
+        monkeypatch.setitem(mailbox.PROVIDERS, "127.0.0.1", "127.0.0.1")
+        # Providers show an app password with spaces, which are no part of it. Dovecot's has one.
+        local = mailbox.Mailbox("127.0.0.1", account.server.port, account.address, PASSWORD, False)
+        logins = {(account.address, PASSWORD.replace(" ", "")): local}
+        monkeypatch.setattr(mailbox, "Mailbox", lambda _host, _port, *login: logins[login])
+        answers = f"{account.address}\n{PASSWORD}\n{answer}\nno\n"
+        assert cli("init", LIKES[0].id, "--interactive", stdin=answers).status == 0
+    assert load_profile(written).replies is replies
 
 
 @pytest.mark.sqlite

@@ -1,5 +1,6 @@
 """Run by .ci/installed, against the commands that the README's one line installed."""
 
+import json
 import os
 import re
 import subprocess
@@ -9,14 +10,27 @@ from pathlib import Path
 import pytest
 import requests
 
+from tests.stand_ins.arxiv import Reply
 from tests.stand_ins.ports import reserve_port
-from tests.stand_ins.services import ServicesStandIn
+from tests.stand_ins.services import SOURCES, ServicesStandIn
 from tests.support.http import Server
 from tests.support.mail import MailServer
 from tests.support.shelf import paper
 
 INSTALLED = os.environ.get("TEST_INSTALLED", "")
 pytestmark = pytest.mark.skipif(not INSTALLED, reason="needs an installation: run .ci/installed")
+
+
+class Services(ServicesStandIn):
+    """Crossref also knows its journal by name, and PubMed finds nothing."""
+
+    def other_service(self, path, query):
+        if path == "/crossref/journals":
+            journal = {"title": "Nucleic Acids Research", "ISSN": [SOURCES["crossref"]["journal"]]}
+            return Reply(json.dumps({"message": {"items": [journal]}}))
+        if path.endswith("/esearch.fcgi"):
+            return Reply(json.dumps({"esearchresult": {"count": "0", "idlist": []}}))
+        return super().other_service(path, query)
 
 
 @pytest.fixture
@@ -87,7 +101,7 @@ def economist(_services, server):
 @pytest.mark.parametrize("reader", [computer_scientist, biologist, economist])
 def test_init_leads_to_a_running_service_and_a_first_mail(run, programs, monkeypatch, reader):
     login = ("me@example.org", "a password")
-    with ServicesStandIn() as services, Server() as server, MailServer(login) as mail:
+    with Services() as services, Server() as server, MailServer(login) as mail:
         for name, value in services.environment.items():
             monkeypatch.setenv(name, value)
         file, answers, new = reader(services, server)
@@ -99,8 +113,7 @@ def test_init_leads_to_a_running_service_and_a_first_mail(run, programs, monkeyp
 
         [[link]] = programs.calls("browser")
         with requests.Session() as browser:
-            fields = re.findall(r'type="hidden" name="(\w+)" value="(.*?)"', browser.get(link).text)
-            page = browser.post(link, dict(fields), timeout=120)
+            page = browser.post(link, timeout=120)
             assert new.title in page.text
             assets = re.findall(r'"(/static/[^"]+)"', page.text)
             assert assets
