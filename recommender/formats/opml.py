@@ -28,10 +28,11 @@ def read(data: bytes, name: str) -> list[str]:
     if document.root.lower() != "opml":
         raise FormatError(f"{name} is not OPML. {_AGAIN}")
     try:
-        outlines = [one.attrib for one in markup.element(document.head).iter()]
+        root = markup.element(document.head.replace("\N{NO-BREAK SPACE}", " "))
     except ValueError as error:
-        raise FormatError(f"{name} is damaged or incomplete ({error}). {_AGAIN}") from None
-    addresses = list(dict.fromkeys(filter(None, map(_address, outlines))))
+        cause = f"{error}, counted from <opml>"
+        raise FormatError(f"{name} is damaged or incomplete: {cause}. {_AGAIN}") from None
+    addresses = list(dict.fromkeys(filter(None, (_address(one.attrib) for one in root.iter()))))
     if wrong := [one for one in addresses if not re.match(r"(?i)https?://[^/]", one)]:
         raise FormatError(f"{name}: “{wrong[0][:40]}” is no web address. Correct or remove it.")
     if not addresses:
