@@ -133,7 +133,7 @@ def _serve(
         if message.kind == outbox.NOTICE and message.links and target.is_personal:
             message = replace(message, button=("Resume", message.links.pause()))
         keys = {paper_id: key for paper_id, (_, key, _) in left.items()}
-        message = with_voting(cycle, member, channel, target, message, keys)
+        message = with_voting(cycle, member, channel, target, to, message, keys)
         rows = [one.message for one in batch]
         copy = thread_for(cycle, member, channel, to, rows) if target.bot else None
         parts = target.parts(message)

@@ -17,7 +17,7 @@ from recommender.paper import short_hash
 from recommender.store import copies, outbox
 from recommender.store.tables import CopyRow, MessageRow
 
-BY_REPLY = "To vote, reply with “like 1 3”, “dislike 2”, “save 4” or the link of a paper to like."
+BY_REPLY = "To vote, tap a button, or reply “like 1 3”, “dislike 2”, “save 4” or a paper’s link."
 BY_REACTION = "To vote, react to a paper with 👍, 👎 or 🔖."
 
 
@@ -30,6 +30,7 @@ def with_voting(
     member: Member,
     channel: str,
     target: Destination,
+    to: Recipient,
     message: Message,
     keys: Mapping[str, int],
 ) -> Message:
@@ -41,10 +42,10 @@ def with_voting(
         mailbox = mailbox_of(profile, cycle.workspace.settings)
     except MailboxError as error:
         problem = str(error)
-    advice, takes_replies = "", target.is_mail and target.is_personal
+    advice, takes_replies = "", target.is_mail and target.is_personal and "@" in to.name
     if takes_replies and mailbox:
         numbers = {str(entry.number): keys[paper_id] for paper_id, entry in message.entries()}
-        reply_to = _record_mail(cycle, member, channel, target, mailbox, message, numbers)
+        reply_to = _record_mail(cycle, member, channel, to, mailbox, message, numbers)
         message = replace(message, reply_to=reply_to)
         with cycle.workspace.store.read() as db:
             row = outbox.channels(db, member.reader.id).get(member.reader.id, {}).get(MAILBOX)
@@ -63,7 +64,7 @@ def _record_mail(
     cycle: Cycle,
     member: Member,
     channel: str,
-    target: Destination,
+    to: Recipient,
     mailbox: Mailbox,
     message: Message,
     numbers: dict[str, int],
@@ -73,8 +74,7 @@ def _record_mail(
     Only the token's hash is needed to know it again. So a machine that makes a new signing key
     each day, as a GitHub runner does, still accepts yesterday's token.
     """
-    workspace, (to,) = cycle.workspace, target.recipients
-    service, tokens = to.service, Tokens(workspace)
+    workspace, service, tokens = cycle.workspace, to.service, Tokens(cycle.workspace)
     own = [*sorted(service.reply_to), str(service.from_addr[1])] if type(service) is Mailer else []
     # The channel's `reply=` comes first, then the mailbox's login, the sender and the recipient.
     choices = [*own[:-1], mailbox.user, *own[-1:], to.name]

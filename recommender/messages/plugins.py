@@ -96,7 +96,7 @@ class SlackBlocks(NotifySlack):  # type: ignore[no-untyped-call]
     @property
     def bot(self) -> Bot | None:
         is_bot = self.mode is SlackMode.BOT and self.takes_blocks
-        return Bot(self.api_url, self.access_token) if is_bot else None
+        return Bot(self.api_url, str(self.access_token)) if is_bot else None
 
     @property
     def takes_blocks(self) -> bool:

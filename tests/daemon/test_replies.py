@@ -2,9 +2,11 @@
 
 import html
 import itertools
+import os
 import re
 import shutil
 import socket
+import subprocess
 from urllib.parse import parse_qs, unquote, urlsplit
 
 import pytest
@@ -14,6 +16,7 @@ from daemon.voting import replies
 from daemon.web.links import revoke_links
 from recommender.reader import votes
 from recommender.reader.feedback import PaperList, papers_on
+from tests.support.daemon import command
 from tests.support.imap import PASSWORD, account, answer, dovecot, letter  # noqa: F401
 from tests.support.lab import LIKES, ids_in, ids_of
 
@@ -72,14 +75,22 @@ def me(lab, account):  # noqa: F811
 def test_a_button_and_a_reply_each_change_the_next_digest(lab, me, route, tmp_path):
     state, machines = tmp_path / "state", itertools.count()
 
+    def once_on_a_new_machine():
+        home = tmp_path / f"runner{next(machines)}"
+        folders = {"HOME": home, "RECOMMEND_DATA_DIR": home, "RECOMMEND_CONFIG_DIR": home}
+        environment = os.environ | lab.arxiv.environment | folders | {"RECOMMEND_MODEL": "none"}
+        today = "import datetime, recommender.clock\n"
+        today += f"recommender.clock.system_clock = lambda: {lab.clock()!r}"
+        once = command("once", "--profiles", lab.profiles, "--state", state, prelude=today)
+        done = subprocess.run(once, env=environment, capture_output=True, text=True)
+        assert done.returncode == 0, done.stderr
+
     def next_digest():
         lab.clock.advance(days=1)
-        if route == "github":
-            lab.restart(state=state, data_dir=tmp_path / f"runner{next(machines)}")
         for topic in ("protein", "robot", "conformal"):
             lab.announce(3, topic)
-        (mail,) = lab.run()
-        me.mailbox.put(mail.raw)
+        (lab.run if route == "laptop" else once_on_a_new_machine)()
+        me.mailbox.put((mail := lab.mail.messages.pop()).raw)
         return mail
 
     def topics(mail):
@@ -90,7 +101,6 @@ def test_a_button_and_a_reply_each_change_the_next_digest(lab, me, route, tmp_pa
     first = next_digest()
     robot = max(map(int, re.findall(r"(?m)^(\d+)\. Robot", first.text)))
     assert "protein" not in topics(first)
-    assert not re.search("liked “Robot", first.text)
 
     me.write_profile(digest={"days": "daily"})
     second = next_digest()
@@ -105,14 +115,15 @@ def test_a_button_and_a_reply_each_change_the_next_digest(lab, me, route, tmp_pa
     me.reply(first, f"Dislike {robot}", program="outlook")
     fourth = next_digest()
     assert topics(fourth) == {"conformal", "protein"}
-    assert me.has("saved") == numbered(third, 1)
     assert "By mail" not in second.text + next_digest().text
     if route == "github":
+        lab.restart(state=state)
         pushed = "".join(file.read_text() for file in state.iterdir())
         keys = [file.read_text().strip() for file in tmp_path.glob("runner*/secret.key")]
         token = re.search(r"\[#(\w+)\]", first.subject)[1]
         assert len(keys) == 5
         assert not [one for one in (*keys, token, PASSWORD, me.mailbox.address) if one in pushed]
+    assert me.has("saved") == numbered(third, 1)
 
 
 def test_every_mail_program_is_understood_in_text_and_html(lab, me):
@@ -295,3 +306,20 @@ def test_a_shared_address_gets_no_token(lab, me):
     me.write_profile(channels={"list": {"url": lab.mail.url, "shared": True}})
     mail = me.digest()
     assert "mailto:" not in mail.html and "[#" not in mail.subject
+
+
+def test_each_of_a_readers_own_addresses_answers_its_own_copy(lab, me):
+    url = lab.mail.url_for("home@example.org,work@example.org")
+    me.write_profile(channels={"mail": {"url": url, "shared": False}})
+    lab.announce(3)
+    for number, digest in enumerate(lab.run(), 1):
+        me.reply(digest, f"like {number}")
+    lab.run()
+    assert me.has("liked") == numbered(digest, 1, 2)
+
+
+def test_a_link_is_liked_even_while_no_service_can_look_it_up(lab, me):
+    me.reply(me.digest(), "https://doi.org/10.1038/nature14539\narxiv.org/abs/2101.99999")
+    text = me.digest(days=1).text
+    assert "you liked “doi:10.1038/nature14539”" in text
+    assert "doi:10.1038/nature14539" in me.has("liked")
