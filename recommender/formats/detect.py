@@ -11,13 +11,24 @@ from xml.etree.ElementTree import Element
 from recommender import identifiers
 from recommender.errors import FormatError
 from recommender.files import decode
-from recommender.formats import bibtex, json_files, limits, pasted, pdf, scholar, tables, tagged
+from recommender.formats import (
+    bibtex,
+    json_files,
+    limits,
+    notes,
+    pasted,
+    pdf,
+    scholar,
+    tables,
+    tagged,
+)
 from recommender.formats.fields import COLUMNS
 from recommender.formats.markup import NOT_IN_XML
 from recommender.formats.pasted import wording
 from recommender.formats.reading import Reading
 from recommender.paper import Paper
 from recommender.text import TERMINAL_CODE
+from recommender.vault import literature_note
 
 _XML_MARK = re.compile(
     r"\A\s*(?><!--(?s:.{0,5000}?)-->\s*){0,5}<(?:\?xml|!doctype|"
@@ -93,6 +104,7 @@ def _marked_by(mark: re.Pattern[str]) -> Callable[[str, str], int | None]:
 
 # One format can quote another, so the one that shows first wins. Pasted text is what is left.
 FORMATS = (
+    FileFormat(lambda opening, _: 0 if literature_note(opening) else None, notes.read),
     FileFormat(_marked_by(json_files.MARK), json_files.read),
     FileFormat(_marked_by(_XML_MARK), _read_xml),
     FileFormat(_marked_by(bibtex.MARK), bibtex.read),
@@ -103,6 +115,7 @@ FORMATS = (
     FileFormat(_marked_by(tagged.ENDNOTE_MARK), tagged.read_endnote),
     FileFormat(_marked_by(tagged.REFWORKS_MARK), tagged.read_refworks),
     FileFormat(_marked_by(tagged.PUBMED_TEXT_MARK), tagged.read_pubmed_text),
+    FileFormat(pasted.find, pasted.read),
     FileFormat(tables.find, tables.read_text),
 )
 

@@ -19,6 +19,7 @@ from recommender.names import given_and_family
 from recommender.paper import Paper
 from recommender.store.matching import word_count
 from recommender.text import clean, fold, from_html, from_tex
+from recommender.vault import front_matter
 
 SUFFIXES = (".tex", ".ltx", ".md", ".markdown", ".qmd", ".rmd", ".txt", ".pdf")
 MOST_CHARACTERS, MOST_FILES = 5_000_000, 500
@@ -315,12 +316,7 @@ def _prose(text: str, files: Files) -> Parts:
 
 
 def _front_matter(text: str) -> tuple[dict[str, str], str]:
-    """Pandoc's header. It is read leniently, as an unquoted colon in a title breaks YAML."""
-    if not (
-        header := re.match(r"---[ \t]*\n(.*?)\n(?:---|\.\.\.)[ \t]*(?:\n|\Z)", text, re.DOTALL)
-    ):
-        return {}, text
-    parts = re.split(r"(?m)^([\w-]+):[ \t]*(?:[|>][+-]?)?", header[1])[1:]
-    values = (re.sub(r"(?m)^[ \t]*- (?:name:)?", ",", value) for value in parts[1::2])
-    tidied = (re.sub(r"""["\[\]]|(?<!\w)'|'(?!\w)""", "", value).strip() for value in values)
-    return dict(zip(map(str.lower, parts[::2]), tidied, strict=True)), text[header.end() :]
+    given, text = front_matter(text)
+    values = (re.sub(r"(?m)^[ \t]*- (?:name:)?", ",", value) for value in given.values())
+    marks = r"""^ *[|>][+-]?|["\[\]]|(?<!\w)'|'(?!\w)"""
+    return dict(zip(given, (re.sub(marks, "", one).strip() for one in values), strict=True)), text

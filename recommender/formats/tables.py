@@ -1,4 +1,4 @@
-"""Rows under a header: CSV with any usual delimiter, TSV, Markdown, and Excel workbooks."""
+"""Rows under a header: CSV with any usual delimiter, TSV, and Excel workbooks."""
 
 import ast
 import csv
@@ -14,9 +14,9 @@ from typing import Any, NamedTuple
 
 from recommender import identifiers
 from recommender.errors import FormatError
-from recommender.formats import limits
+from recommender.formats import limits, markdown
 from recommender.formats.builder import ReadingBuilder
-from recommender.formats.fields import COLUMNS, Fields
+from recommender.formats.fields import COLUMNS, Fields, first
 from recommender.formats.reading import Reading
 from recommender.names import count_people
 from recommender.text import fold, tidy
@@ -28,7 +28,6 @@ _NAMING = frozenset({"title", "abstract", "doi", "arxiv", "pmid", "url", "identi
 _LISTS = frozenset({"authors", "tags", "categories", "identifiers"})
 _BESIDE_A_JOURNAL = frozenset({"volume", "issue", "issn", "central id", "cochrane review id"})
 _GUARD = re.compile(r"^'(?='*\s*[=+\-@]|[\t\r])")
-_MARKDOWN_LINK = re.compile(r"\[([^\[\]]*)\]\((https?://[^\s\[]+)\)")
 _RULE = re.compile(r"[\s:|-]*")
 _RUN_TOGETHER = re.compile(r"\w(?<!\b(?:Mc|De|Di|Du|La|Le))(?<!\bMac)(?=[^\Wa-z])")
 _TOTAL = re.compile(r"(?:grand |sub)?(?:totals?|sum|count)\b[\s:\d]*", re.IGNORECASE)
@@ -48,7 +47,7 @@ def _no_header(name: str) -> FormatError:
 
 def _header_strength(cells: list[str]) -> int:
     """How many fields the row names, or 0 if none of them could name a paper."""
-    fields = {COLUMNS.field(_column(cell)) for cell in cells if len(cell) < 60} - {""}
+    fields = {COLUMNS.field(column_name(cell)) for cell in cells if len(cell) < 60} - {""}
     return len(fields) if fields & _NAMING or (fields == {"id"} and len(cells) == 1) else 0
 
 
@@ -138,7 +137,7 @@ def _is_another_header(filled: list[str]) -> bool:
 
 
 def _columns(header: _TableRow, builder: ReadingBuilder) -> list[str]:
-    columns = [_column(cell) for cell in header.cells]
+    columns = [column_name(cell) for cell in header.cells]
     folded = set(map(fold, columns))
     if {"pt", "au"} <= folded:
         # For Web of Science, ID means index terms.
@@ -152,7 +151,7 @@ def _columns(header: _TableRow, builder: ReadingBuilder) -> list[str]:
     return columns
 
 
-def _column(cell: str) -> str:
+def column_name(cell: str) -> str:
     """A header less remarks such as "(optional)"."""
     cell = cell.strip()
     return cell if COLUMNS.field(cell) else re.split(r"[(\[（［【]", cell)[0].strip()
@@ -162,9 +161,9 @@ def _fields(columns: list[str], cells: list[str]) -> Fields:
     pairs = zip(columns, cells, strict=False)
     fields = COLUMNS.gather((column, _values(column, cell)) for column, cell in pairs)
     for field in ("title", "url"):
-        if field in fields and (link := _MARKDOWN_LINK.search(fields[field][0])):
-            fields[field][0] = _MARKDOWN_LINK.sub(r"\1", fields[field][0])
-            fields.setdefault("url", []).append(link[2])
+        if "](http" in (cell := first(fields, field)):
+            fields[field][0], spans = markdown.inline(cell)
+            fields.setdefault("url", []).extend(span.target for span in spans if span.target)
     if "Item DOI" in columns and len(fields.get("authors", ())) == 1:
         fields["authors"] = [_RUN_TOGETHER.sub(_part_names, fields["authors"][0])]
     return fields
@@ -219,8 +218,8 @@ def read_text(text: str, name: str) -> Reading:
     for number, line in enumerate(lines[: header.index_of_line], 1):
         if line.strip(' ,;\t"') and not line.lower().startswith(("sep=", '"sep=')):
             builder.skip(number, "above the header row", line.strip(_DELIMITERS))
-    first = _TableRow(header.index_of_line + 1, header.cells)
-    _read_rows(first, _rows(lines, header, builder), builder)
+    top = _TableRow(header.index_of_line + 1, header.cells)
+    _read_rows(top, _rows(lines, header, builder), builder)
     return builder.close()
 
 
@@ -273,21 +272,19 @@ def _cells(line: str, delimiter: str) -> list[str]:
 def _rows(lines: list[str], header: _Header, builder: ReadingBuilder) -> Iterator[_TableRow]:
     """Row by row, so that a quote left open costs one line and not the rest of the file."""
     index, width = header.index_of_line + 1, len(header.cells)
-    is_markdown = lines[header.index_of_line].lstrip().startswith("|")
     whole_rows = short_rows = broken_rows = 0
     while index < len(lines):
         line = lines[index]
         # Each open quote is followed far down the file, which only a few of them can afford.
         reach = _LINES_IN_A_ROW if broken_rows < 100 else 20
-        cells, length = _markdown_row(line) if is_markdown else _row_at(lines, index, header, reach)
+        cells, length = _row_at(lines, index, header, reach)
         broken_rows += length == 1 and line.count('"') % 2
-        if cells is None and not is_markdown and not _rows_follow(lines, index, header):
+        if cells is None and not _rows_follow(lines, index, header):
             builder.cut_off(index + 1)
             return
         is_short = cells is not None and bool(line) and len(cells) < width
         if cells is None:
-            reason = "outside the table" if is_markdown else "a quote is never closed"
-            builder.skip(index + 1, reason, line)
+            builder.skip(index + 1, "a quote is never closed", line)
         elif is_short and index + length == len(lines) and whole_rows > 1 and not short_rows:
             builder.cut_off(index + 1)
         else:
@@ -295,12 +292,6 @@ def _rows(lines: list[str], header: _Header, builder: ReadingBuilder) -> Iterato
         short_rows += is_short
         whole_rows += bool(line) and not is_short
         index += length
-
-
-def _markdown_row(line: str) -> tuple[list[str] | None, int]:
-    if line.strip() and not line.lstrip().startswith("|"):
-        return None, 1
-    return [cell.replace("\\|", "|") for cell in re.split(r"(?<!\\)\|", line)], 1
 
 
 def _row_at(

@@ -13,6 +13,7 @@ from recommender.profile.problems import Problem, describe
 from recommender.profile.schema import Alerts, Profile, Schedule
 from recommender.profile.section import Section
 from recommender.profile.summaries import Summaries
+from recommender.vault import library_files
 
 _PERSONAL = ("name", "email", "watch", "members")
 _MERGED_BY_KEY: dict[str, type[Section]] = {
@@ -150,16 +151,15 @@ def profile_files(path: Path | str) -> list[Path]:
 def expand_paths(path: Path | str) -> list[Path]:
     """The files of a folder or a glob. Any other path stands for itself, even if it is missing.
 
-    Of a folder's subfolders only the PDFs count, and a Maildir is one file.
+    Of a folder's subfolders only PDFs and notes on papers count, and a Maildir is one file.
     """
     path = Path(path)
     try:
         if is_maildir(path):
             return [path]
         if path.is_dir():
-            return sorted(
-                [*filter(_counts, path.iterdir()), *_matches(path, "*/**/*.[pP][dD][fF]")]
-            )
+            inner = [*_matches(path, "*/**/*.[pP][dD][fF]"), *_matches(path, "*/**/*.md")]
+            return library_files(path, sorted([*filter(_counts, path.iterdir()), *inner]))
         # Only what does not exist is a pattern: a real folder may be called "papers [old]".
         root = next(folder for folder in (path, *path.parents) if folder.exists())
         pattern = path.relative_to(root)

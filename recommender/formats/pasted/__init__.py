@@ -1,7 +1,8 @@
 """Text as people paste or type it: abstracts, titles, and lists of identifiers or links.
 
-`paragraphs` undoes line wrapping, and `pieces` tells what each paragraph is. Here the headings
-are told from the titles, and the pieces are joined into papers.
+`paragraphs` undoes line wrapping, `pieces` tells what each paragraph is, and `remarks` sets aside
+what a reading list says about itself. Here the headings are told from the titles, and the pieces
+are joined into papers.
 """
 
 import re
@@ -10,13 +11,30 @@ from itertools import pairwise, starmap
 
 from recommender.formats.builder import ReadingBuilder
 from recommender.formats.fields import Fields
+from recommender.formats.markdown import lines
 from recommender.formats.pasted import wording
 from recommender.formats.pasted.paragraphs import paragraphs
 from recommender.formats.pasted.pieces import Piece, Role, pieces
+from recommender.formats.pasted.remarks import without_remarks
 from recommender.formats.reading import Reading
 from recommender.text import sentences
+from recommender.vault import front_matter
 
+# A table's header, or the third line with a link.
+_MARKDOWN = re.compile(
+    r"(?m)^(?=.*\|).*+\n(?=.*\|)[ |:]*+-[-: |]*+$|^(?=[-*+\d\[#]).{0,999}?\]\((?P<link>http|#)"
+)
 _ONLY_PMIDS = re.compile(r"[\s,;]*(?:\d{5,8}(?:[\s,;]+|\Z))++")
+
+
+def find(opening: str, name: str) -> int | None:
+    """Where the text shows itself to be Markdown, whatever other format it goes on to quote."""
+    if front_matter(opening)[0]:
+        return 0
+    for count, mark in enumerate(_MARKDOWN.finditer(opening), 1):
+        if count >= 3 if mark["link"] else any(one.cells for one in lines(f"{mark[0]}\n|a")):
+            return mark.start()
+    return None
 
 
 def read(text: str, name: str) -> Reading:
@@ -24,7 +42,7 @@ def read(text: str, name: str) -> Reading:
     if _ONLY_PMIDS.fullmatch(text):
         builder.warn(1, "the file holds only numbers, which are taken as PubMed ids.")
         text = re.sub(r"\d+", r"pmid:\g<0>", text)
-    _assemble(pieces(paragraphs(text)), builder)
+    _assemble(without_remarks(pieces(paragraphs(front_matter(text)[1]))), builder)
     return builder.close()
 
 
@@ -46,6 +64,8 @@ class _PartialPaper:
             self.fields.setdefault(name, []).extend(values)
 
     def takes(self, piece: Piece) -> bool:
+        if piece.passage.cells or self.first.passage.cells:
+            return False
         if piece.role is Role.DETAIL:
             return not piece.fields.keys() & self.fields.keys()
         starts_item = piece.passage.item or piece.passage.heading
@@ -129,8 +149,8 @@ def _has_a_sentence_a_line(pieces: list[Piece]) -> bool:
     """Where blank lines part papers, lines of one sentence each are not papers of their own."""
     prose = [one.passage for one in pieces if one.role is Role.PROSE and not one.passage.item]
     blocks = Counter(passage.block for passage in prose)
-    lines = [passage.text for passage in prose if blocks[passage.block] > 1]
-    return len(blocks) > 1 and all(len(sentences(line)) == 1 for line in lines)
+    texts = [passage.text for passage in prose if blocks[passage.block] > 1]
+    return len(blocks) > 1 and all(len(sentences(text)) == 1 for text in texts)
 
 
 def _headings(pieces: list[Piece]) -> set[int]:
@@ -156,7 +176,7 @@ class _TitleLayout:
 
     def is_heading(self, at: int) -> bool:
         piece, below = self.pieces[at], self.under[at]
-        if piece.labelled or piece.passage.item:
+        if piece.labelled or (piece.passage.item and not piece.passage.heading):
             return False
         has_abstract = any(one.role is Role.PROSE for one in below)
         is_like_the_others = self.counts[at] == 1 and self.styles[self._style(at)] > 1
@@ -168,7 +188,11 @@ class _TitleLayout:
             may_be_title = self.is_list_of_titles or (at > 0 and wording.length(piece.text) > 3)
             return bool(piece.passage.heading) or self.is_itemised or not may_be_title
         first = below[0]
-        if "title" in first.fields or (first.passage.item and not _is_part(first)):
+        if (
+            first.passage.cells
+            or "title" in first.fields
+            or (first.passage.item and not _is_part(first))
+        ):
             return True
         if has_abstract:
             return (

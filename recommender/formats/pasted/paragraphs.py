@@ -3,9 +3,10 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from itertools import pairwise
+from itertools import groupby, pairwise
 
 from recommender import identifiers
+from recommender.formats import markdown
 from recommender.formats.pasted import wording
 
 LABEL = re.compile(
@@ -14,13 +15,14 @@ LABEL = re.compile(
     r"标题|题目|摘要|作者|关键词|链接)[*_]{0,2}(?: ?[:：]|—|$|(?<=abstract)\.)[*_]{0,2}\s*",
     re.IGNORECASE,
 )
-HEADING = re.compile(r"(#{1,6})(?:\s+|$|(?=[^\W\d]))|(?://|%+)\s")
+# Markdown does not know these marks, or not everywhere that people put them.
+_COMMENT = re.compile(r"(#{1,6})(?=[^\W\d])|(?://|%+)\s")
 NUMBER = re.compile(
-    r"(?:\*\*)?(?:\[(\d{1,4})\](?!\()|\(?(\d{1,3})[.)](?=\s|$|\*\*|[A-Z\u4e00-\u9fff])"
-    r"|(\d{1,4})[、．]|(?:Paper|Abstract) (\d{1,4})(?:[:.]|$)|#(\d{1,4})[:.]?(?!\S))\s*"
+    r"(?:\*\*)?(?:\[\d{1,4}\](?!\()|\(?\d{1,3}[.)](?=\s|$|\*\*|[A-Z\u4e00-\u9fff])"
+    r"|\d{1,4}[、．]|(?:Paper|Abstract) \d{1,4}(?:[:.]|$)|#\d{1,4}[:.]?(?!\S))\s*"
 )
-BULLET = re.compile(r"(?:[-*+]\s+|[•·▪◦‣]\s*)(?:\[[ xX]\]\s+)?")
-_RULE = re.compile(r"(?:[-=_*~—] ?){3,}+|```\w*|\|[-:| ]+|\\\\")
+_BULLET = re.compile(r"[•·▪◦‣]\s*")
+_RULE = re.compile(r"(?:[-=_*~—] ?){3,}+|\\\\")
 
 
 @dataclass(slots=True)
@@ -36,41 +38,59 @@ class Passage:
     """The level of a Markdown heading."""
     item: bool = False
     """It began with a bullet or a number."""
-    number: int = 0
+    mark: str = ""
+    """That bullet or number."""
+    cells: tuple[tuple[str, str], ...] = ()
+
+    @property
+    def written(self) -> str:
+        return f"{self.mark} {self.text}".strip()
+
+    @property
+    def number(self) -> int:
+        return int(re.sub(r"\D", "", self.mark) or 0)
 
 
 def _blocks(text: str) -> list[list[Passage]]:
     """The runs of lines between blank lines and rules."""
-    found: list[list[Passage]] = [[]]
-    for number, written in enumerate(text.split("\n"), 1):
-        line = " ".join(written.lstrip("> \t").replace("\u200b", "").split())
-        if line and not _RULE.fullmatch(line):
+    found: list[list[Passage]] = []
+    source, last = text.split("\n"), -1
+    for _, paragraph in groupby(markdown.lines(text), lambda line: line.paragraph):
+        for line in _as_one_entry(list(paragraph)):
+            if _RULE.fullmatch(line.text) or not (line.text or line.mark):
+                continue
+            if line.number > last + 1 or line.cells:
+                found.append([])
+            written, last = source[line.number - 1], line.number + line.text.count("\n")
             indent = len(written) - len(written.lstrip())
-            found[-1].append(Passage(number, line, len(found), indent))
-        elif block := found[-1]:
-            if line[:1] in ("=", "-") and len(block) == 1 and not wording.is_prose(block[0].text):
-                block[0].heading = 1 if line[0] == "=" else 2
-            found.append([])
-    return [block for block in found if block]
+            passage = Passage(line.number, line.text.replace("\n", " "), len(found), indent)
+            passage.heading, passage.mark, passage.cells = line.heading, line.mark, line.cells
+            found[-1].append(_take_marks(passage))
+    return found
+
+
+def _as_one_entry(lines: list[markdown.Line]) -> list[markdown.Line]:
+    """A bold or linked title may have its authors, venue and links on the lines below it."""
+    text = "\n".join(line.text for line in lines)
+    opening = [bool(re.match(r"\W{0,3}(?:\*\*|\[)(?:[^\s\]*]+ ){2}", line.text)) for line in lines]
+    is_entry = opening[0] and not any(opening[1:]) and "](" in text and wording.length(text) < 70
+    is_plain = not any(LABEL.match(one.text) or wording.length(one.text) > 40 for one in lines)
+    if is_entry and is_plain and len(set(identifiers.find(text))) < 2:
+        return [replace(lines[0], text=text)]
+    return lines
 
 
 def _take_marks(passage: Passage) -> Passage:
-    """Moves the marks of a heading or an item from the text to the attributes."""
-    if heading := HEADING.match(passage.text):
-        passage.heading = len(heading[1] or "#")
-        passage.text = re.sub(" #+$", "", passage.text[heading.end() :])
-    if bullet := BULLET.match(passage.text):
-        passage.item, passage.text = True, passage.text[bullet.end() :]
-    if number := NUMBER.match(passage.text):
-        rest = passage.text[number.end() :]
-        if number[0].startswith("**"):
-            rest = rest[2:].lstrip() if rest.startswith("**") else f"**{rest}"
-        passage.item, passage.text, passage.number = True, rest, _number_of(number)
+    """Moves the marks that are not Markdown's from the text to the attributes."""
+    text = re.sub(r"^\[[ xX]\] ", "", passage.text)
+    if comment := not passage.heading and _COMMENT.match(text):
+        passage.heading, text = len(comment[1] or "#"), text[comment.end() :]
+    if mark := not passage.cells and (NUMBER.match(text) or _BULLET.match(text)):
+        passage.mark, text = mark[0].strip("* "), text[mark.end() :]
+        if mark[0].startswith("**"):
+            text = text[2:].lstrip() if text.startswith("**") else f"**{text}"
+    passage.text, passage.item = text, bool(passage.mark or passage.cells)
     return passage
-
-
-def _number_of(mark: re.Match[str]) -> int:
-    return int(next(filter(None, mark.groups())))
 
 
 _OPENING_WORDS = re.compile(
@@ -100,19 +120,19 @@ def _unwrapped(blocks: list[list[Passage]]) -> Iterator[Passage]:
     last_number, has_titles = 0, False
     for block, own_margin in zip(blocks, margins, strict=True):
         margin = own_margin or _borrowed_margin(block, usual[len(usual) // 2] if usual else 0)
-        current = _take_marks(replace(block[0]))
+        current = block[0]
         parts = [current.text]
         for above, line in pairwise(block):
             last_number = current.number or last_number
-            wraps = not current.heading and _wraps(parts, above.text, line.text, margin)
+            wraps = not current.heading and _wraps(parts, above.written, line.written, margin)
             # An abstract may open with a question too, so it takes other titles to tell.
             is_title = has_titles and len(parts) == 1 and re.fullmatch(r"[^.]+\?", parts[0])
             if wraps and not is_title and not _is_marked(line, above, current, last_number):
-                parts.append(line.text)
+                parts.append(line.written)
             else:
                 has_titles |= len(parts) == 1 and not wording.ends_sentence(parts[0])
                 yield replace(current, text=_joined(parts))
-                current = _take_marks(replace(line))
+                current = line
                 parts = [current.text]
         last_number = current.number or last_number
         yield replace(current, text=_joined(parts))
@@ -120,16 +140,16 @@ def _unwrapped(blocks: list[list[Passage]]) -> Iterator[Passage]:
 
 def _margin(block: list[Passage]) -> int:
     """The width at which the block was wrapped, or 0 if its sentences never run on."""
-    texts = [line.text for line in block]
+    texts = [line.written for line in block]
     widths = sorted(len(above) for above, below in pairwise(texts) if _runs_on(above, below))
     # Titles have no stops, and one of them may begin in lower case.
-    is_wrapped = any(map(wording.ends_sentence, texts)) or len(widths) >= len(texts) / 2
+    is_wrapped = len(widths) >= len(texts) / (25 if any(map(wording.ends_sentence, texts)) else 2)
     return widths[len(widths) * 3 // 4] if widths and is_wrapped else 0
 
 
 def _borrowed_margin(block: list[Passage], margin: int) -> int:
     """In a wrapped file, a block is wrapped too if it keeps within the margin."""
-    return margin if all(len(line.text) < margin * 1.15 for line in block) else 0
+    return margin if all(len(line.written) < margin * 1.15 for line in block) else 0
 
 
 def _runs_on(above: str, below: str) -> bool:
@@ -186,15 +206,14 @@ def _ends_title(parts: list[str], below: str) -> bool:
 def _is_marked(line: Passage, above: Passage, current: Passage, last_number: int) -> bool:
     """Whether a mark begins something new. In mid-sentence, "2." or "-" is only a word."""
     after_stop = wording.ends_sentence(above.text)
-    if LABEL.match(line.text):
-        return not line.text[0].islower() or after_stop
-    if number := NUMBER.match(line.text):
-        is_next = _number_of(number) == last_number + 1 and line.indent <= current.indent + 1
-        is_in_list = last_number > 0 or after_stop
-        return is_next and is_in_list and not line.text[number.end() :][:1].islower()
-    if BULLET.match(line.text):
+    if line.heading or line.cells:
+        return True
+    if line.number:
+        is_next = line.number == last_number + 1 and line.indent <= current.indent + 1
+        return is_next and (last_number > 0 or after_stop) and not line.text[:1].islower()
+    if line.item:
         return current.item or after_stop
-    return bool(re.match("#+ ", line.text))
+    return bool(LABEL.match(line.text)) and (not line.text[0].islower() or after_stop)
 
 
 def _joined(parts: list[str]) -> str:

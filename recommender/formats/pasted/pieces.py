@@ -7,14 +7,15 @@ from enum import Enum, auto
 from itertools import pairwise
 
 from recommender import identifiers
-from recommender.formats import limits
+from recommender.formats import limits, markdown, tables
 from recommender.formats.fields import COLUMNS, Fields
-from recommender.formats.pasted import wording
+from recommender.formats.pasted import citations, wording
 from recommender.formats.pasted.paragraphs import LABEL, Passage
 from recommender.text import sentences
 
 _BOLD_TITLE = re.compile(r"\*\*([^*]{15,}?)[:.]?\*\*[:. –—-]+(?=[A-Z])")
 _AFFILIATION = re.compile(r"Universi|Institut|Department|Laborator|School of|\w@\w|大学|研究所")
+_TOTAL = re.compile(r"(?i)\W*(?:grand |sub)?totals?\b[\W\d]*")
 _YEAR = re.compile(r"\b(?:19|20)\d\d\b")
 
 
@@ -65,16 +66,26 @@ def pieces(paragraphs: Iterable[Passage]) -> list[Piece]:
 
 def _pieces_of(paragraph: Passage) -> list[Piece]:
     text = paragraph.text
+    if paragraph.cells:
+        several = [one for _, cell in paragraph.cells for one in citations.linked_papers(cell)]
+        if len(several) < 2:
+            return [_row(paragraph)]
+        return [Piece(Role.REFERENCE, paragraph, fields) for fields in several]
+    if citations.is_navigation(text):
+        return [Piece(Role.NOISE, paragraph)]
     if label := LABEL.match(text):
         return [_labelled(paragraph, label["label"], text[label.end() :])]
-    if pointed_to := _references(text):
+    if pointed_to := citations.references(text):
         if paragraph.heading == 1 and not text.startswith("["):
             return [Piece(Role.NOISE, paragraph)]
         return [Piece(Role.REFERENCE, paragraph, fields) for fields in pointed_to]
-    if not re.search(r"[^\W\d_]{2}", text):
+    shown = citations.shown(text) if len(text) < 400 else text
+    if not re.search(r"[^\W\d_]{2}", shown):
         return [Piece(Role.NOISE, paragraph)]
-    if len(text) <= limits.TEXT_CHARACTERS and (paragraph.heading or not wording.is_prose(text)):
-        return [Piece(Role.TITLE, paragraph, {"title": [text]})]
+    if citations.is_citation(text) and (fields := citations.cited(text)):
+        return [Piece(Role.TITLE, paragraph, {name: one for name, one in fields.items() if one})]
+    if len(text) <= limits.TEXT_CHARACTERS and (paragraph.heading or not wording.is_prose(shown)):
+        return [Piece(Role.TITLE, paragraph, {"title": [shown]})]
     if (bold := _BOLD_TITLE.match(text)) and wording.is_prose(abstract := text[bold.end() :]):
         return [Piece(Role.PROSE, paragraph, {"title": [bold[1]], "abstract": [abstract]})]
     return [Piece(Role.PROSE, paragraph, {"abstract": [text]})]
@@ -158,82 +169,30 @@ def _ends_title(above: Piece, piece: Piece, below: Piece) -> bool:
     )
 
 
-_LINK = re.compile(
-    r"\[(?P<words>(?:[^\[\]]|\[[^\[\]]*\])*+)\]"
-    r"\((?P<target>https?://(?:[^\s()]|\([^\s()]*\))++)[^()]*\)"
-    r"|<?(?P<bare>https?://[^\s<>|]+)>?"
-)
-_COMMENT = re.compile(r" (?:#|//|<-+|←) .*| #[^\W\d].*")
-_LEFTOVERS = re.compile(r"[(\[][\s,;]*[)\]]|\[[a-z-]+(?:\.[A-Za-z-]+)?\]|(?<=\s)\.")
-_EDGES = ' -–—:|,;·*_"“”'
-_LONGEST = 2000
-
-
-def _references(text: str) -> list[Fields]:
-    """The papers that the text points to: none for prose, several for a row of identifiers."""
-    text = _COMMENT.sub("", text)
-    names = identifiers.find(text)
-    if not names and "http" not in text:
-        return []
-    words = _beside(text)
-    one_of_each = list({name.partition(":")[0]: name for name in reversed(names)}.values())[::-1]
-    if len(one_of_each) < len(names) and wording.length(words) < 4:
-        return [{"identifiers": [name]} for name in names]
-    if len(text) > _LONGEST or _is_prose(text, words):
-        return []
-    urls = [(link["target"] or link["bare"]).rstrip(".,;") for link in _LINK.finditer(text)]
-    fields = {
-        "identifiers": one_of_each,
-        "url": [url for url in urls if not names or identifiers.find(url)],
-        "title": [words] if _is_title(words) else [],
-    }
-    return [{name: values for name, values in fields.items() if values}] if names or urls else []
-
-
 def _linked(text: str) -> Fields:
     """A title, with the link that it carries."""
-    link = _LINK.search(text)
-    if link is None:
-        return {"title": [text]}
-    return {"title": [_LINK.sub(r"\g<words>", text)], "url": [link["target"] or link["bare"]]}
+    urls = citations.links(text)[:1]
+    return {"title": [citations.shown(text)], "url": urls} if urls else {"title": [text]}
 
 
-def _beside(text: str) -> str:
-    """The words beside a line's links and identifiers. Those of an opening link come first."""
-    link = _LINK.match(text.lstrip("*_"))
-    if link and _is_title(link["words"] or "") and len(text) < 400:
-        text = link["words"]
-    text = _LINK.sub(lambda link: link["words"] if _is_title(link["words"] or "") else "", text)
-    edges = [0, *(at for found in identifiers.mentions(text) for at in found[1:]), len(text)]
-    text = "".join(text[start:end] for start, end in zip(edges[::2], edges[1::2], strict=True))
-    return " ".join(_LEFTOVERS.sub("", text).strip(_EDGES).split())
-
-
-def _is_title(words: str) -> bool:
-    """Beside an identifier, a remark is short or begins in lower case."""
-    is_long = wording.length(words) > 2
-    return wording.is_title_case(words) or (is_long and not words.split()[0].islower())
-
-
-def _is_prose(text: str, words: str) -> bool:
-    spans = [link.span() for link in _LINK.finditer(text)]
-    spans += [(found.start, found.end) for found in identifiers.mentions(text)]
-    start, end = min(spans, default=(0, 0))
-    size = wording.length(words)
-    if start < 4:
-        # "2107.07511 shows that" goes on as a sentence, while "2107.07511 - shows that" is a note.
-        goes_on = re.match(r",? [a-z]", text[end:]) and wording.ends_sentence(text)
-        return size > 40 or (size > 12 and bool(goes_on))
-    if size <= 6:
-        return False
-    if wording.leads_in(text[:start]) and wording.ends_sentence(text):
-        return True
-    if wording.has_authors_voice(words) and not wording.is_title_case(words):
-        return True
-    # A citation has a year, and a title or a journal that may read like a sentence.
-    allowed = 2 if re.search(r"\b(?:19|20)\d\d\b", words) else 1
-    return size > 80 or sum(map(_is_full_sentence, sentences(words))) > allowed
-
-
-def _is_full_sentence(text: str) -> bool:
-    return wording.length(text) > 7 and not wording.is_title_case(text) and text.count(",") < 4
+def _row(paragraph: Passage) -> Piece:
+    """Columns of known names give their fields. The title may be in any cell that links to it."""
+    columns = [tables.column_name(citations.shown(name)) for name, _ in paragraph.cells]
+    cells = [cell for _, cell in paragraph.cells]
+    fields = COLUMNS.gather((name, [cell]) for name, cell in zip(columns, cells, strict=True))
+    own = [*fields.pop("title", []), *fields.pop("url", [])]
+    naming = [*own, *(cell for cell in cells if citations.links(cell) and cell not in own)]
+    fields = {name: [markdown.inline(one).text for one in fields[name]] for name in fields}
+    is_titled = "title" in map(COLUMNS.field, columns)
+    for cell in naming:
+        if "title" not in fields and (is_titled or identifiers.find(paragraph.text)):
+            fields |= citations.cited(cell)
+    if own and is_titled and "title" not in fields and not _TOTAL.fullmatch(own[0]):
+        fields["title"] = [citations.shown(own[0]) or markdown.inline(own[0]).text]
+    urls = [url for cell in naming for url in citations.links(cell)]
+    fields["url"] = sorted(urls, key=lambda url: not identifiers.find(url))
+    fields["note"] = [*fields.get("note", []), *own]
+    is_paper = fields.keys() & {"title", "abstract", "doi", "arxiv", "pmid", "id", "identifiers"}
+    if is_paper or identifiers.find(" ".join(naming)):
+        return Piece(Role.REFERENCE, paragraph, {k: v for k, v in fields.items() if v}, True)
+    return Piece(Role.NOISE, paragraph)

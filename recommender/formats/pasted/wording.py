@@ -80,7 +80,7 @@ def continues(above: str, text: str) -> bool:
 
 
 def without_footnotes(names: str) -> str:
-    return re.sub(r"[\d*†‡¹²³⁴]|^_|_$|^[Bb]y |\([^()]*\)|(?<=[a-z]{2})\.$", "", names)
+    return re.sub(r"[\d*†‡¹²³⁴]|^_|_$|^[Bb]y |\([^()]*\)|(?<=[a-z]{2})\.[*_]*$", "", names)
 
 
 def names_a_list(text: str) -> bool:
