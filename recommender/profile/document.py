@@ -1,11 +1,11 @@
 """YAML to a tree of text that remembers its lines, with what editors do to it mended."""
 
 import re
+from collections import deque
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import partial
-from itertools import islice
 from pathlib import Path
 from typing import Any
 
@@ -57,104 +57,75 @@ class Node:
 
 def read_document(text: str, file: Path) -> tuple[Node, list[Problem]]:
     """The tree, and the problems that did not stop the reading. Others raise ProfileError."""
-    *likely, last = tab_widths(text)
+    # How wide the author's editor may have shown a tab, in the order to try.
+    *likely, last = (4, 8, 2) if "\t" in text else (4,)
     for width in likely:
         with suppress(ProfileError):
-            root, problems = _read(tidy(text, width), file)
+            root, problems = _read(_tidy(text, width), file)
             if not problems:
                 return root, problems
-    return _read(tidy(text, last), file)
+    return _read(_tidy(text, last), file)
 
 
 def _read(text: str, file: Path) -> tuple[Node, list[Problem]]:
-    reader = _Builder(text, file)
+    builder = _Builder(text, file)
     try:
-        return reader.document(), reader.problems
+        # Composing recurses in C, which too many brackets would crash.
+        deque(_events(text), maxlen=0)
+        documents = [builder.node(root, 0) for root in yaml.compose_all(text, _PARSER)]
     except yaml.MarkedYAMLError as error:
-        problems = [*reader.problems, explain(error, text, file)]
-        raise ProfileError(*map(str, problems)) from None
+        raise ProfileError(*map(str, [*builder.problems, _explain(error, text, file)])) from None
+    first, *others = [node for node in documents if node.value is not None] or [Node(None, file, 1)]
+    remedy = "remove the --- above it, or give each profile a file of its own"
+    more = [node.problem(f"a second document starts here; {remedy}") for node in others[:1]]
+    return first, builder.problems + more
 
 
 class _Builder:
+    """Turns PyYAML's nodes into ours. It writes aliases out, so it counts what they come to."""
+
     def __init__(self, text: str, file: Path) -> None:
-        self.file = file
-        self.lines = text.split("\n")
-        self.events = events(text)
+        self.file, self.lines = file, text.split("\n")
         self.problems: list[Problem] = []
-        self.anchors: dict[str, tuple[Node, int, int]] = {}
         self.values = self.characters = 0
 
-    def document(self) -> Node:
-        starts = (event for event in self.events if isinstance(event, yaml.DocumentStartEvent))
-        nodes = (self.node(next(self.events), 0) for _ in starts)
-        written = (node for node in nodes if node.value is not None)
-        first = next(written, Node(None, self.file, 1))
-        if second := next(written, None):
-            self.report(
-                second.line,
-                "a second document starts here; remove the --- above it, "
-                "or give each profile a file of its own",
-            )
-        return first
-
-    def node(self, event: Any, level: int) -> Node:
-        line = event.start_mark.line + 1
-        if isinstance(event, yaml.AliasEvent):
-            return self.alias(event, line)
+    def node(self, given: yaml.Node, level: int, in_brackets: bool = False) -> Node:
+        line = given.start_mark.line + 1
+        self.values += 1
+        self.characters += len(given.value) if isinstance(given.value, str) else 0
         if level > MOST_LEVELS:
-            raise self.refusal(line, f"this is nested over {MOST_LEVELS} deep; check the brackets")
-        if event.tag not in (None, "tag:yaml.org,2002:str"):
+            raise yaml.MarkedYAMLError(problem="depth", problem_mark=given.start_mark)
+        if self.values > MOST_VALUES or self.characters > MOST_BYTES:
+            raise yaml.MarkedYAMLError(problem="size", problem_mark=given.start_mark)
+        if not given.tag.endswith((":str", ":seq", ":map")):
             self.report(line, "! starts a YAML tag here; remove it, or put the text in quotes")
-        values, characters = self.values, self.characters
-        node = Node(self.content(event, line, level), self.file, line)
-        self.count(line, 1, len(node.value) if isinstance(node.value, str) else 0)
-        if event.anchor:
-            self.anchors[event.anchor] = node, self.values - values, self.characters - characters
-        return node
+        if isinstance(given, yaml.MappingNode):
+            return Node(self.mapping(given, level + 1), self.file, line)
+        if isinstance(given, yaml.SequenceNode):
+            items = (self.node(item, level + 1, bool(given.flow_style)) for item in given.value)
+            return Node([item for item in items if item.value is not None], self.file, line)
+        return Node(self.scalar(given, line, in_brackets), self.file, line)
 
-    def content(
-        self, event: Any, line: int, level: int
-    ) -> str | list[Node] | dict[str, Node] | None:
-        if isinstance(event, yaml.MappingStartEvent):
-            return self.mapping(level + 1)
-        if isinstance(event, yaml.SequenceStartEvent):
-            return self.sequence(level + 1, bool(event.flow_style))
-        return self.scalar(event, line)
-
-    def children(self) -> Iterator[Any]:
-        while not isinstance(event := next(self.events), yaml.CollectionEndEvent):
-            yield event
-
-    def scalar(self, event: Any, line: int) -> str | None:
-        text: str = event.value
-        if event.style == '"' and _ESCAPED_BY_ACCIDENT.search(text):
+    def scalar(self, given: Any, line: int, in_brackets: bool) -> str | None:
+        text: str = given.value
+        if given.style == '"' and _ESCAPED_BY_ACCIDENT.search(text):
             self.report(line, "a \\ in double quotes is read as an escape; use 'single quotes'")
-        if event.style:
+        if given.style:
             return text
         # YAML would join an entry that is indented too far to the one above it.
-        for number in range(line, min(event.end_mark.line + 1, len(self.lines))):
+        for number in range(line, min(given.end_mark.line + 1, len(self.lines))):
             if self.lines[number].lstrip().startswith("- "):
                 self.report(
                     number + 1,
                     "this entry is read as part of the line above; give each entry a line "
                     "of its own, with the dashes one below the other",
                 )
-        return None if text in _NOTHING else text
+        return None if text in _NOTHING else Unquoted(text) if in_brackets else text
 
-    def sequence(self, level: int, in_brackets: bool) -> list[Node]:
-        items = []
-        for event in self.children():
-            item = self.node(event, level)
-            if in_brackets and isinstance(item.value, str) and not getattr(event, "style", ""):
-                item = replace(item, value=Unquoted(item.value))
-            if item.value is not None:
-                items.append(item)
-        return items
-
-    def mapping(self, level: int) -> dict[str, Node]:
+    def mapping(self, given: yaml.MappingNode, level: int) -> dict[str, Node]:
         entries: dict[str, Node] = {}
-        for event in self.children():
-            key, value = self.node(event, level), self.node(next(self.events), level)
+        for pair in given.value:
+            key, value = (self.node(part, level) for part in pair)
             if not isinstance(key.value, str):
                 self.report(key.line, "a key is missing here; write `key: value`")
             elif key.value in entries:
@@ -169,35 +140,8 @@ class _Builder:
             return entries.pop("<<").entries | entries
         return entries
 
-    def alias(self, event: Any, line: int) -> Node:
-        if event.anchor not in self.anchors:
-            raise self.refusal(line, "* starts a YAML alias here; put the text in quotes")
-        node, values, characters = self.anchors[event.anchor]
-        self.count(line, values, characters)
-        if _levels(node) > MOST_LEVELS:
-            raise self.refusal(line, f"this is nested over {MOST_LEVELS} deep; check the aliases")
-        return node
-
-    def count(self, line: int, values: int, characters: int) -> None:
-        self.values += values
-        self.characters += characters
-        if self.values > MOST_VALUES or self.characters > MOST_BYTES:
-            raise self.refusal(
-                line,
-                f"with its aliases written out, the profile is over {MOST_VALUES:,} values or "
-                f"{MOST_BYTES >> 20} MB; keep long lists in a file, and name it with `file:`",
-            )
-
     def report(self, line: int, text: str) -> None:
         self.problems.append(Problem(self.file, line, text))
-
-    def refusal(self, line: int, text: str) -> ProfileError:
-        return ProfileError(str(Problem(self.file, line, text)))
-
-
-def _levels(node: Node) -> int:
-    children = node.value if isinstance(node.value, list) else node.entries.values()
-    return 1 + max(map(_levels, children), default=0)
 
 
 MOST_BYTES = 16 * 2**20
@@ -228,7 +172,11 @@ _BY_LINE = {
     r"^ *(- )?\w+: +[^\s\[{\"'][^#]*:( |$)": "this text holds a colon; put it in quotes",
 }
 _BY_COMPLAINT = {
-    "depth": f"this is nested over {MOST_LEVELS} deep; check the brackets",
+    "depth": f"this is nested over {MOST_LEVELS} deep; check the brackets and aliases",
+    "size": f"with its aliases written out, the profile is over {MOST_VALUES:,} values or "
+    f"{MOST_BYTES >> 20} MB; keep long lists in a file, and name it with `file:`",
+    "undefined alias": "* starts a YAML alias here; put the text in quotes",
+    "duplicate anchor": "this &name is also given above; choose another",
     "escape|hexdecimal": "a \\ in double quotes is read as an escape; use 'single quotes'",
     "quoted scalar": "a quote is opened and not closed; close it",
     "flow": "a [ or { is not closed, or holds text with brackets in it; "
@@ -242,22 +190,24 @@ _BY_COMPLAINT = {
 }
 
 
-def events(text: str) -> Iterator[Any]:
+def _events(text: str) -> Iterator[Any]:
+    """The parser's events, as far as the limits allow."""
+    level = 0
     mark: Any = None
     try:
-        for event in yaml.parse(text, Loader=_PARSER):
+        for count, event in enumerate(yaml.parse(text, _PARSER)):
+            level += isinstance(event, yaml.CollectionStartEvent)
+            level -= isinstance(event, yaml.CollectionEndEvent)
             mark = event.end_mark
+            if level > MOST_LEVELS or count > 2 * MOST_VALUES:
+                limit = "depth" if level > MOST_LEVELS else "size"
+                raise yaml.MarkedYAMLError(problem=limit, problem_mark=mark)
             yield event
     except (ValueError, OverflowError):  # a tag or an escape that stands for no character
         raise yaml.MarkedYAMLError(problem_mark=mark) from None
 
 
-def tab_widths(text: str) -> tuple[int, ...]:
-    """How wide the author's editor may have shown a tab, in the order to try."""
-    return (4, 8, 2) if "\t" in text else (4,)
-
-
-def tidy(text: str, tab_width: int) -> str:
+def _tidy(text: str, tab_width: int) -> str:
     """Undo tabs, curly quotes, bullets, code fences and odd spaces. Every line keeps its number."""
     text = text.replace("\r\n", "\n").replace("\r", "\n")
     text = _ODD_SPACE.sub(" ", _INVISIBLE.sub("", text))
@@ -268,7 +218,12 @@ def tidy(text: str, tab_width: int) -> str:
 
 def _straightened(text: str) -> str:
     """Curly quotes around a whole value are YAML's quotes; within text they are text."""
-    values = set(_value_places(_CURLY.sub(lambda quoted: "x" * len(quoted[0]), text)))
+    values = set()
+    with suppress(yaml.YAMLError):
+        for event in _events(_CURLY.sub(lambda quoted: "x" * len(quoted[0]), text)):
+            start, end = event.start_mark, event.end_mark
+            if isinstance(event, yaml.ScalarEvent) and start.line == end.line:
+                values.add((start.line, start.column, end.column))
 
     def straighten(number: int, quoted: re.Match[str]) -> str:
         if (number, *quoted.span()) not in values:
@@ -279,21 +234,7 @@ def _straightened(text: str) -> str:
     return "\n".join(_CURLY.sub(partial(straighten, number), line) for number, line in lines)
 
 
-def _value_places(text: str) -> Iterator[tuple[int, int, int]]:
-    """Line, start and end of each value, as far as the text is YAML within the limits."""
-    level = 0
-    with suppress(yaml.YAMLError):
-        for event in islice(events(text), 2 * MOST_VALUES):
-            level += isinstance(event, yaml.CollectionStartEvent)
-            level -= isinstance(event, yaml.CollectionEndEvent)
-            if level > MOST_LEVELS:
-                return
-            start, end = event.start_mark, event.end_mark
-            if isinstance(event, yaml.ScalarEvent) and start.line == end.line:
-                yield start.line, start.column, end.column
-
-
-def explain(error: yaml.MarkedYAMLError, text: str, file: Path) -> Problem:
+def _explain(error: yaml.MarkedYAMLError, text: str, file: Path) -> Problem:
     """The parser's own message quotes the line, which may hold a password; this never does."""
     complaint = f"{error.context} {error.problem}"
     lines = text.split("\n")
@@ -305,7 +246,8 @@ def explain(error: yaml.MarkedYAMLError, text: str, file: Path) -> Problem:
     number = opened if re.search("flow|quoted scalar|simple key", complaint) else noticed
     if "flow" in complaint and _stopped_at_secret(error, lines[noticed]):
         return Problem(file, noticed + 1, 'between brackets, ${NAME} needs quotes; write "${NAME}"')
-    reasons = [why for sign, why in _BY_LINE.items() if re.search(sign, lines[number][:2000])]
+    line = "" if re.search("depth|size|undefined|duplicate", complaint) else lines[number][:2000]
+    reasons = [why for sign, why in _BY_LINE.items() if re.search(sign, line)]
     reasons += [why for sign, why in _BY_COMPLAINT.items() if re.search(sign, complaint)]
     return Problem(file, number + 1, reasons[0])
 
