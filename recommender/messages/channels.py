@@ -39,7 +39,9 @@ class Destination:
         self.recipients = services.recipients_of(url, settings, recipient)
         self._service = self.recipients[0].service
         self.is_mail = is_mail(type(self._service))
-        self.is_personal = self.is_mail and len(self.recipients) == 1
+        addresses = (getattr(self._service, kind, None) or () for kind in ("targets", "cc", "bcc"))
+        is_one = len(self.recipients) == 1 and sum(map(len, addresses)) <= 1
+        self.is_personal = self.is_mail and is_one
         """What the URL alone suggests. `destination` puts the profile's answer in its place."""
         self.is_slack = isinstance(self._service, SlackBlocks)
         self.bot: Bot | None = self._service.bot if self.is_slack else None

@@ -148,12 +148,16 @@ def mail_parts(message: Message) -> list[Part]:
     def write(rows: Sequence[Block], first: bool, inlined: bool = False) -> Part:
         entries, own = [entry for _, entry in rows], message
         if 0 < len(rows) < len(message.papers):
-            own = replace(message, span=f"{entries[0].number}–{entries[-1].number} of ")
+            ends = dict.fromkeys(str(entries[end].number) for end in (0, -1))
+            own = replace(message, span=f"{'–'.join(ends)} of ")
         # Mail programs decode "=?...?=" in a subject, and it may hide a line break.
         subject = own.subject.replace("=?", "= ?")
         subject = message.reply_to.subject(subject) if message.reply_to else subject
-        content = own, entries, notes if first else []
-        return Part(_ids(rows), subject, mail.html(*content, inlined), mail.text(*content), headers)
+        told = notes if first else []
+        body = mail.html(own, entries, told, inlined)
+        if not inlined and message.papers[1:]:  # the text still has the rating page, or the replies
+            entries = [replace(entry, votes=()) for entry in entries]
+        return Part(_ids(rows), subject, body, mail.text(own, entries, told), headers)
 
     def fits(part: Part) -> bool:
         return mail.encoding(part.body)[0] + mail.encoding(part.text)[0] <= _MAIL_BYTES

@@ -33,10 +33,6 @@ _EXAMPLES = {
 }
 
 
-# These take a list of targets, and fail as a whole if one target fails.
-_WITH_TARGETS = frozenset({"Slack", "Telegram", "Ntfy", "Matrix", "Mattermost"})
-
-
 @dataclass(frozen=True, slots=True)
 class Recipient:
     service: Any
@@ -62,7 +58,8 @@ def recipients_of(url: str, settings: Settings, only: str = "") -> list[Recipien
         by_address = {target[1]: target for target in (*targets, *copies)}
         return [_mailbox(_open(plugin, options, settings), to) for to in by_address.values()]
     targets = parse_list(options.get("targets"), sort=False)  # type: ignore[no-untyped-call]
-    if len(whole) < 2 or not (is_mail(plugin) or name_of(plugin) in _WITH_TARGETS):
+    # A plugin fails as a whole if one target does. Its length is the number of its requests.
+    if len(targets) < 2 or len(whole) < 2:
         return [
             Recipient(whole, ", ".join(targets) if is_mail(plugin) else "", short_hash(*targets))
         ]

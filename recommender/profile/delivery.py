@@ -208,7 +208,8 @@ class Channel(Section):
         default=("digests", "alerts"), description="digests, alerts or both."
     )
     shared: bool = Field(
-        default=False, description="A mailing list, which gets no link that pauses or signs in."
+        default=False,
+        description="Whether others read it. Unless set, all is shared but mail to one address.",
     )
     voter: Annotated[str, BeforeValidator(people.slack_member)] = Field(
         default="", description="With a Slack bot token: the member whose reactions are votes."

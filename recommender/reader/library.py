@@ -4,12 +4,13 @@ from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import datetime
+from pathlib import Path
 from typing import NamedTuple
 
 from recommender import identifiers
 from recommender.errors import ProfileError
 from recommender.ingest.refresh import refresh
-from recommender.ingest.sources import SourceState, source_row, walk
+from recommender.ingest.sources import File, SourceState, source_row, walk
 from recommender.paper import Paper, StoredPaper, short_hash
 from recommender.profile import Profile
 from recommender.profile.schema import (
@@ -112,6 +113,8 @@ def _check(
     if isinstance(library, LibraryFile) and not origins:
         raise ProfileError(f"{reader.place}: no file matches {library.file}. Correct the path.")
     for origin in origins:
+        if isinstance(origin, File) and _is_draft(origin.path, library, reader.profile):
+            continue
         if fetch or is_file:
             state = refresh(workspace, origin, reader.id)
         else:
@@ -119,6 +122,13 @@ def _check(
         if is_file and len(origins) == 1 and not state.row.succeeded_at:
             raise ProfileError(f"{reader.place}: {state.row.error}")
         yield state
+
+
+def _is_draft(file: Path, library: Library, profile: Profile) -> bool:
+    """A watched draft, or its PDF, in a liked folder. As a like it would be named in messages."""
+    drafts = (one for path in profile.watch.drafts for one in (path, path.with_suffix(".pdf")))
+    is_named = isinstance(library, LibraryFile) and file == library.file
+    return not is_named and any(file.resolve() == one.resolve() for one in drafts)
 
 
 def _version(source: SourceRow) -> str:

@@ -3,7 +3,9 @@ import re
 import pytest
 
 from daemon.admin.doctor import examine
-from daemon.admin.github import write_repository
+from daemon.admin.github.repository import write_repository
+from daemon.web.links import feed_link
+from daemon.web.server import create_app
 from recommender.reader import transfer
 from tests.support.lab import ids_in, ids_of
 from tests.support.shelf import write_profile
@@ -120,3 +122,22 @@ def test_an_alert_that_waits_for_a_channel_which_is_now_shared_does_not_go(lab, 
     lab.run(minutes=5)
     assert not re.search(f"{SECRET}|paper.md|draft", str(lab.chat.posts))
     assert lab.health().readers[0].channels[0].ok
+
+
+def test_a_draft_in_a_liked_folder_is_no_like_and_is_never_named(lab):
+    lab.drop("library/read.jsonl", lab.papers(2))
+    (draft := lab.folder / "library/paper.md").write_text(DRAFT)
+    lab.profile(watch={"drafts": [lab.settle(draft)]}, liked=[{"file": str(draft.parent)}])
+    rival(lab, abstract=IDEA.partition(". ")[2]), lab.announce(2)
+    mails = lab.run()
+    assert mails and not re.search("Whiskered|paper.md", "".join(one.text for one in mails))
+    assert SECRET not in transfer.export_json(lab.workspace, lab.reader())
+
+
+def test_the_feed_says_that_a_paper_is_close_and_names_no_draft(lab, draft):
+    lab.profile(watch={"drafts": [draft]})
+    rival(lab)
+    lab.run()
+    client = create_app(lab.workspace, lab.profile_set).test_client()
+    feed = client.get("/feed.atom?" + feed_link(lab.workspace, lab.reader()).split("?")[1]).text
+    assert "Close to your draft" in feed and not re.search(f"{SECRET}|paper.md", feed)

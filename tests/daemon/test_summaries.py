@@ -5,7 +5,7 @@ from dataclasses import replace
 import pytest
 
 from daemon.admin.doctor import examine
-from daemon.admin.github import write_repository
+from daemon.admin.github.repository import write_repository
 from daemon.compose import summaries
 from recommender.profile import load_profile
 from tests.support.http import Answer, Server

@@ -199,3 +199,17 @@ def test_a_wecom_refusal_inside_a_200_is_a_failure(chat, posts):
 def test_a_service_that_is_slow_to_confirm_is_waited_for(chat, posts):
     chat.delay = 4.2  # Apprise gives up after 4 seconds
     assert len(posts("slack", message([recommended()]))) == 1
+
+
+@pytest.mark.parametrize(
+    ("more", "is_personal"),
+    [("", True), ("?cc=b@example.org", False), ("/b@example.org?batch=yes", False)],
+)
+def test_mail_through_a_web_service_is_personal_only_with_one_address(more, is_personal):
+    url = f"mailgun://papers@example.org/key/a@example.org{more}"
+    assert Destination(url, Settings()).is_personal == is_personal
+
+
+def test_each_target_of_any_service_is_a_recipient_of_its_own():
+    assert len(recipients_of("pover://user@token/phone/tablet", Settings())) == 1  # one request
+    assert len(recipients_of("pbul://token/phone/tablet", Settings())) == 2
