@@ -8,7 +8,6 @@ import threading
 from recommender.messages.wording import count, shorten
 from recommender.paper import StoredPaper
 from recommender.reader import votes
-from recommender.reader.feedback import stored_feedback
 from recommender.reader.readers import Reader
 from recommender.reader.votes import Action, Before
 from recommender.store import actions, progress, readers
@@ -38,9 +37,8 @@ def cast(workspace: Workspace, reader: Reader, action: Action, paper: StoredPape
             if earlier.action == action:
                 return
             _take_back(workspace, reader, earlier, paper)
-        state = votes.states_of(workspace, stored_feedback(workspace, reader), [paper.key])
         before = ""
-        if not getattr(state[paper.key], PAST[action]):
+        if not getattr(votes.state_of(workspace, reader, paper), PAST[action]):
             before = votes.mark(workspace, reader, action, paper).model_dump_json()
         title, now = shorten(paper.paper.heading, 80), workspace.clock()
         vote = LinkVote(paper=paper.key, title=title, action=action, at=now, before=before)

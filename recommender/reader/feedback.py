@@ -76,22 +76,23 @@ def _completed(
     return replace(feedback, warnings=warnings + unknown, lookup_warnings=failed), unknown
 
 
-def stored_feedback(workspace: Workspace, reader: Reader) -> Feedback:
+def stored_feedback(workspace: Workspace, reader: Reader, work: int | None = None) -> Feedback:
+    """All that the store has, or just the votes and the reading list's entry on one `work`."""
     with workspace.store.read() as db:
-        said = stored_votes.of_reader(db, reader.id)
-        saved = {entry.stored.work: entry for entry in reading_list.of_reader(db, reader.id)}
-        sent = outbox.sent_works(db, reader.id)
-        other_versions = stored_votes.other_versions(db, reader.id)
+        said = stored_votes.of_reader(db, reader.id, work)
+        saved = {entry.stored.work: entry for entry in reading_list.of_reader(db, reader.id, work)}
+        sent = outbox.sent_works(db, reader.id) if work is None else {}
+        other_versions = stored_votes.other_versions(db, reader.id) if work is None else set()
     written = sorted((s for s in said if not s.is_direct), key=lambda vote: vote.precedence)
     in_profile = {vote.stored.work: vote for vote in written}
     votes = dict(in_profile)
     for vote in sorted((s for s in said if s.is_direct), key=lambda s: s.stated_at):
-        work = vote.stored.work
-        if winner := _newer(vote, in_profile.get(work)):
-            votes[work] = winner
+        voted_on = vote.stored.work
+        if winner := _newer(vote, in_profile.get(voted_on)):
+            votes[voted_on] = winner
         else:
-            votes.pop(work, None)
-            other_versions.discard(work)
+            votes.pop(voted_on, None)
+            other_versions.discard(voted_on)
     return Feedback(votes, in_profile, saved, sent, {*votes, *saved, *other_versions})
 
 

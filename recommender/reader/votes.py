@@ -111,12 +111,13 @@ def _store(
     at: datetime | None,
 ) -> list[StoredPaper]:
     """The library must be synced first, or what the profile says would count as the newer vote."""
-    feedback, now = stored_feedback(workspace, reader), workspace.clock()
+    only = papers[0].work if len(papers) == 1 else None
+    feedback, now = stored_feedback(workspace, reader, only), workspace.clock()
     at = min(at or now, now)
     with workspace.store.write() as db:
         papers = [one for one in papers if _is_newest(db, reader, action, one, feedback, at, now)]
         _record(db, reader, action, papers, at)
-        saved = {entry.stored.work: entry for entry in reading_list.of_reader(db, reader.id)}
+        saved = {entry.stored.work: entry for entry in reading_list.of_reader(db, reader.id, only)}
         for paper in papers:
             _store_vote(db, reader, action, paper, feedback, at)
             entry = saved.get(paper.work)
@@ -216,6 +217,10 @@ def states_of(
         return {key: _state(feedback, found.work) for key, found in papers.load(db, keys).items()}
 
 
+def state_of(workspace: Workspace, reader: Reader, paper: StoredPaper) -> PaperState:
+    return _state(stored_feedback(workspace, reader, paper.work), paper.work)
+
+
 def mark(
     workspace: Workspace,
     reader: Reader,
@@ -226,10 +231,10 @@ def mark(
     """Act, and give what `restore` needs. UNVOTE also sets a like in the profile aside."""
     before = _rows_on(workspace, reader, paper, at)
     if action is Action.UNVOTE:
-        is_liked = _state(stored_feedback(workspace, reader), paper.work).liked
+        is_liked = state_of(workspace, reader, paper).liked
         action = Action.UNLIKE if is_liked else Action.UNDISLIKE
     outdated = not act(workspace, reader, action, [paper], at)
-    after = _state(stored_feedback(workspace, reader), paper.work)
+    after = state_of(workspace, reader, paper)
     return before.model_copy(update={"action": action, "after": after, "outdated": outdated})
 
 
@@ -241,7 +246,7 @@ def restore(
     at: datetime | None = None,
 ) -> bool:
     """Put back what the action changed, unless that has changed again since."""
-    feedback, clock = stored_feedback(workspace, reader), workspace.clock()
+    feedback, clock = stored_feedback(workspace, reader, paper.work), workspace.clock()
     now, at = _state(feedback, paper.work), min(at or clock, clock)
     then = before.after or now
     on_vote, on_list = (kind in _kinds(before.action) for kind in (Kind.VOTE, Kind.READING_LIST))
@@ -283,16 +288,11 @@ def _rows_on(
 ) -> Before:
     """A row from the very time `at` is left out: it is the work of a request that is repeated."""
     with workspace.store.read() as db:
-        said, saved = votes.of_reader(db, reader.id), reading_list.of_reader(db, reader.id)
-    direct = [
-        (s.rating, s.stated_at, s.added)
-        for s in said
-        if s.is_direct and s.stored.work == paper.work and s.stated_at != at
-    ]
+        said = votes.of_reader(db, reader.id, paper.work)
+        saved = reading_list.of_reader(db, reader.id, paper.work)
+    direct = [(s.rating, s.stated_at, s.added) for s in said if s.is_direct and s.stated_at != at]
     saves = [
-        (s.saved_at, None if s.done_at == at else s.done_at)
-        for s in saved
-        if s.stored.work == paper.work and s.saved_at != at
+        (s.saved_at, None if s.done_at == at else s.done_at) for s in saved if s.saved_at != at
     ]
     return Before(
         vote=max(direct, key=lambda vote: vote[1], default=None), saved=next(iter(saves), None)

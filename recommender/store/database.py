@@ -90,7 +90,7 @@ class Store:
     def _transaction(self, opening: str) -> Iterator[Session]:
         with self._explained(), Session(self.engine, expire_on_commit=False) as db, db.begin():
             if opening:
-                db.connection().execute(text(opening))
+                db.connection().exec_driver_sql(opening)
             yield db
 
     @contextmanager

@@ -13,6 +13,7 @@ from sqlmodel import Session, col
 
 from recommender.names import first_last, surname
 from recommender.paper import Paper, short_hash
+from recommender.plurals import singular
 from recommender.store.tables import IndexRow, chunks
 from recommender.text import fold
 
@@ -36,10 +37,7 @@ def tokens(written: str) -> list[str]:
 
 def words(written: str) -> list[str]:
     """Its tokens in the singular. Names keep their s: Adams is not Adam."""
-    return [
-        word[:-1] if word[-1] == "s" and len(word) > 3 and word[-2] != "s" else word
-        for word in tokens(written)
-    ]
+    return list(map(singular, tokens(written)))
 
 
 def spellings(name: str) -> tuple[str, str]:

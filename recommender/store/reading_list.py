@@ -27,10 +27,11 @@ _SAVED = (
 )
 
 
-def of_reader(db: Session, reader: int) -> list[Saved]:
-    """The newest first, and each work once."""
+def of_reader(db: Session, reader: int, work: int | None = None) -> list[Saved]:
+    """The whole list, the newest first and each work once, or the entry of one `work`."""
     latest: dict[int, Saved] = {}
-    for row in db.connection().execute(_SAVED, {"reader": reader}):
+    query = _SAVED if work is None else _SAVED.where(col(PaperRow.work) == work)
+    for row in db.connection().execute(query, {"reader": reader}):
         saved = Saved(stored(row, given_id=row.given_id), row.saved_at, row.done_at)
         latest.setdefault(row.work, saved)
     return list(latest.values())

@@ -35,8 +35,10 @@ _OTHER_VERSIONS = (
 )
 
 
-def of_reader(db: Session, reader: int) -> list[Vote]:
-    rows = db.connection().execute(_VOTES, {"reader": reader}).all()
+def of_reader(db: Session, reader: int, work: int | None = None) -> list[Vote]:
+    """All the reader's votes, or those on one `work`."""
+    query = _VOTES if work is None else _VOTES.where(col(PaperRow.work) == work)
+    rows = db.connection().execute(query, {"reader": reader}).all()
     return [
         Vote(
             stored(row, given_id=row.given_id),

@@ -184,3 +184,10 @@ def test_a_words_beginning_its_other_spelling_or_a_given_name_finds_it(
     apart = paper("robot", 21, title="Co operation in occurrence", abstract="A ray for x.")
     announce(workspace, [wanted, apart])
     assert find(query) == [wanted.title]
+
+
+@pytest.mark.parametrize(("written", "typed"), [("policy", "policies"), ("GPUs", "gpu")])
+def test_a_plural_and_its_singular_find_each_other(workspace, find, written, typed):
+    one, other = (paper("robot", n, title=f"On {w}") for n, w in ((90, written), (91, typed)))
+    announce(workspace, [one, other])
+    assert set(find(typed)) == set(find(written)) == {one.title, other.title}

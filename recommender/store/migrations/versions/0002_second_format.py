@@ -2,11 +2,6 @@
 
 import sqlalchemy as sa
 from alembic import op
-from sqlmodel import Session
-
-from recommender.paper import Paper
-from recommender.store import fulltext
-from recommender.store.database import chunks
 
 revision = "0002"
 down_revision = "0001"
@@ -55,6 +50,7 @@ POSTGRESQL_INDEX = (
 
 
 def _add_full_text_index() -> None:
+    """The next revision fills it."""
     op.create_table(
         "paper_index",
         sa.Column("paper", sa.Integer(), autoincrement=False, nullable=False),
@@ -65,13 +61,3 @@ def _add_full_text_index() -> None:
     connection = op.get_bind()
     for statement in SQLITE_INDEX if connection.dialect.name == "sqlite" else POSTGRESQL_INDEX:
         connection.exec_driver_sql(statement)
-    texts = (sa.column(name, sa.String) for name in ("title", "abstract", "url"))
-    paper = sa.table("paper", sa.column("key", sa.Integer), *texts, sa.column("authors", sa.JSON))
-    with Session(connection) as db:
-        for keys in chunks(connection.scalars(sa.select(paper.c.key).order_by("key")).all()):
-            rows = connection.execute(sa.select(paper).where(paper.c.key.in_(keys)))
-            papers = {
-                key: Paper(title=title, abstract=abstract, url=url, authors=tuple(authors))
-                for key, title, abstract, url, authors in rows
-            }
-            fulltext.index(db, papers)

@@ -4,8 +4,8 @@ import sqlalchemy as sa
 from alembic import op
 
 from recommender.paper import Paper
-from recommender.store import matching
-from recommender.store.database import chunks
+from recommender.store import fulltext, matching
+from recommender.store.database import Session, chunks
 
 revision = "0003"
 down_revision = "0002"
@@ -16,6 +16,7 @@ def upgrade() -> None:
     op.add_column("message", notes)
     op.add_column("reader", sa.Column("traits", sa.JSON(), nullable=False, server_default="[]"))
     _name_papers_by_title_start()
+    _index_papers()
     op.add_column("channel", sa.Column("position", sa.JSON(), nullable=False, server_default="{}"))
     op.create_table(
         "copy",
@@ -70,3 +71,18 @@ def _name_papers_by_title_start() -> None:
         ]
         if rows:
             connection.execute(sa.insert(names), rows)
+
+
+def _index_papers() -> None:
+    """Enter every paper into the full-text index, whose terms are made differently now."""
+    texts = (sa.column(name, sa.String) for name in ("title", "abstract", "url"))
+    paper = sa.table("paper", sa.column("key", sa.Integer), *texts, sa.column("authors", sa.JSON))
+    connection = op.get_bind()
+    with Session(connection) as db:
+        for keys in chunks(connection.scalars(sa.select(paper.c.key).order_by("key")).all()):
+            rows = connection.execute(sa.select(paper).where(paper.c.key.in_(keys)))
+            papers = {
+                key: Paper(title=title, abstract=abstract, url=url, authors=tuple(authors))
+                for key, title, abstract, url, authors in rows
+            }
+            fulltext.index(db, papers)
