@@ -64,7 +64,7 @@ def sync_library(workspace: Workspace, reader: Reader, *, fetch: bool = True) ->
         for checked in _check(workspace, reader, entry, fetch)
     ]
     with workspace.store.read() as db:
-        state = readers.get(db, reader.id).likes_state
+        state = readers.likes_state(db, reader.id)
         uploads = listings.sources_of(db, reader.id, UPLOAD)
     collections += [_Collection(SourceState(row), Library(), _Heading()) for row in uploads]
     said = reader.profile.model_dump_json(include={"liked", "disliked", "interests"})
@@ -88,7 +88,7 @@ def untold(
 ) -> list[str]:
     """Tell a fault in an entry once. A library that cannot be read is told until it is mended."""
     with workspace.store.read() as db:
-        state = readers.get(db, reader.id).likes_state
+        state = readers.likes_state(db, reader.id)
         files = listings.sources_of(db, reader.id, "file:")
     of_entries = {*state.warnings, *unknown}.union(*(FilePosition.of(f).warnings for f in files))
     told = sorted(of_entries.intersection(warnings))

@@ -1,25 +1,19 @@
 """The HTTP client that all sources share: pacing, retries, deadlines and size limits."""
 
 import copy
-import ipaddress
-import socket
 import threading
 import time
 from collections.abc import Callable, Hashable, Iterator, Mapping, MutableMapping
-from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from dataclasses import dataclass, field, replace
 from datetime import datetime, timedelta
 from enum import StrEnum
-from http.cookiejar import DefaultCookiePolicy
-from typing import Any, Self, TypeVar, cast
-from urllib.parse import urlencode, urljoin, urlsplit
+from functools import cache
+from typing import TYPE_CHECKING, Any, Self, TypeVar, cast
+from urllib.parse import urlencode, urlsplit
 
-import requests
-import urllib3
 from cachetools import LRUCache
-from requests.cookies import RequestsCookieJar
 
-from recommender.background import in_background
 from recommender.clock import Clock, system_clock
 from recommender.errors import SourceError
 from recommender.settings import Settings
@@ -31,10 +25,12 @@ from recommender.sources.reply import (
     Reply,
     TooSlow,
     asked_to_wait,
-    no_reply,
+    malformed,
     out_of_time,
-    too_large,
 )
+
+if TYPE_CHECKING:
+    from recommender.sources.session import Session
 
 __all__ = ["BadReply", "Http", "RateLimit", "Reply"]
 
@@ -149,14 +145,7 @@ def _whom(url: str, name: str) -> str:
     return name if isinstance(name, RateLimit) else urlsplit(url).netloc
 
 
-LARGEST_REPLY = 64 * 2**20  # after decompression; a full OAI-PMH page is about a tenth of it
-_MOST_REDIRECTS = 8
-_LOOPBACK = "localhost,127.0.0.1,::1"
-_HEADERS = {
-    "User-Agent": "paper-recommender/1.1 (self-hosted reader of abstracts)",
-    "Accept": "application/atom+xml, application/rss+xml, application/json, "
-    "application/xml;q=0.9, */*;q=0.8",
-}
+LOOPBACK = "localhost,127.0.0.1,::1"
 
 
 @dataclass(frozen=True, slots=True)
@@ -170,93 +159,8 @@ class Request:
     public_only: bool = False
 
 
-class Session(requests.Session):
-    def __init__(self) -> None:
-        super().__init__()
-        self.headers.update(_HEADERS)
-        # A cookie that one reader's private feed earned must not serve another reader.
-        self.cookies.set_policy(DefaultCookiePolicy(allowed_domains=[]))
-
-    def get_redirect_target(self, resp: requests.Response) -> None:
-        """requests would read a redirect's body without limit, and pass API keys along."""
-
-    def exchange(self, request: Request, seconds: float) -> Reply:
-        # Socket timeouts start afresh with every byte and do not cover DNS, hence the thread.
-        deadline = time.monotonic() + seconds
-        try:
-            return in_background(lambda: self._follow(request, deadline)).result(seconds)
-        except TimeoutError:
-            raise TooSlow(request.name) from None
-        except (OSError, ValueError, urllib3.exceptions.HTTPError) as error:
-            raise no_reply(request.name, error) from None
-
-    def _follow(self, request: Request, deadline: float) -> Reply:
-        url, name, headers = request.url, request.name, request.headers
-        cookies = RequestsCookieJar()
-        for _ in range(_MOST_REDIRECTS):
-            if request.public_only and not _is_public(url):
-                raise SourceError(
-                    f"{name} is on a private network. Only a profile's file can name such a feed."
-                )
-            with self.request(
-                request.method,
-                url,
-                json=request.json,
-                headers=dict(headers),
-                cookies=cookies,
-                proxies={"no_proxy": _LOOPBACK} if is_loopback(url) else None,
-                timeout=max(deadline - time.monotonic(), 0.001),
-                allow_redirects=False,
-                stream=True,
-            ) as response:
-                if not response.is_redirect or request.method != "GET":
-                    return _read(response, name, deadline)
-            for cookie in response.cookies:
-                cookies.set_cookie(cookie)
-            target = urljoin(url, response.headers["Location"])
-            if _same_server(url, target):
-                target = _with_login_of(url, target)
-            else:
-                headers = {}
-            url = target
-        return Reply(name, response.status_code, response.headers, b"")
-
-
-def _read(response: requests.Response, name: str, deadline: float) -> Reply:
-    body = bytearray()
-    cut_short = False
-    try:
-        while chunk := response.raw.read1(2**16, decode_content=True):
-            body += chunk
-            if len(body) > LARGEST_REPLY:
-                raise too_large(name, LARGEST_REPLY)
-            if time.monotonic() > deadline:
-                raise TooSlow(name)
-    except urllib3.exceptions.ProtocolError:
-        cut_short = True
-    return Reply(name, response.status_code, response.headers, bytes(body), cut_short)
-
-
-def _is_public(url: str) -> bool:
-    with suppress(socket.gaierror):  # behind a proxy, only the proxy knows the name
-        found = socket.getaddrinfo(urlsplit(url).hostname, None)
-        return all(ipaddress.ip_address(address[0]).is_global for *_, address in found)
-    return True
-
-
 def is_loopback(url: str) -> bool:
-    return urlsplit(url).hostname in _LOOPBACK.split(",")
-
-
-def _same_server(url: str, target: str) -> bool:
-    old, new = urlsplit(url), urlsplit(target)
-    return (old.hostname, old.port) == (new.hostname, new.port) and (
-        new.scheme in (old.scheme, "https")
-    )
-
-
-def _with_login_of(url: str, target: str) -> str:
-    return urlsplit(target)._replace(netloc=urlsplit(url).netloc).geturl()
+    return urlsplit(url).hostname in LOOPBACK.split(",")
 
 
 _PAUSES = (3.0, 10.0)  # before the second and the third try
@@ -285,13 +189,14 @@ class Http:
         self._clock = clock
         self._sleep = sleep
         self._pacer = Pacer(clock)
-        self._session = Session()
+        self._session = cache(_new_session)  # which the copies of this client share
         self._public_only = False
         self._ends: datetime | None = None
         self._shared: LRUCache[Hashable, Any] | None = None
 
     def close(self) -> None:
-        self._session.close()
+        if self._session.cache_info().currsize:
+            self._session().close()
 
     def within(self, seconds: float) -> Self:
         """The same client, with one deadline for all its requests in place of one for each."""
@@ -360,8 +265,8 @@ class Http:
             raise SourceError(f"{name} is not asked while offline. Run without --offline.")
         try:
             urlsplit(request.url)
-        except ValueError as error:
-            raise no_reply(name, error) from None
+        except ValueError:
+            raise malformed(name) from None
         for pause in _PAUSES if self.patient else ():
             try:
                 return self._try(request)
@@ -402,7 +307,7 @@ class Http:
     def _exchange(self, request: Request) -> Reply:
         seconds = self.seconds_left()
         try:
-            return self._session.exchange(request, seconds)
+            return self._session().exchange(request, seconds)
         except TooSlow:
             # arXiv's 429 can take longer than a person waits, who need not wait for each category.
             if request.name in _ARXIV and not self.patient and seconds >= _PERSON_WAITS:
@@ -414,6 +319,13 @@ class Http:
             raise out_of_time(name)
         if seconds:
             self._sleep(seconds)
+
+
+def _new_session() -> "Session":
+    """Most commands ask nobody, and are spared the import of requests."""
+    from recommender.sources.session import Session
+
+    return Session()
 
 
 def _as_meant(reply: Reply) -> Reply:

@@ -6,15 +6,11 @@ No error quotes an address or a library's own message, since either may hold a s
 import json
 import math
 import re
-import socket
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 from email.utils import parsedate_to_datetime
 from typing import Any, TypeVar
-
-import requests
-import urllib3
 
 from recommender.errors import FormatError, SourceError
 
@@ -125,41 +121,11 @@ def too_large(name: str, limit: int) -> SourceError:
     )
 
 
-def no_reply(name: str, error: Exception) -> SourceError:
-    """The failure behind an exception of requests or urllib3."""
-    if isinstance(error, requests.exceptions.SSLError):
-        return SourceError(
-            f"{name} has a certificate or TLS set-up that cannot be trusted. Check this machine's "
-            "clock; behind a company proxy, set REQUESTS_CA_BUNDLE to its certificate."
-        )
-    if isinstance(error, requests.exceptions.ProxyError):
-        return SourceError(f"{name} cannot be reached through the proxy. Check HTTPS_PROXY.")
-    if isinstance(error, requests.Timeout | urllib3.exceptions.ReadTimeoutError):
-        return TooSlow(name)
-    if isinstance(error, urllib3.exceptions.DecodeError):
-        return SourceError(f"{name} sent compressed data that is damaged. Try again later.")
-    if isinstance(error, ValueError):
-        return SourceError(
-            f"{name} cannot be asked: its address or key is malformed. Check it for stray "
-            "characters; an address starts with http:// or https://."
-        )
-    if _caused_by(error, socket.gaierror):
-        return SourceError(
-            f"{name} cannot be reached: its host name is unknown. "
-            "Check the address and this machine's network."
-        )
-    if _caused_by(error, urllib3.exceptions.NewConnectionError):
-        return SourceError(
-            f"{name} cannot be reached: no connection could be made. "
-            "Check the address and this machine's network, or try again later."
-        )
-    return Dropped(f"{name} closed the connection without an answer. Try again later.")
-
-
-def _caused_by(error: BaseException | None, kind: type[BaseException]) -> bool:
-    while error is not None and not isinstance(error, kind):
-        error = error.__cause__ or error.__context__
-    return error is not None
+def malformed(name: str) -> SourceError:
+    return SourceError(
+        f"{name} cannot be asked: its address or key is malformed. Check it for stray "
+        "characters; an address starts with http:// or https://."
+    )
 
 
 def _meaning(reply: Reply) -> str:

@@ -5,7 +5,7 @@ import sqlite3
 from contextlib import closing
 from datetime import datetime
 
-from sqlalchemy import delete, union
+from sqlalchemy import bindparam, delete, union
 from sqlmodel import col, select
 
 from recommender.errors import StoreError
@@ -13,6 +13,7 @@ from recommender.store.database import Session, Store, chunks
 from recommender.store.tables import (
     BackgroundRow,
     InterestsRow,
+    LibraryState,
     ListingRow,
     LookupRow,
     NameRow,
@@ -33,6 +34,15 @@ def find(db: Session, name: str) -> ReaderRow | None:
 
 def get(db: Session, reader: int) -> ReaderRow:
     return db.get_one(ReaderRow, reader)
+
+
+# Built once: a cycle runs this for every reader, and building takes longer than running.
+_LIKES_STATE = select(ReaderRow.likes_state).where(ReaderRow.id == bindparam("reader"))
+
+
+def likes_state(db: Session, reader: int) -> LibraryState:
+    state: LibraryState = db.connection().execute(_LIKES_STATE, {"reader": reader}).scalar_one()
+    return state
 
 
 def everyone(db: Session) -> list[ReaderRow]:

@@ -15,6 +15,9 @@ from recommender.interest import NamedInterest
 from recommender.paper import Paper
 from recommender.recommendation import Reasons, Recommendation
 
+# Rows are never validated, and building their validators would delay every command.
+SQLModel.model_config["defer_build"] = True
+
 
 class UtcDateTime(TypeDecorator[datetime]):
     """An instant. SQLite drops time zones, so both databases hold plain UTC."""

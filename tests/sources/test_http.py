@@ -91,7 +91,7 @@ def test_a_slow_drip_of_body_or_headers_meets_the_deadline(http, server, opening
 
 
 def test_the_size_limit_counts_decompressed_bytes(http, server, monkeypatch):
-    monkeypatch.setattr("recommender.sources.http.LARGEST_REPLY", 2**20)
+    monkeypatch.setattr("recommender.sources.session.LARGEST_REPLY", 2**20)
     packed = {"Content-Encoding": "gzip"}
     server.on("/small", Answer(gzip.compress(bytes(2**19)), headers=packed))
     server.on("/large", Answer(gzip.compress(bytes(2**23)), headers=packed))

@@ -7,8 +7,9 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from unittest import mock
 
-from recommender.sources.http import Request, Session
+from recommender.sources.http import Request
 from recommender.sources.reply import Reply, TooSlow
+from recommender.sources.session import Session
 
 LATENCY = "X-Stand-In-Seconds"
 

@@ -53,7 +53,8 @@ def rows(engine, tables):
 def test_opening_a_released_store_keeps_every_row(released_store):
     engine, schema = sa.create_engine(released_store, poolclass=sa.NullPool), sa.MetaData()
     schema.reflect(engine)
-    tables = [table for name, table in schema.tables.items() if name != "alembic_version"]
+    made_anew = ("alembic_version", "paper_index")
+    tables = [table for name, table in schema.tables.items() if not name.startswith(made_anew)]
     before = rows(engine, tables)
     with Workspace(load_settings(offline=True)) as workspace, workspace.store.read():
         assert rows(engine, tables) == before
