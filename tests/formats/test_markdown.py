@@ -117,6 +117,7 @@ def test_an_entry_needs_no_link(entry):
         "Dormouse statistics, 2020",
         "The burden of ticks (1990-2019) in nine woods",
         "Bounds of $A^*$ and $B^*$ on $\\{x_i\\}$ for voles",
+        "[18F]FDG uptake in sleeping dormice",
         "mixup: beyond the counting of voles",
     ],
 )
@@ -158,6 +159,12 @@ def test_a_table_may_stand_anywhere_and_beside_lists(header, row):
 def test_untidy_markdown_loses_no_paper(text):
     papers = read(text.encode(), "list.md").papers
     assert [(one.title, one.id[-1]) for one in papers] == [*zip(TITLES, "12", strict=True)]
+
+
+@pytest.mark.parametrize("mark", ["", "- "])
+def test_papers_without_links_count_among_linked_ones(mark):
+    text = listing(mark + "[{title}]({url})") + f"\n{mark}Fog harvesting by moss on cliffs"
+    assert len(read(text.encode(), "list.md").papers) == 3
 
 
 def test_a_long_list_of_titles_is_not_taken_for_a_wrapped_paragraph():

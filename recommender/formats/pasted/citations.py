@@ -20,11 +20,14 @@ _LINK_NAME = re.compile(
 _EMOJI = re.compile(r"(?<![\w/]):[a-z_+][a-z\d_+-]*:|(?::[a-z_]+:){1,9}$|[☀-➿⭐⏳\ufe0f\u200d🀀-🫿]")
 _LEFTOVERS = re.compile(r"[(\[][\s,;|/]*[)\]]|\[[a-z-]+(?:\.[A-Za-z-]+)?\]|(?<=\s)\.")
 _EDGES = " -–—:|,;·*_\\"
+# A range of years belongs to its title. A venue is an acronym, and a date stands in brackets.
 _YEAR = r"(?:19|20)\d\d(?![\d–]|-\d{4})"
 _VENUE = r"(?:[A-Za-z]*[A-Z][a-z]*[A-Z][\w-]*?|arXiv)"
 _DATED = rf"(?:[(\[][^()\[\]]{{0,40}}?(?:(?<![\d–-]){_YEAR}|[A-Z]['’]\d\d)[^()\[\]]{{0,15}}[)\]])"
 _VENUE_AND_YEAR = re.compile(rf"\W*(?:[A-Za-z-]+,? ?)?{_YEAR}\W*")
-_BEFORE_TITLE = re.compile(rf"(?:{_DATED}|\[[^\[\]]{{1,20}}\]|{_YEAR}(?:[./-]\d\d?)+)[-–—:,.| ]*")
+_BEFORE_TITLE = re.compile(
+    rf"(?:{_DATED}|\[[^\[\]]{{1,20}}\](?!\w)|{_YEAR}(?:[./-]\d\d?)+)[-–—:,.| ]*"
+)
 _AFTER_TITLE = re.compile(
     rf"{_DATED}|[.,|–—-] +(?:(?:In:? )?{_VENUE} ?(?:{_YEAR}|['’]\d\d)|{_YEAR}[./-]\d|arXiv pre)"
     r"|(?<=[.,]) +(?:[^\s.,]+\.? ){1,3}et al\b"
@@ -32,6 +35,9 @@ _AFTER_TITLE = re.compile(
 _AFTER_AUTHORS = re.compile(
     rf"[ ,]*\(?{_YEAR}[a-z]?\)?[.,:]? +|(?<=[a-z]{{2}}|[ .][A-Z]|[A-Z]{{2}})\. +"
 )
+_SURELY_NAMES = re.compile(r"et al|\b[A-Z]\. |[a-z] [A-Z]{1,2}[.,]|,.*(?:,| and )")
+_AROUND_NAMES = re.compile(rf"^\W*\d*\W+|[ ,(]*{_YEAR}.*|(?<=[a-z]{{2}})\.?[\W_]*$")
+_BEFORE_JOURNAL = re.compile(r"(?<=[\w)]{2})\. |(?<=\?) (?=[A-Z][^.?]{0,60}, \d)")
 
 
 def references(written: str) -> list[Fields]:
@@ -133,19 +139,13 @@ def _split_citation(words: str) -> tuple[str, str]:
     year = re.search(rf"{_YEAR}[a-z]?\)?[.,:]? +", words)
     for end in reversed(list(_AFTER_AUTHORS.finditer(words, 0, year.end() if year else 400))):
         before = words[: end.end()]
-        if re.search(r"et al|\b[A-Z]\. |[a-z] [A-Z]{1,2}[.,]|,.*(?:,| and )", before) and _people(
-            before
-        ):
-            return before, re.split(
-                r"(?<=[\w)]{2})\. |(?<=\?) (?=[A-Z][^.?]{0,60}, \d)", words[end.end() :]
-            )[0]
+        if _SURELY_NAMES.search(before) and _people(before):
+            return before, _BEFORE_JOURNAL.split(words[end.end() :])[0]
     return "", words
 
 
 def _people(before: str) -> list[str]:
-    names = re.sub(rf"^\W*\d*\W+|[ ,(]*{_YEAR}.*|(?<=[a-z]{{2}})\.?[\W_]*$", "", before).strip(
-        ' ,:"“'
-    )
+    names = _AROUND_NAMES.sub("", before).strip(' ,:"“')
     return list(split_authors(names)) if wording.count_names(names) or "et al" in names[-7:] else []
 
 

@@ -20,23 +20,27 @@ def without_remarks(pieces: list[Piece]) -> list[Piece]:
     has_table = any(one.passage.cells and one.role is Role.REFERENCE for one in linked)
     if not has_table and len(linked) <= max(len(abstracts), 1):
         return pieces
+    is_itemised = sum(one.passage.item for one in linked) > len(linked) / 2
     kept, entry, in_own_section = [], None, False
     for piece, below in zip(pieces, [*pieces[1:], None], strict=True):
-        if piece.passage.heading:
+        passage = piece.passage
+        if passage.heading:
             entry, in_own_section = None, bool(_OWN_SECTION.fullmatch(piece.text[:100]))
-        is_nested = entry is not None and piece.passage.indent > entry.passage.indent
-        if piece.passage.cells or piece.passage.heading or "identifiers" in piece.fields:
+        is_nested = entry is not None and passage.indent > entry.passage.indent
+        is_beside = entry is not None and passage.item and not is_nested
+        if passage.cells or passage.heading or "identifiers" in piece.fields:
             is_remark = False
-        elif in_own_section or piece.role is Role.PROSE:
-            is_remark = in_own_section or _is_remark(piece, is_nested)
+        elif in_own_section:
+            is_remark = True
+        elif piece.role is Role.PROSE:
+            is_remark = not is_beside and _is_remark(piece, is_nested)
         elif piece.role is Role.REFERENCE:
-            is_remark = (
-                is_nested and "title" in piece.fields and not piece.text.startswith(("*", "["))
-            )
+            is_remark = is_nested and "title" in piece.fields and piece.text[0] not in "*["
         else:
-            is_remark = piece.role is Role.TITLE and (is_nested or _stands_alone(piece, below))
+            is_stray = is_itemised and not is_beside and _stands_alone(piece, below, has_table)
+            is_remark = piece.role is Role.TITLE and (is_nested or is_stray)
         if piece.role is Role.REFERENCE and not is_nested:
-            entry = piece if piece.passage.item else None
+            entry = piece if passage.item and not passage.cells else None
         kept.append(replace(piece, role=Role.NOISE, fields={}) if is_remark else piece)
     return kept
 
@@ -46,10 +50,8 @@ def _is_remark(piece: Piece, is_nested: bool = False) -> bool:
     return not piece.labelled and (wording.length(piece.text) < 25 or bool(is_about_the_list))
 
 
-def _stands_alone(title: Piece, below: Piece | None) -> bool:
-    """Whether a line is neither an item nor a citation, and has no part of a paper under it."""
-    if title.is_marked or "people" in title.fields:
+def _stands_alone(title: Piece, below: Piece | None, has_table: bool) -> bool:
+    """Whether a line is no citation and has no part of a paper under it. Items count in lists."""
+    if title.labelled or "people" in title.fields or (title.passage.item and not has_table):
         return False
-    return not below or bool(
-        below.passage.heading or below.passage.cells or "title" in below.fields
-    )
+    return not below or below.role is Role.NOISE or "title" in below.fields
