@@ -225,7 +225,7 @@ def _named(name: str, place: Path) -> "Profile":
 
 
 def _prepared(workspace: "Workspace", profile: "Profile") -> "Reader":
-    from recommender.recommend.inbox import prepare
+    from daemon.web.sources import prepare
 
     reader, warnings = prepare(workspace, profile)
     for warning in warnings:

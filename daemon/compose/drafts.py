@@ -1,21 +1,26 @@
 """Alerts on papers that are close to a draft. They take no part in the alert budget."""
 
+from datetime import datetime
 from itertools import takewhile
 
 from daemon import schedule
 from daemon.compose import pools
 from daemon.compose.builder import MessageBuilder, Outgoing
 from daemon.cycle import channels_for
+from recommender.errors import ProfileError
 from recommender.formats.manuscripts import Manuscript
 from recommender.messages.channels import personal_channels
 from recommender.paper import short_hash
+from recommender.reader.feedback import stored_feedback
+from recommender.reader.readers import Reader
 from recommender.search import drafts
-from recommender.store import outbox
+from recommender.store import outbox, progress
 from recommender.store.outbox import Pick
+from recommender.workspace import Workspace
 
 NO_CHANNEL = (
     "No channel is personal, so no message tells of papers that are close to a draft. See them "
-    "with `recommend similar DRAFT` or under Settings in the inbox, or mark a chat that only you "
+    "with `recommend similar DRAFT` or under Watch in the inbox, or mark a chat that only you "
     "read `shared: false`."
 )
 
@@ -29,14 +34,17 @@ def write(builder: MessageBuilder) -> None:
     if not channels or schedule.is_quiet(member.profile, builder.now):
         return
     marks = pools.caught_up(member.sources, state.draft_marks)
-    version = short_hash(*(draft.paper.text for draft in watched), length=8)
+    version = _version(watched)
     if (marks, version) == (state.draft_marks, state.draft_version):
         return
     windows = pools.new_since(member.sources, state.draft_marks, state, builder.now)
     new = builder.pools.of(member.reader.id, builder.pools.listed(windows)).stored
     with workspace.store.read() as db:
         told = {work for work, verdict in outbox.verdicts(db, member.reader.id) if verdict.draft}
-    told |= builder.feedback().known
+    try:
+        told |= builder.feedback().known
+    except ProfileError:  # a member who likes nothing yet
+        told |= stored_feedback(workspace, member.reader).known
     picks: dict[int, Pick] = {}
     for draft in watched:
         closest = drafts.Comparison(workspace, member.reader, draft, new).closest()
@@ -45,7 +53,22 @@ def write(builder: MessageBuilder) -> None:
                 picks.setdefault(work, pick)
     key, label = f"close {builder.now.isoformat()}", "Close to your draft"
     alert = Outgoing("alert", key, list(picks.values()), [], label, channels) if picks else None
-    builder.record(member.progress.but(draft_marks=marks, draft_version=version), alert)
+    state = member.progress.but(
+        draft_marks=marks, draft_version=version, drafts_checked_at=builder.now
+    )
+    builder.record(state, alert)
+
+
+def last_checked(workspace: Workspace, reader: Reader) -> datetime | None:
+    """When the daemon last compared the drafts, as they now are, with the new papers."""
+    with workspace.store.read() as db:
+        state = progress.of_readers(db, reader.id).get(reader.id)
+    is_current = state and state.draft_version == _version(drafts.watched(workspace, reader)[0])
+    return state.drafts_checked_at if state and is_current else None
+
+
+def _version(watched: list[Manuscript]) -> str:
+    return short_hash(*(draft.paper.text for draft in watched), length=8)
 
 
 def problems(builder: MessageBuilder) -> list[str]:

@@ -5,13 +5,20 @@ from datetime import datetime, timedelta
 from daemon import schedule
 from daemon.cycle import channels_for
 from recommender.reader.readers import Reader
-from recommender.recommend.teach import ROUND
+from recommender.recommend.teach import ROUND, note_beginning
 from recommender.store import progress, readers, votes
 from recommender.store.progress import Progress
 from recommender.workspace import Workspace
 
 IDLE = timedelta(minutes=20)
 """Skipping a paper stores nothing, so a round also ends this long after its last rating."""
+
+
+def note_rating(workspace: Workspace, reader: Reader, at: datetime | None) -> None:
+    """Begin a round just before this answer in Teach, unless one is under way."""
+    now = workspace.clock()
+    if not teaching_until(workspace, reader, Progress(started_at=now)):
+        note_beginning(workspace, reader, min(at or now, now) - timedelta(seconds=1))
 
 
 def teaching_until(workspace: Workspace, reader: Reader, state: Progress) -> datetime | None:

@@ -57,6 +57,7 @@ def _serve(builder: MessageBuilder, news: News) -> None:
             builder.note_problem("")
             _note_days(builder, ())
         else:
+            drafts.write(builder)  # it needs no likes, unlike the rest
             if is_edited or member.progress.problem:
                 _check(builder)
             _note_days(builder, profile.digest.days)
@@ -72,7 +73,6 @@ def _serve(builder: MessageBuilder, news: News) -> None:
 
 
 def _write(builder: MessageBuilder, news: News, has_digests: bool, has_alerts: bool) -> None:
-    drafts.write(builder)
     daily = lists.write(builder) if has_digests else builder.member.sources
     if has_alerts and builder.member.profile.alerts.per_week and not builder.member.profile.members:
         alerts.write(builder, daily)

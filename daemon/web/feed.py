@@ -7,11 +7,11 @@ from flask import Blueprint, Response, abort, redirect, render_template, request
 from flask.typing import ResponseReturnValue
 
 from daemon.web.links import Purpose, base_url, revoke_feed
+from daemon.web.sent import latest_picks
 from daemon.web.site import notify, signed_in, site
 from recommender.formats.markup import NOT_IN_XML
 from recommender.messages.message import for_message
 from recommender.messages.wording import reasons
-from recommender.recommend.inbox import latest_picks
 
 pages = Blueprint("feed", __name__)
 

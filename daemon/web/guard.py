@@ -52,8 +52,13 @@ def check_request() -> ResponseReturnValue | None:
         return None
     if not admitted:
         return render_template("sign_in.html", next="" if is_post else here()), 403
-    if request.endpoint in ("settings.upload", "settings.watch_draft"):
-        request.max_content_length = LARGEST_UPLOAD
+    if request.endpoint in (
+        "settings.upload",
+        "settings.upload_feeds",
+        "watching.add_draft",
+        "teach.begin",
+    ):
+        request.max_content_length = request.max_form_memory_size = LARGEST_UPLOAD
     if is_post and not _same(request.form.get("csrf", ""), g.form_token):
         abort(403, "This page is out of date, so nothing was changed. Reload it and try again.")
     return None

@@ -4,8 +4,9 @@ from flask import Blueprint, abort, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
 from daemon.health import reader_health
-from daemon.web.site import notify, number_arg, paper_states, signed_in, site
+from daemon.web.site import notify, number_arg, paper_states, signed_in, site, way_back
 from recommender.errors import ProfileError, UsageError
+from recommender.interest import NamedInterest
 from recommender.reader.feedback import stored_feedback
 from recommender.reader.steering import find_interest, steer
 from recommender.recommend.candidates import stored_pool
@@ -18,26 +19,37 @@ MOST_PAPERS = 200
 
 
 @pages.get("/interests")
-def show() -> ResponseReturnValue:
+def show(error: str = "") -> str:
     reader = signed_in()
     feedback = stored_feedback(site.viewing, reader)
     likes_something = has_taste(reader, feedback)
     return render_template(
         "interests.html",
         regions=picture(site.viewing, reader, feedback) if likes_something else [],
+        steps=_steps,
+        trial=None,
+        error=error,
         health=reader_health(site.viewing, reader),
     )
 
 
+def _steps(interest: NamedInterest) -> dict[str, float]:
+    """The buttons of an interest's row, and the weight that each would give it."""
+    weight = interest.weight
+    last = {"Off": 0.0} if weight else {"On": interest.file_weight or 1}
+    return {"Less": max(weight / 2, min(weight, 1 / 8)), "More": min(2 * weight, 10)} | last
+
+
 @pages.get("/interest")
-def one(error: UsageError | None = None) -> str:
+def one(error: UsageError | None = None) -> tuple[str, int]:
+    """The address holds the interest's first name, which a rename leaves as it is."""
     reader, count = signed_in(), number_arg("top", 10, MOST_PAPERS)
     feedback = stored_feedback(site.viewing, reader)
     try:
         interests = interests_of(site.viewing, reader, feedback)
         interest = find_interest(interests.named, request.args.get("name", ""))
     except (ProfileError, UsageError):
-        abort(404)
+        return show("That interest has been regrouped or renamed. These are the present ones."), 404
     pool = stored_pool(site.viewing, reader)
     ranked = rank(site.viewing, reader, feedback, pool, count=count, interest=interest.label)
     picks = ranked.best(count) if ranked else []
@@ -49,7 +61,7 @@ def one(error: UsageError | None = None) -> str:
         marks=paper_states(feedback, (key for key, _ in picks)),
         more=count + 20 if count <= len(picks) < MOST_PAPERS else 0,
         error=error,
-    )
+    ), 400 if error else 200
 
 
 @pages.post("/interest")
@@ -64,6 +76,6 @@ def change() -> ResponseReturnValue:
     except ProfileError:
         abort(404)
     except UsageError as error:
-        return one(error), 400
+        return one(error)
     notify(f"“{changed.label}” is {'saved' if changed.weight else 'silenced'}.")
-    return redirect(url_for(".one", name=changed.label), 303)
+    return redirect(way_back() if "back" in form else url_for(".one", name=changed.name), 303)

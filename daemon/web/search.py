@@ -3,26 +3,44 @@
 from flask import Blueprint, render_template, request
 from flask.typing import ResponseReturnValue
 
-from daemon.web.site import paper_states, signed_in, site
+from daemon.web.site import matched_authors, number_arg, paper_states, signed_in, site
 from recommender.errors import UsageError
 from recommender.messages.wording import plain
+from recommender.names import same_person
 from recommender.reader.feedback import stored_feedback
 from recommender.search import search as searching
+from recommender.search.search import Page
 
 pages = Blueprint("search", __name__)
 
 RESULTS = 20
+MOST_COUNTED = 500
 LONGEST_QUERY = 1000
 
 
 @pages.get("/search")
 def show() -> ResponseReturnValue:
-    query = plain(request.args.get("q", "")[:LONGEST_QUERY])
+    field = "author" if "author" in request.args else "q"
+    query = plain(request.args.get(field, "")[:LONGEST_QUERY])
+    find = searching.by_author if field == "author" else searching.search
+    page, reader = number_arg("page", 1), signed_in()
+    start = (page - 1) * RESULTS
     try:
-        found = searching.search(site.viewing, signed_in(), query, RESULTS)
+        found = find(site.viewing, reader, query, RESULTS, Page(start, MOST_COUNTED))
     except UsageError:  # no words yet
         found = searching.Found([], [])
-    marks = paper_states(
-        stored_feedback(site.viewing, signed_in()), (key for key, _ in found.picks)
+    authors = (name for _, pick in found.picks for name in matched_authors(pick))
+    author = next((name for name in authors if same_person(query, name)), "")
+    following = (rule for rule in reader.profile.follow.authors if same_person(rule, author))
+    return render_template(
+        "search.html",
+        query=query,
+        asked={field: query},
+        found=found,
+        marks=paper_states(stored_feedback(site.viewing, reader), (key for key, _ in found.picks)),
+        page=page,
+        start=start,
+        most=MOST_COUNTED,
+        author=author,
+        followed=author and next(following, ""),
     )
-    return render_template("search.html", query=query, found=found, marks=marks)

@@ -23,13 +23,18 @@ from daemon.web import (
     guard,
     inbox,
     interests,
+    libraries,
+    lists,
     search,
     settings,
     sign_in,
+    sources,
     stop,
     subscriptions,
     teach,
     vote_link,
+    votes,
+    watching,
 )
 from daemon.web.guard import LARGEST_UPLOAD
 from daemon.web.links import Tokens, address_file, local_url
@@ -41,8 +46,8 @@ from recommender.workspace import Workspace
 
 EXPLANATIONS = {
     404: "There is no such page or paper here.",
-    413: f"That is too large. A library may have {guard.LARGEST_UPLOAD // 2**20} MB: "
-    "split a larger one into several files.",
+    413: f"That is too large. An upload may have {guard.LARGEST_UPLOAD // 2**20} MB: "
+    "split a larger one, or send fewer files at once.",
     500: "That is a fault in the program. The server's log has the details.",
 }
 
@@ -72,8 +77,8 @@ def create_app(workspace: Workspace, profile_set: ProfileSet) -> Flask:
     app.register_error_handler(HTTPException, _refuse)
     app.register_error_handler(RecommenderError, _explain)
     app.register_blueprint(monitoring)
-    reading = (feed, inbox, interests, search, vote_link)
-    for module in (*reading, settings, sign_in, stop, subscriptions, teach):
+    reading = (feed, inbox, interests, lists, search, votes, watching, vote_link)
+    for module in (*reading, libraries, settings, sources, sign_in, stop, subscriptions, teach):
         app.register_blueprint(module.pages)
     app.wsgi_app = _below(path_prefix(workspace), app)  # type: ignore[method-assign, assignment]
     return app

@@ -2,27 +2,28 @@
 
 import re
 from collections.abc import Sequence
+from contextlib import suppress
 from functools import cache
-from pathlib import PureWindowsPath
 from typing import Any
 from zoneinfo import available_timezones
 
-from flask import Blueprint, abort, redirect, render_template, request, url_for
+from flask import Blueprint, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 from pydantic import TypeAdapter, ValidationError
 
 from daemon.health import reader_health
+from daemon.web import libraries
 from daemon.web.links import feed_link
-from daemon.web.site import notify, signed_in, site
+from daemon.web.site import notify, signed_in, site, way_back
 from recommender.errors import FormatError, UsageError
-from recommender.messages.wording import count, plain
+from recommender.messages.wording import plain
 from recommender.names import split_authors
 from recommender.profile import Profile
 from recommender.profile.schema import DAYS, Rules
 from recommender.reader import uploads
 from recommender.reader.readers import change_settings, linked
+from recommender.reader.subscriptions import add_feeds
 from recommender.recommend.candidates import stored_pool
-from recommender.search import drafts
 
 pages = Blueprint("settings", __name__)
 
@@ -39,96 +40,59 @@ def show() -> ResponseReturnValue:
 
 @pages.post("/settings")
 def save() -> ResponseReturnValue:
+    """Save the digest's form, or that of the rules. Only what was edited in it changes."""
     shown, typed = _form()
     try:
         if not typed["digest.days"]:
             raise UsageError("Tick at least one day. To get no messages, pause them.")
         change_settings(site.writing, signed_in(), _parsed(typed, shown), _parsed(shown, shown))
     except UsageError as error:
-        return _page(error), 400
+        return _page(error, shown, typed), 400
     notify("Your settings are saved.")
     return redirect(url_for(".show"), 303)
 
 
+@pages.post("/settings/follow")
+def follow() -> ResponseReturnValue:
+    before, name = list(signed_in().profile.follow.authors), plain(request.form.get("follow", ""))
+    after = [one for one in [*before, name] if one and one != request.form.get("unfollow")]
+    key = "follow.authors"
+    change_settings(site.writing, signed_in(), {key: after}, {key: before})
+    notify(name and f"New papers by {name[:100]} get a section of your inbox and digests.")
+    return redirect(way_back(), 303)
+
+
 @pages.post("/settings/libraries")
 def upload() -> ResponseReturnValue:
-    try:
-        name, data = _chosen_file("library")
-        if alerts := uploads.add_if_alerts(site.writing, signed_in(), name, data):
-            return _done(f"{name}: {count(alerts, 'paper')} from alerts will be ranked.")
-        done = uploads.add(site.writing, signed_in(), name, data)
-    except FormatError as error:
-        return _page(error), 400
-    if done.replaces:
-        return _done(f"{done.name}: {done.added:,} added, {done.removed:,} removed.", done.warnings)
-    return _done(f"{done.name}: {count(done.added, 'paper')} added to your likes.", done.warnings)
+    refusals = libraries.add_chosen() if any(request.files.values()) else ["Choose a file first."]
+    return (_page("\n".join(refusals)), 400) if refusals else redirect(url_for(".show"), 303)
 
 
-@pages.post("/settings/drafts")
-def watch_draft() -> ResponseReturnValue:
+@pages.post("/settings/feeds")
+def upload_feeds() -> ResponseReturnValue:
     try:
-        draft = drafts.upload(site.writing, signed_in().id, *_chosen_file("draft"))
+        for name, data in libraries.chosen_files("opml"):
+            news, *warnings = add_feeds(site.writing, signed_in(), data, name)
+            notify(news, warnings)
     except (FormatError, UsageError) as error:
         return _page(error), 400
-    return _done(f"{draft.name} is being watched.", draft.warnings)
-
-
-@pages.post("/settings/drafts/remove")
-def remove_draft() -> ResponseReturnValue:
-    drafts.remove(site.writing, signed_in().id, request.form["draft_name"])
-    return _done("The draft is removed.")
-
-
-def _chosen_file(field: str) -> tuple[str, bytes]:
-    file = request.files.get(field)
-    if not file or not (name := plain(PureWindowsPath(file.filename or "").name)[-120:]):
-        raise FormatError("Choose a file first.")
-    return name, file.read()
-
-
-@pages.post("/settings/libraries/<int:source>/remove")
-def remove(source: int) -> ResponseReturnValue:
-    name = uploads.remove(site.writing, signed_in(), source) or abort(404)
-    return _done(f"{name} is removed, and its papers no longer count as likes.")
-
-
-@pages.post("/settings/libraries/<int:source>/restore")
-def restore(source: int) -> ResponseReturnValue:
-    name = uploads.restore(site.writing, signed_in(), source) or abort(404)
-    return _done(f"{name} is back as it was.")
-
-
-def _done(news: str, warnings: Sequence[str] = ()) -> ResponseReturnValue:
-    """The buttons of the libraries send the whole form, so that its unsaved fields come back."""
-    notify(news, warnings)
-    return _page() if _is_edited() else redirect(url_for(".show"), 303)
+    return redirect(url_for(".show"), 303)
 
 
 def _form() -> tuple[Values, Values]:
     """What the form showed when it was opened, and what it holds now."""
     form, shown = request.form, _values(signed_in().profile)
-    try:
+    with suppress(KeyError, ValidationError):
         shown |= TypeAdapter(Values).validate_json(form["shown"])
-    except (KeyError, ValidationError):
-        if request.endpoint != "settings.save":
-            return shown, shown
-    typed = {name: form.get(name, str(shown[name])).replace("\r\n", "\n") for name in TEXTS}
-    typed_groups = "groups" in form if "in_group" in form else shown["groups"]
-    return shown, typed | {
-        "groups": typed_groups,
-        "paused": "paused" in form,
-        "digest.days": form.getlist("digest.days"),
-    }
+    typed = shown | {name: form[name].replace("\r\n", "\n") for name in TEXTS if name in form}
+    if form.get("part") != "rules":  # a box that is not ticked is not sent
+        typed |= {"paused": "paused" in form, "digest.days": form.getlist("digest.days")}
+        typed |= {"groups": "groups" in form} if "in_group" in form else {}
+    return shown, typed
 
 
-def _is_edited() -> bool:
-    shown, typed = _form()
-    return shown != typed
-
-
-def _page(error: object = None) -> str:
-    reader, is_edited = signed_in(), _is_edited()
-    shown, typed = _form() if is_edited else [_values(reader.profile)] * 2
+def _page(error: object = None, shown: Values | None = None, typed: Values | None = None) -> str:
+    reader = signed_in()
     pool = stored_pool(site.viewing, reader)
 
     def matches(kind: str, rule: str) -> int:
@@ -136,10 +100,9 @@ def _page(error: object = None) -> str:
 
     return render_template(
         "settings.html",
-        shown=shown,
-        values=typed,
+        shown=shown or _values(reader.profile),
+        values=typed or _values(reader.profile),
         error=error,
-        unsaved=is_edited,
         days=DAYS,
         zones=_zones(),
         recent=len(pool),
@@ -147,8 +110,7 @@ def _page(error: object = None) -> str:
         health=reader_health(site.viewing, reader),
         libraries=uploads.uploaded(site.viewing, reader),
         set_aside=uploads.uploaded(site.viewing, reader, uploads.SET_ASIDE),
-        drafts=drafts.uploaded(site.viewing, reader.id),
-        draft_problems=drafts.watched(site.viewing, reader)[1],
+        read_as=libraries.read_as,
         groups=[one.name for one in site.profile_set.profiles if reader.name in one.members],
         linked=linked(reader.profile),
         venues={one.paper.issn: one.paper.venue for one in pool.stored},

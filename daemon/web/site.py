@@ -3,8 +3,8 @@
 import datetime as dt
 import re
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, replace
-from datetime import datetime
+from dataclasses import asdict, dataclass, replace
+from datetime import UTC, datetime
 from typing import cast
 
 from flask import abort, current_app, flash, g, request, url_for
@@ -17,14 +17,16 @@ from daemon.profiles import ProfileSet
 from daemon.web.links import Grant, Purpose, Tokens
 from recommender.messages import wording
 from recommender.messages.formulas import to_html, to_text
-from recommender.paper import StoredPaper
+from recommender.names import same_person
+from recommender.paper import Paper, StoredPaper
+from recommender.reader import unread
 from recommender.reader.feedback import Feedback
 from recommender.reader.readers import Reader, stored_reader
-from recommender.reader.votes import PaperState, states_of
-from recommender.recommend.inbox import visible_paper
+from recommender.reader.votes import states_of
 from recommender.recommendation import Recommendation
 from recommender.search import drafts
 from recommender.secrets import redact
+from recommender.store import search
 from recommender.store.outbox import Pick
 from recommender.store.tables import MessageRow
 from recommender.workspace import Workspace
@@ -75,19 +77,32 @@ def number_arg(name: str, default: int, most: int = 10**6) -> int:
     return min(max(request.args.get(name, default, type=int), 1), most)
 
 
-def keys_arg(name: str) -> list[int]:
+def keys_arg(name: str, most: int = MOST_KEYS) -> list[int]:
     """Papers' keys, written as `12.7.30`."""
-    return [int(key) for key in re.findall("[0-9]{1,9}", request.values.get(name, ""))][-MOST_KEYS:]
+    return [int(key) for key in re.findall("[0-9]{1,9}", request.values.get(name, ""))][-most:]
+
+
+def tapped_at() -> datetime | None:
+    """When the button was pressed, by the server's clock. The script may send it much later."""
+    milliseconds = request.form.get("at", "")
+    if not re.fullmatch("[0-9]{12,13}", milliseconds):
+        return None
+    return datetime.fromtimestamp(int(milliseconds) / 1000, UTC)
+
+
+def visible_paper(workspace: Workspace, reader: Reader, key: int) -> StoredPaper | None:
+    with workspace.store.read() as db:
+        return search.visible_paper(db, reader.id, key)
 
 
 def paper_or_404(key: int) -> StoredPaper:
     return visible_paper(site.viewing, signed_in(), key) or abort(404)
 
 
-def way_back() -> str:
+def way_back(otherwise: str = "inbox.today") -> str:
     """The page that a form came from, if it is one of ours."""
     back = request.form.get("back", "")
-    return back if re.fullmatch(r"/(?!/)[!-\[\]-~]*", back) else url_for("inbox.today")
+    return back if re.fullmatch(r"/(?!/)[!-\[\]-~]*", back) else url_for(otherwise)
 
 
 def add_template_helpers(templates: Environment) -> None:
@@ -97,6 +112,7 @@ def add_template_helpers(templates: Environment) -> None:
         as_text=lambda text: to_text(wording.plain(text)),
         marked=marked,
         byline=wording.byline,
+        venue=lambda paper: wording.byline(replace(paper, authors=())),
         resources=wording.resources,
         web_link=wording.web_link,
         shorten=wording.shorten,
@@ -110,6 +126,9 @@ def add_template_helpers(templates: Environment) -> None:
     templates.globals.update(
         now=lambda: site.viewing.clock(),
         next_digest_at=lambda: next_digest_at(site.viewing, signed_in()),
+        is_compact=lambda: request.cookies.get("view") == "compact",
+        matched_authors=matched_authors,
+        shown_authors=shown_authors,
     )
     templates.globals.update(nearest_like=wording.nearest_like, flags=wording.marks, here=here)
     templates.globals.update(remarks=remarks, SUMMARY=wording.SUMMARY)
@@ -119,6 +138,22 @@ def marked(abstract: str, sentence: str) -> Markup:
     if not sentence or sentence not in abstract:
         return to_html(abstract)
     return Markup("{}<mark>{}</mark>{}").format(*map(to_html, abstract.partition(sentence)))
+
+
+def matched_authors(pick: Recommendation) -> list[str]:
+    """Those who are why the paper is shown: searched for, followed, or an author of likes."""
+    named = {*pick.reasons.words, *(author.name for author in pick.reasons.authors)}
+    kind, _, followed = pick.followed.partition(" ")
+    return [
+        name
+        for name in pick.paper.authors
+        if name in named or (kind == "author" and same_person(followed, name))
+    ]
+
+
+def shown_authors(paper: Paper, wanted: Sequence[str]) -> list[str]:
+    first = 4 if len(paper.authors) <= 4 else 3
+    return [name for place, name in enumerate(paper.authors) if place < first or name in wanted[:3]]
 
 
 def remarks(pick: Recommendation) -> list[str]:
@@ -153,12 +188,16 @@ def here() -> str:
     return request.script_root + request.full_path.removesuffix("?")
 
 
-def paper_states(feedback: Feedback, keys: Iterable[int]) -> dict[int, PaperState]:
-    return states_of(site.viewing, feedback, set(keys))
+def paper_states(feedback: Feedback, keys: Iterable[int]) -> dict[int, dict[str, bool]]:
+    """What each paper's buttons show."""
+    states = states_of(site.viewing, feedback, set(keys))
+    new = unread.among(site.viewing, signed_in(), feedback, states)
+    return {key: asdict(state) | {"unread": key in new} for key, state in states.items()}
 
 
 def notify(news: str, warnings: Sequence[str] = ()) -> None:
     """Show this on the next page. It travels in a cookie, which has little room."""
-    flash(news, "news")
+    if news:
+        flash(news, "news")
     for warning in warnings[:3]:
         flash(wording.shorten(redact(warning), 400), "warning")

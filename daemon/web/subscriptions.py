@@ -15,27 +15,28 @@ from recommender.sources.namesakes import MOST_SHOWN, Namesake
 
 pages = Blueprint("subscriptions", __name__)
 
-KIND = "<any(libraries, journals, citations):kind>"
 
-
-@pages.post(f"/subscriptions/{KIND}")
+@pages.post("/subscriptions/<any(libraries, journals, citations):kind>")
 def add(kind: str) -> ResponseReturnValue:
     return add_all(kind, request.form.getlist("named") or [""], way_back())
 
 
-@pages.post(f"/subscriptions/{KIND}/remove")
+@pages.post("/subscriptions/<any(libraries, journals, citations, feeds):kind>/remove")
 def remove(kind: str) -> ResponseReturnValue:
     link = request.form["link"]
     subscriptions.change(site.writing, signed_in(), kind, remove=link)
     sync_if_sound(site.writing, open_reader(site.writing, signed_in().written))
     notify(f"{link[:200]} is removed.")
-    return redirect(url_for("settings.show"), 303)
+    return redirect(url_for("watching.show" if kind == "citations" else "settings.show"), 303)
 
 
-def add_all(kind: str, named: Sequence[str], back: str) -> ResponseReturnValue:
-    """Go `back` when all are added. A name or a failure leads to a page of its own."""
+def add_all(kind: str, named: Sequence[str], back: str, topic: str = "") -> ResponseReturnValue:
+    """Go `back` when all are added. A name or a failure leads to a page of its own.
+
+    That page offers to take `topic` as what the reader wants to read, and as no name.
+    """
     for text in named[:MOST_SHOWN]:
-        page = {"kind": kind, "named": text, "back": back, "most": MOST_SHOWN}
+        page = {"kind": kind, "named": text, "back": back, "most": MOST_SHOWN, "topic": topic}
         try:
             if found := _add(kind, text.strip()):
                 return render_template("namesakes.html", found=found, **page)
@@ -60,8 +61,8 @@ def _add(kind: str, text: str) -> list[Namesake]:
     if kind == "citations":
         if subscriptions.is_name(text):
             return subscriptions.people_named(workspace, text)
-        subscriptions.change(workspace, reader, kind, add=text)
-        notify(f"New citations of {text[:200]} will be in your digests.")
+        name = subscriptions.watch_citations(workspace, reader, text)
+        notify(f"New citations of “{name[:200]}” will be in your digests.")
         return []
     if subscriptions.is_issn(text) or proceedings_named(text):
         issn = name = text

@@ -4,16 +4,18 @@ from flask import Blueprint, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
 from daemon.health import reader_health
-from daemon.web import subscriptions
+from daemon.web import libraries, subscriptions
 from daemon.web.site import keys_arg, notify, signed_in, site
-from recommender.errors import ProfileError, UsageError
+from recommender.errors import ProfileError, SourceError, UsageError
 from recommender.ingest.lookups import some_of
+from recommender.names import same_person
 from recommender.reader.feedback import stored_feedback
 from recommender.reader.language import language_warnings
 from recommender.reader.readers import change_settings
-from recommender.reader.subscriptions import is_link
+from recommender.reader.subscriptions import is_link, is_name, people_named
 from recommender.recommend import teach
 from recommender.recommend.pipeline import rank_stored
+from recommender.store import fulltext
 from recommender.vote import Rating
 
 pages = Blueprint("teach", __name__)
@@ -30,34 +32,54 @@ def start() -> ResponseReturnValue:
 def begin() -> ResponseReturnValue:
     sentence, pasted = (request.form.get(name, "").strip() for name in ("sentence", "pasted"))
     reader, shown = signed_in(), request.form.get("shown", "").strip()
-    own = request.form.get("own", "").strip()
+    own, has_files = request.form.get("own", "").strip(), any(request.files.values())
+    is_person = sentence != shown and "topic" not in request.form and _may_be_a_name(sentence)
     # People put a link into whichever box they see first.
     named = [line for line in (sentence, *pasted.splitlines()) if is_link(line)] + [own] * bool(own)
-    sentence = shown if sentence in named else sentence
+    named += [sentence] * is_person
+    topic, sentence = sentence * is_person, shown if sentence in named else sentence
     pasted = "\n".join(line for line in pasted.splitlines() if line not in named)
     if shown and not sentence:
         reader = change_settings(site.writing, reader, {"about": ""})
         notify("Your sentence is removed.")
-        if not pasted and not named:
+        if not (pasted or named or has_files):
             return redirect(url_for(".start"), 303)
     # An untouched box must not bring back a sentence that was changed in another tab.
     is_untouched = sentence.split() == shown.split()
+    refusals = libraries.add_chosen()
     try:
-        if pasted or (sentence and not is_untouched) or not (named or shown):
+        if pasted or (sentence and not is_untouched) or not (named or shown or has_files):
             teach.begin(site.writing, reader, "" if is_untouched else sentence, pasted)
     except UsageError as error:
         if isinstance(error, ProfileError):
             raise
+        refusals.append(str(error))
+    if refusals:
         typed = {name: request.form.get(name, "") for name in ("sentence", "pasted", "own")}
-        return render_template("teach.html", **typed, error=error), 400
+        return render_template("teach.html", **typed, error="\n".join(refusals)), 400
     likes = stored_feedback(site.viewing, reader).rated(Rating.LIKE)
     blank = [like.stored.paper.id for like in likes if pasted and not like.stored.paper.text]
     late = [f"Not looked up yet, and tried again later: {some_of(blank)}."] if blank else []
-    if named:
-        teach.note_beginning(site.writing, reader)
-        return subscriptions.add_all("libraries", named, url_for(".rate"))
-    notify("Noted. Now rate a few papers.", late)
-    return redirect(url_for(".rate"), 303)
+    notify("" if named or has_files else "Noted. Now rate a few papers.", late)
+    teach.note_beginning(site.writing, reader)
+    return subscriptions.add_all("libraries", named, url_for(".rate"), topic)
+
+
+def _may_be_a_name(text: str) -> bool:
+    """A topic also reads like a name, but stored papers hold its words, or no author has it."""
+    if not is_name(text) or not (text.title() == text or len(text.split()) <= 3):
+        return False
+    with site.viewing.store.read() as db:
+        if fulltext.matching(db, [[fulltext.name_term(text)]], 1):
+            return True
+        if fulltext.matching(db, [[word] for word in fulltext.words(text)], 1):
+            return False
+    try:
+        return any(same_person(text, one.name) for one in people_named(site.writing, text))
+    except UsageError:
+        return False
+    except SourceError:
+        return text.title() == text
 
 
 @pages.get("/teach/rate")

@@ -10,12 +10,11 @@ from flask.typing import ResponseReturnValue
 
 from daemon import link_votes
 from daemon.web.links import Grant, Purpose, messages_in, vote_in
-from daemon.web.site import site
+from daemon.web.site import site, visible_paper
 from recommender.messages.wording import in_order
 from recommender.paper import StoredPaper
 from recommender.reader.readers import Reader
 from recommender.reader.votes import Action
-from recommender.recommend.inbox import visible_paper
 from recommender.store import outbox
 from recommender.store.outbox import Pick
 

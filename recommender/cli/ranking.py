@@ -19,6 +19,7 @@ Exhaustive = Annotated[
 OneInterest = Annotated[
     str | None, typer.Option("--interest", metavar="NAME", help="List this interest alone.")
 ]
+Unsent = Annotated[bool, typer.Option("--unsent", help="Leave out the papers that were sent.")]
 
 
 def recommend(
@@ -32,6 +33,7 @@ def recommend(
     offline: options.Offline = False,
     exhaustive: Exhaustive = False,
     interest: OneInterest = None,
+    unsent: Unsent = False,
     version: options.Version = False,
 ) -> None:
     """Rank new papers by the ones you liked.
@@ -58,6 +60,7 @@ def recommend(
             since=since,
             depth=depth,
             interest=interest,
+            unsent=unsent,
         )
     show_results(results, format, output)
     if results.failed:

@@ -1,13 +1,16 @@
 """Authors, Zotero libraries and journals that a reader gives by a name or a link."""
 
 import re
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
-from typing import TYPE_CHECKING
+from itertools import chain
+from typing import TYPE_CHECKING, Any
 
 from pydantic import ValidationError
 
 from recommender.errors import ProfileError, SourceError, UsageError
-from recommender.ingest.lookups import some_of
+from recommender.ingest.lookups import look_up_once, some_of
 from recommender.ingest.refresh import refresh
 from recommender.ingest.sources import walk
 from recommender.names import first_last
@@ -18,9 +21,10 @@ from recommender.profile.likes import (
     library_at,
     library_link,
 )
+from recommender.profile.watch import cited
 from recommender.reader.feedback import current_feedback
 from recommender.reader.readers import Reader, change_settings, linked, open_reader
-from recommender.store import listings
+from recommender.store import listings, papers, readers
 from recommender.text import tidy
 from recommender.workspace import Workspace
 
@@ -28,10 +32,12 @@ if TYPE_CHECKING:
     from recommender.sources.namesakes import Namesake
 
 MOST_LINKS = 50  # of each kind, since all readers share the services' budgets
+LOOKUP_SECONDS = 20  # someone waits
 ADVICE = {
     AuthorLibrary: "A file of the papers, or their identifiers, will do as well.",
     ZoteroLibrary: "For a private library, set ZOTERO_KEY before `recommend init`, or export it.",
 }
+MEMBERS_ADVICE = ADVICE | {ZoteroLibrary: "If it is private, export it and upload the file."}
 _WORD = r"[^\W\d_]+(?:(?:\.?[-'’][^\W\d_]+)|\.[^\W\d_](?=\.))*\.?"
 _NAME = re.compile(rf"({_WORD}(?:,? {_WORD}){{1,4}}?|[一-鿿가-힣]{{2,4}})(?: at (.+))?")
 
@@ -92,16 +98,18 @@ def library_named(workspace: Workspace, text: str) -> LiveLibrary | None:
         raise UsageError(f"{cause[0].upper()}{cause[1:]}.") from None
 
 
-def read_library(workspace: Workspace, reader: Reader, library: LiveLibrary) -> list[str]:
+def read_library(
+    workspace: Workspace, reader: Reader, library: LiveLibrary, advice: Mapping[Any, str] = ADVICE
+) -> list[str]:
     """Fetch it, which must give a paper. Gives a line on what it holds, and then any warnings."""
     checked = [refresh(workspace, one, reader.id) for one in walk([library], workspace.settings)]
     with workspace.store.read() as db:
         listed = [e for one in checked for e in listings.listed(db, listings.Window(one.row.id))]
     warnings = [line for one in checked for line in one.warnings]
     if not listed:
-        advice = ADVICE[type(library)] if library.link else ""
+        remedy = advice[type(library)] if library.link else ""
         raise SourceError(
-            tidy(" ".join([f"No papers came from {library.label}.", *warnings, advice]))
+            tidy(" ".join([f"No papers came from {library.label}.", *warnings, remedy]))
         )
     titles = {entry.work: f"“{entry.paper.heading[:80]}”" for entry in listed}
     return [f"Liked from {library.label}: {some_of([*titles.values()])}.", *warnings]
@@ -111,7 +119,7 @@ def add_library(workspace: Workspace, reader: Reader, library: LiveLibrary) -> l
     """From the web inbox. Gives what `read_library` does."""
     if not library.link:  # the Zotero program here is the operator's, and not this reader's
         raise UsageError("The Zotero program can be named only in the profile's file.")
-    lines = read_library(workspace, reader, library)
+    lines = read_library(workspace, reader, library, MEMBERS_ADVICE)
     change(workspace, reader, "libraries", add=library.link)
     with suppress(ProfileError):  # the operator is told of that
         current_feedback(workspace, open_reader(workspace, reader.written))
@@ -136,6 +144,37 @@ def add_feeds(workspace: Workspace, reader: Reader, data: bytes, name: str) -> l
             "Those belong in the profile's file."
         )
     return lines
+
+
+def watch_citations(workspace: Workspace, reader: Reader, text: str) -> str:
+    """Watch a paper or a person, unless the services say that there is none. Gives the name."""
+    from recommender.sources.author import works_of
+
+    try:
+        entry = cited(text)
+    except ValueError as error:
+        raise UsageError(f"“{text[:80]}”: {error}.") from None
+    if ":" in entry:
+        is_settled = not look_up_once(workspace, [entry], LOOKUP_SECONDS).pending
+        with workspace.store.read() as db:
+            found = [one.paper for one in papers.by_identifier(db, reader.id, entry)]
+        name = next((paper.title for paper in found if paper.title), "")
+    else:
+        found, failures = works_of(workspace.http.within(LOOKUP_SECONDS), entry)
+        is_settled, name = not failures, commonest_author(paper.authors for paper in found)
+    if is_settled and not found:
+        raise UsageError(f"No service knows {entry}. Check the identifier.")
+    change(workspace, reader, "citations", add=entry)
+    with workspace.store.write() as db:
+        row = readers.get(db, reader.id)
+        row.web = row.web.model_copy(update={"cited_names": row.web.cited_names | {entry: name}})
+    return name or entry
+
+
+def commonest_author(bylines: Iterable[Sequence[str]]) -> str:
+    """The name on most of one person's works, or "" if a co-author is on as many."""
+    (name, most), (_, next_most), *_ = [*Counter(chain(*bylines)).most_common(2), ("", 0), ("", 0)]
+    return name if most > next_most else ""
 
 
 def change(

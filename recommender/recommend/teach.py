@@ -2,6 +2,7 @@
 
 from collections.abc import Collection
 from contextlib import suppress
+from datetime import datetime
 
 from recommender import identifiers
 from recommender.errors import ModelError, UsageError
@@ -40,11 +41,11 @@ def begin(workspace: Workspace, reader: Reader, sentence: str, pasted: str) -> l
     return found.warnings
 
 
-def note_beginning(workspace: Workspace, reader: Reader) -> None:
+def note_beginning(workspace: Workspace, reader: Reader, at: datetime | None = None) -> None:
     """Note that a round of questions begins, for which a first digest waits."""
     with workspace.store.write() as db:
         row = readers.get(db, reader.id)
-        row.web = row.web.model_copy(update={"teach_began_at": workspace.clock()})
+        row.web = row.web.model_copy(update={"teach_began_at": at or workspace.clock()})
 
 
 def next_question(

@@ -93,6 +93,12 @@ def search(
     return replace(found, warnings=found.warnings + advice, is_foreign=bool(advice))
 
 
+def by_author(workspace: Workspace, reader: Reader, name: str, top: int, page: Page) -> Found:
+    """One person's papers, and none that only mentions a word of the name."""
+    finder = Finder(workspace, reader, top, page)
+    return finder.first(finder.by_author(name), "No stored paper is by this author.")
+
+
 def similar(workspace: Workspace, reader: Reader, paper: StoredPaper, top: int = 10) -> Found:
     if not paper.paper.text:
         raise UsageError(f"{paper.paper.id} has no title or abstract yet. Try again later.")
@@ -143,7 +149,7 @@ class Finder:
             yield _exact(found, query, is_named=True)
         is_author = False
         if len(wanted) > 1:  # one word is more often a subject than a surname
-            for match in self._by_author(query):
+            for match in self.by_author(query):
                 is_author = True
                 yield match
         wanted, telling = (
@@ -213,7 +219,7 @@ class Finder:
             for i in np.argsort(-scored.scores.strength, kind="stable").tolist()
         ]
 
-    def _by_author(self, name: str) -> Iterator[Match]:
+    def by_author(self, name: str) -> Iterator[Match]:
         """An author's papers: by the name as typed, then in another order or spelling."""
         typed, whole = tokens(first_last(name)), fulltext.name_term(name)
         ways: list[tuple[list[str], Callable[[str], bool]]] = [

@@ -36,3 +36,16 @@ def record(db: Session, reader: int, keys: Iterable[int], kind: Kind, at: dateti
         db.exec(theirs.where(col(ActionRow.paper).in_(some)))
         rows = ({"reader": reader, "paper": key, "kind": kind.value, "at": at} for key in some)
         insert_all(db, ActionRow, rows)
+
+
+def forget(db: Session, reader: int, works: Iterable[int], kind: Kind) -> None:
+    theirs = delete(ActionRow).where(col(ActionRow.reader) == reader, col(ActionRow.kind) == kind)
+    for some in chunks(works):
+        versions = select(PaperRow.key).where(col(PaperRow.work).in_(some))
+        db.exec(theirs.where(col(ActionRow.paper).in_(versions)))
+
+
+def read_before(db: Session, reader: int, then: datetime) -> set[int]:
+    """The works that were marked read before then."""
+    query = select(PaperRow.work).join(ActionRow).where(ActionRow.reader == reader)
+    return set(db.exec(query.where(ActionRow.kind == Kind.MARK_READ, ActionRow.at < then)))

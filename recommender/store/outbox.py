@@ -74,18 +74,11 @@ def picks_of(db: Session, message: int) -> list[Pick]:
     ]
 
 
-def unseen(db: Session, reader: int, since: datetime, until: datetime) -> set[tuple[int, int]]:
-    """The message and key of each paper that was sent `since`, and not seen `until` then."""
-    query = select(SentRow.message, SentRow.paper).join(MessageRow)
+def sent_since(db: Session, reader: int, since: datetime) -> dict[int, int]:
+    """The key of each paper that was sent since then, and the id of its last message."""
+    query = select(SentRow.paper, SentRow.message).join(MessageRow).order_by(col(SentRow.message))
     query = query.where(MessageRow.reader == reader, MessageRow.created_at >= since)
-    seen_at = col(SentRow.seen_at)
-    return {(row[0], row[1]) for row in db.exec(query.where(seen_at.is_(None) | (seen_at > until)))}
-
-
-def mark_seen(db: Session, reader: int, keys: Iterable[int], now: datetime) -> None:
-    theirs = col(SentRow.message).in_(select(MessageRow.id).where(MessageRow.reader == reader))
-    new = col(SentRow.paper).in_(list(keys)) & col(SentRow.seen_at).is_(None)
-    db.exec(update(SentRow).where(theirs, new).values(seen_at=now))
+    return {row[0]: row[1] for row in db.exec(query)}
 
 
 def verdicts(db: Session, reader: int) -> list[tuple[int, Verdict]]:

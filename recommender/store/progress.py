@@ -74,6 +74,7 @@ class Progress(BaseModel, frozen=True):
     draft_marks: Marks = {}
     draft_version: str = ""
     """A hash of the watched drafts, as they were last compared with the store."""
+    drafts_checked_at: datetime | None = None
 
     problem: str = ""
     """What is wrong with the likes or the sources that the profile names."""

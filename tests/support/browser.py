@@ -2,6 +2,9 @@
 
 from playwright.sync_api import expect
 
+LAPTOP = {"viewport": {"width": 1366, "height": 768}}
+PHONE = {"viewport": {"width": 360, "height": 700}, "has_touch": True}
+
 
 def button(within, name):
     return within.get_by_role("button", name=name, exact=True)
@@ -23,3 +26,13 @@ def second_tab(page):
     other = page.context.new_page()
     other.goto(page.url)
     return other
+
+
+def file_of(name, text):
+    return {"name": name, "mimeType": "text/plain", "buffer": text.encode()}
+
+
+def bibtex(*words):
+    return "".join(
+        f"@article{{{w}, title={{On {w}}}, abstract={{All about {w}.}}}}\n" for w in words
+    )

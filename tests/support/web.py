@@ -11,11 +11,11 @@ from sqlalchemy import inspect
 from daemon.profiles import ProfileSet
 from daemon.web.links import MessageLinks, sign_in_link
 from daemon.web.server import WebServer
+from daemon.web.sources import prepare
 from recommender import sample
 from recommender.profile import load_profile
 from recommender.reader.feedback import PaperList, papers_on, stored_feedback
 from recommender.reader.readers import open_reader
-from recommender.recommend.inbox import prepare
 from recommender.recommend.pipeline import rank_stored
 from recommender.settings import load_settings
 from recommender.store import outbox

@@ -6,21 +6,42 @@ const all = (selector, within = document) => [...within.querySelectorAll(selecto
 const sleep = (milliseconds) => new Promise((wake) => setTimeout(wake, milliseconds));
 
 const TIMEOUT = 8000;
+const NO_ANSWER = "The server does not answer. Your votes are kept here, and sent when it does.";
 const SLOWEST_RETRY = 15000;
 const DOUBLE_TAP = 450;
+const UNDO_OFFERED = 30 * 60 * 1000;
 const READER = `papers ${document.body.dataset.reader} `;
 
+// The server's time, since this device's clock may be wrong. One of its two timers can be set
+// back, and the other may stop while it sleeps, so the one that has run further counts.
+const arrival = performance.getEntriesByType("navigation")[0]?.responseStart ?? 0;
+const servedAt = +one("#toast").dataset.now;
+const arrivedAt = Date.now() - (performance.now() - arrival);
+const serverTime = () => Math.round(servedAt + Math.max(Date.now() - arrivedAt, performance.now() - arrival));
+
+// The bar at the foot has a notice, which fades, and the action that Undo takes back, which stays.
+
 const toast = one("#toast");
+const notice = one(".notice", toast);
 const undoForm = one("form", toast);
 let fading;
 
-function say(text, canUndo = false) {
-  one("[role=status]", toast).textContent = text;
-  undoForm.hidden = !canUndo;
-  toast.classList.add("shown");
+function say(text) {
+  notice.textContent = text;
   clearTimeout(fading);
-  fading = setTimeout(() => toast.matches(":focus-within") || toast.classList.remove("shown"), 8000);
+  fading = setTimeout(() => (notice.textContent = ""), 8000);
 }
+
+function offerUndo() {
+  const last = tab.undos.at(-1);
+  undoForm.hidden = !(last && tab.offeredAt > Date.now() - UNDO_OFFERED && one(".paper, .columns"));
+  one("span", undoForm).textContent = undoForm.hidden ? "" : (tab.hasUndone ? "Before that: " : "") + last.text;
+}
+
+new ResizeObserver(() => {
+  document.documentElement.style.setProperty("--bar", `${toast.offsetHeight}px`);
+  if (toast.offsetHeight) tapped?.scrollIntoView({ block: "nearest" });
+}).observe(toast);
 
 function post(url, fields) {
   return fetch(url, {
@@ -40,7 +61,8 @@ async function mainOf(url) {
 }
 
 // The queue. An action stays in localStorage until the server has answered it, so the next page
-// takes over what this one could not finish. The server knows a repeated request by its id.
+// takes over what this one could not finish. The server knows a repeated request by its id, and
+// lets no action replace one with a later time.
 
 const EFFECTS = {
   like: { liked: true, disliked: false },
@@ -52,18 +74,22 @@ const EFFECTS = {
   unread: { saved: true, done: false },
   dismiss: { saved: false, done: false },
 };
+const VERBS = { like: "Liked", dislike: "Disliked", save: "Saved", done: "Read" };
 let pending = [];
-let tab; // What outlives a page in this tab: papers' marks, the undos, and the latest action.
-let serial = 0;
+let isStale = false; // This page was made before the server had the actions of an earlier one.
+let tab; // What outlives a page in this tab: papers' marks, and the undos.
 const sending = new Set();
 
 const pick = (marks, like) => Object.fromEntries(Object.keys(like).map((name) => [name, !!marks[name]]));
+const keysOf = (job) => job.keys ?? [job.key];
 const laneOf = (job) => `${job.key} ${Object.keys(job.marks)}`;
 const expected = (key) =>
-  Object.assign({}, tab.marks[key], ...pending.filter((job) => job.key === key).map((job) => job.marks));
+  Object.assign({}, tab.marks[key], ...pending.filter((job) => keysOf(job).includes(key)).map((job) => job.marks));
 
 function enqueue(job) {
-  tab.latest = job.id = `${Date.now()}-${1e6 + serial++}-${Math.random().toString(36).slice(2)}`;
+  job.at = tab.time = Math.max(serverTime(), (tab.time ?? 0) + 1);
+  job.id = `${job.at}-${Math.random().toString(36).slice(2)}`;
+  isStale = false;
   pending.push(job);
   localStorage.setItem(READER + job.id, JSON.stringify(job));
 }
@@ -82,7 +108,7 @@ function advance() {
 async function send(job) {
   sending.add(job.id);
   const { status, answer } = await untilAnswered(job);
-  const isOver = (other) => other.id === job.id || (!answer.marks && other.undoes === job.id);
+  const isOver = (other) => other.id === job.id || (!answer.undo && other.undoes === job.id);
   // After a 403 the session has ended, and the action waits for the next one.
   if (status !== 403) pending.filter(isOver).forEach(({ id }) => localStorage.removeItem(READER + id));
   pending = pending.filter((other) => !isOver(other));
@@ -92,12 +118,13 @@ async function send(job) {
   else say(`That was not saved. ${answer.error ?? ""}`);
   advance();
   job.answered?.(!!answer.marks);
+  if (isStale && !pending.length && one("[data-list]")) refresh();
 }
 
 async function untilAnswered(job) {
   for (let wait = 1000; ; wait = Math.min(2 * wait, SLOWEST_RETRY)) {
     try {
-      const reply = await post(job.url, { ...job.fields, request: job.id });
+      const reply = await post(job.url, { ...job.fields, request: job.id, at: job.at ?? "" });
       const { status } = reply;
       if (reply.ok) return { status, answer: await reply.json() };
       const mayPass = status >= 500 || status === 408 || status === 429;
@@ -105,19 +132,20 @@ async function untilAnswered(job) {
     } catch {
       // No connection, or no answer in time.
     }
-    say("The server does not answer. Your votes are kept here, and sent when it does.");
-    await sleep(wait);
+    say(NO_ANSWER);
+    await Promise.race([sleep(wait), new Promise((wake) => addEventListener("online", wake, { once: true }))]);
   }
 }
 
 function confirmed(job, answer) {
-  tab.marks[job.key] = { ...tab.marks[job.key], ...pick(answer.marks, job.marks) };
-  for (const undo of [...pending, ...tab.undos].filter((other) => other.undoes === job.id)) {
+  for (const key of keysOf(job)) tab.marks[key] = { ...tab.marks[key], ...pick(answer.marks, { ...job.marks, unread: 0 }) };
+  for (const undo of [...pending, ...tab.undos].filter((other) => other.undoes === job.id && !other.keys)) {
     Object.assign(undo, { text: answer.text, fields: { before: answer.undo.before } });
     if (undo.id) localStorage.setItem(READER + undo.id, JSON.stringify(undo));
   }
-  if (job.id === tab.latest) say(answer.text, tab.undos.length > 0);
-  one("#rank-again")?.removeAttribute("hidden");
+  if (notice.textContent === NO_ANSWER) say("");
+  if (answer.is_refused) say(answer.text);
+  if (!job.keys) one("#rank-again")?.removeAttribute("hidden");
 }
 
 function paint() {
@@ -125,33 +153,44 @@ function paint() {
     const { mark, on, off } = button.dataset;
     const key = button.closest("[data-paper]").dataset.paper;
     const wanted = expected(key);
+    if (mark === "unread") button.closest(".paper").classList.toggle("read", !wanted.unread);
     button.setAttribute("aria-pressed", tab.marks[key][mark]);
     button.setAttribute("aria-busy", wanted[mark] !== tab.marks[key][mark]);
     button.value = wanted[mark] ? off : on;
     if (mark === "saved") button.disabled = !!wanted.done;
     if (wanted[mark]) button.hidden = false;
   }
+  for (const form of all(".rest")) one("button", form).disabled = !unreadKeys().length;
+  if (one("#unread-count")) one("#unread-count").textContent = `${unreadKeys().length.toLocaleString("en")} unread`;
+  offerUndo();
   for (const count of all("[data-shelf]")) {
     const { shelf, elsewhere } = count.dataset;
     const marks = all("[data-paper]").map((paper) => tab.marks[paper.dataset.paper]);
     const total = +elsewhere + marks.filter((has) => has[shelf] && !(shelf === "saved" && has.done)).length;
     count.textContent = `${total.toLocaleString("en")} paper${total === 1 ? "" : "s"}`;
   }
-  one("#pending").textContent = pending.length ? `${pending.length} not saved yet` : "";
+  const waiting = pending.filter((job) => !job.keys).length || pending.length;
+  one("#pending").textContent = waiting ? `${waiting} not saved yet` : "";
 }
 
 // Votes
 
+function remember(undo) {
+  Object.assign(tab, { undos: [...tab.undos.slice(-99), undo], offeredAt: Date.now(), hasUndone: false });
+  if (notice.textContent !== NO_ANSWER) say("");
+}
+
 function vote(button) {
   const { form, value: action } = button;
-  const key = form.closest("[data-paper]").dataset.paper;
+  const paper = form.closest("[data-paper]");
+  const key = paper.dataset.paper;
   const url = form.getAttribute("action");
-  const job = { key, url, fields: { action }, marks: EFFECTS[action] };
-  const marks = pick(expected(key), job.marks);
   const back = form.elements.undo_back?.value;
+  const job = { key, url, fields: back ? { action, undo_back: back } : { action }, marks: EFFECTS[action] };
+  const marks = pick(expected(key), job.marks);
+  const text = `${VERBS[action] ?? "Changed"} “${one("h3", paper).innerText}”`;
   enqueue(job);
-  tab.undos = [...tab.undos.slice(-99), { key, url: url.replace(/vote$/, "undo"), undoes: job.id, marks, back }];
-  say("Saving…", true);
+  remember({ key, url: url.replace(/vote$/, "undo"), undoes: job.id, marks, back, text });
   if (back) turnTo(form.elements.back.value, job);
   advance();
 }
@@ -159,9 +198,49 @@ function vote(button) {
 function undo() {
   const job = tab.undos.pop();
   if (!job) return say("There is nothing to undo.");
+  Object.assign(tab, { offeredAt: Date.now(), hasUndone: true });
+  say(`Undone: ${job.text}`);
   enqueue(job);
   if (job.back && one(".columns")) turnTo(job.back, job);
   else focusOn(one(`[data-paper="${job.key}"]`));
+  advance();
+}
+
+// Read and unread. Scrolling marks nothing: a paper is read once it is stepped to, opened or rated.
+
+const keptUnread = new Set();
+
+function marking(keys, unread) {
+  const fields = { keys: keys.join("."), action: unread ? "unread" : "read" };
+  return { keys, url: toast.dataset.seen, fields, marks: { unread } };
+}
+
+function markRead(paper) {
+  const key = paper?.dataset.paper;
+  if (!one("[data-mark=unread]", paper ?? null) || !expected(key).unread || keptUnread.has(key)) return;
+  enqueue(marking([key], false));
+  advance();
+}
+
+function toggleUnread(button) {
+  const key = button.closest("[data-paper]").dataset.paper;
+  keptUnread.add(key);
+  enqueue(marking([key], !expected(key).unread));
+  advance();
+}
+
+// The inbox's unread papers, with those that are too many to show.
+function unreadKeys() {
+  const hidden = one("#unread-count").dataset.hidden.split(".").filter(Boolean);
+  const shown = all(".paper").map((paper) => paper.dataset.paper);
+  return [...new Set([...shown, ...hidden])].filter((key) => expected(key).unread);
+}
+
+function markTheRest() {
+  const keys = unreadKeys();
+  const job = marking(keys, false);
+  enqueue(job);
+  remember({ ...marking(keys, true), undoes: job.id, text: `Marked ${keys.length} as read` });
   advance();
 }
 
@@ -198,6 +277,16 @@ function readMarks(main) {
     const key = button.closest("[data-paper]").dataset.paper;
     (tab.marks[key] ??= {})[button.dataset.mark] = button.getAttribute("aria-pressed") === "true";
   }
+  for (const key of one("#unread-count", main)?.dataset.hidden.split(".") ?? []) (tab.marks[key] ??= {}).unread = true;
+}
+
+async function refresh() {
+  const main = await mainOf(location.href);
+  if (!main || !isStale) return;
+  isStale = false;
+  one("main").replaceWith(main);
+  readMarks(main);
+  advance();
 }
 
 async function showMore(link) {
@@ -227,22 +316,6 @@ function returnToPlace({ main, top, paper }) {
   all("main [aria-disabled]").forEach((button) => button.removeAttribute("aria-disabled"));
   document.getElementById(paper)?.focus({ preventScroll: true });
   scrollTo(0, top);
-  if (tab.undos.at(-1)?.text) say(tab.undos.at(-1).text, true);
-}
-
-// A paper that was sent counts as seen once its buttons have been on the screen.
-const seen = new Set();
-const watcher = new IntersectionObserver((entries) => {
-  for (const { target } of entries.filter((entry) => entry.isIntersecting)) {
-    watcher.unobserve(target);
-    if (!seen.size) setTimeout(reportSeen, 1000);
-    seen.add(target.closest(".paper").dataset.paper);
-  }
-});
-
-function reportSeen() {
-  if (seen.size) post(one("[data-seen]").dataset.seen, { keys: [...seen].join(".") }).catch(() => {});
-  seen.clear();
 }
 
 // The keyboard
@@ -256,8 +329,9 @@ const current = () => document.activeElement?.closest(".paper") ?? one(".questio
 
 function move(step) {
   const papers = all(".paper");
-  if (current()) return focusOn(papers[papers.indexOf(current()) + step]);
-  focusOn(papers.find((paper) => paper.getBoundingClientRect().top >= 0) ?? papers.at(-1));
+  if (current()) focusOn(papers[papers.indexOf(current()) + step]);
+  else focusOn(papers.find((paper) => paper.getBoundingClientRect().top >= 0) ?? papers.at(-1));
+  markRead(current());
 }
 
 function press(key) {
@@ -274,7 +348,7 @@ document.addEventListener("keydown", (event) => {
   const { key, target } = event;
   if (event.ctrlKey || event.metaKey || event.altKey || one("#keys").open) return;
   if (target.matches("input, textarea, select")) return key === "Escape" && target.blur();
-  if (key.length !== 1 || !"jkldsruaom/?".includes(key)) return;
+  if (key.length !== 1 || !"jkldsrnuaom/?".includes(key)) return;
   event.preventDefault();
   if (!event.repeat || ("jk".includes(key) && !one(".question"))) press(key);
 });
@@ -283,7 +357,11 @@ document.addEventListener("submit", (event) => {
   const { target: form, submitter } = event;
   if (form.matches(".votes")) {
     event.preventDefault();
-    if (!one("main[aria-busy]") && !isDoubleTap(submitter)) vote(submitter);
+    if (one("main[aria-busy]") || isDoubleTap(submitter)) return;
+    submitter.dataset.mark === "unread" ? toggleUnread(submitter) : vote(submitter);
+  } else if (form.matches(".rest")) {
+    event.preventDefault();
+    markTheRest();
   } else if (form === undoForm && tab.undos.length) {
     event.preventDefault();
     if (!isDoubleTap(submitter)) undo();
@@ -291,6 +369,7 @@ document.addEventListener("submit", (event) => {
 });
 
 document.addEventListener("click", (event) => {
+  if (event.target.closest("[data-key=a], .paper [target]")) markRead(event.target.closest(".paper"));
   const link = event.target.closest("a");
   if (!link) return;
   if (!link.matches("#more, .question [data-key=j]")) return keepPlace(link);
@@ -305,13 +384,17 @@ function start(isFresh) {
   if (isFresh) readMarks(one("main"));
   const isBack = performance.getEntriesByType("navigation")[0]?.type === "back_forward";
   if (isFresh && isBack && history.state?.main) returnToPlace(history.state);
-  all("[data-seen] .votes").forEach((buttons) => watcher.observe(buttons));
+  isStale = pending.length > 0;
   advance();
 }
 
 addEventListener("pageshow", (event) => event.persisted && start(false));
-addEventListener("pagehide", reportSeen);
+document.addEventListener("auxclick", ({ target, button }) => button === 1 && markRead(target.closest("a")?.closest(".paper")));
+one("#close").hidden = false;
+one("#close").addEventListener("click", () => {
+  tab.offeredAt = 0;
+  advance();
+});
 one("#show-keys").hidden = false;
 one("#show-keys").addEventListener("click", () => one("#keys").showModal());
-one("#feed")?.addEventListener("focus", (event) => event.target.select());
 start(true);

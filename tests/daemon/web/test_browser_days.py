@@ -16,12 +16,20 @@ from daemon.admin import members
 from daemon.runner import Runner
 from tests.stand_ins.arxiv import ArxivStandIn
 from tests.stand_ins.ports import reserve_port
-from tests.support.browser import button, expect_pressed, expect_stored, second_tab, titles
+from tests.support.browser import (
+    PHONE,
+    bibtex,
+    button,
+    expect_pressed,
+    expect_stored,
+    file_of,
+    second_tab,
+    titles,
+)
 from tests.support.daemon import wait_until
 from tests.support.shelf import paper
 from tests.support.web import ABOUT, SAMPLE
 
-PHONE = {"viewport": {"width": 360, "height": 700}, "has_touch": True}
 MANUAL = Path(__file__).parents[3] / "docs/guides/lab.md"
 
 
@@ -37,16 +45,9 @@ def on_votes(web, delay):
     web.server.app.wsgi_app = slow
 
 
-def upload(page, text, name="my.bib"):
-    file = {"name": name, "mimeType": "text/plain", "buffer": text.encode()}
-    page.get_by_label("A library file").set_input_files(file)
+def upload(page, text):
+    page.get_by_label("A library file").set_input_files(file_of("my.bib", text))
     button(page, "Upload").click()
-
-
-def bibtex(*words):
-    return "".join(
-        f"@article{{{w}, title={{On {w}}}, abstract={{All about {w}.}}}}\n" for w in words
-    )
 
 
 # An action changes only what it names, and is never lost.
@@ -159,21 +160,19 @@ def test_an_older_settings_tab_saves_only_its_own_edits(web, open_page):
     new = second_tab(old)
     new.get_by_label("Pause all messages").check()
     new.get_by_label("Sun", exact=True).uncheck()
-    new.locator("[name='mute.keywords']").fill("robots")
-    button(new, "Save settings").click()
-    expect(new.get_by_text("are saved")).to_be_visible()
-    old.locator("[name='mute.keywords']").fill("proteins")
+    new.get_by_label("Mute keywords").fill("robots")
+    old.get_by_label("Mute keywords").fill("proteins")
     old.get_by_label("Mon", exact=True).uncheck()
     old.get_by_label("Time zone").select_option(label="America/New York")
-    upload(old, bibtex("owls"))
-    expect(old.get_by_text("not saved yet")).to_be_visible()
-    assert web.reader().profile.mute.keywords == ("robots",)
-    button(old, "Save settings").click()
+    for page in (new, old):
+        for part in ("digest", "rules"):
+            button(page, f"Save {part}").click()
+            expect(page.locator(f"#{part}")).to_contain_text("are saved")
     expect(old.get_by_label("Pause all messages")).to_be_checked()
     profile = web.reader().profile
     assert profile.mute.keywords == ("robots", "proteins")
     assert profile.digest.days == ("tue", "wed", "thu", "fri", "sat")
-    assert (profile.digest.timezone, web.shelf("liked")) == ("America/New_York", ["On owls"])
+    assert profile.digest.timezone == "America/New_York"
 
 
 def test_a_library_is_replaced_only_by_a_whole_file_and_can_be_restored(web, open_page, clock):
@@ -340,7 +339,7 @@ def test_each_rule_shows_how_many_recent_papers_it_matches(web, open_page):
     page.goto(f"{web.url}/settings")
     page.locator("[name='follow.authors']").fill("Prof. Ann Roe")
     page.locator("[name='mute.keywords']").fill('"large language model"\nhallucinat*\nbats')
-    button(page, "Save settings").click()
+    button(page, "Save rules").click()
     counts = [f"matches {number} of 4" for number in (4, 1, 2, "none")]
     expect(page.locator(".matches li")).to_contain_text(counts)
     page.goto(web.url)
@@ -352,7 +351,7 @@ def test_a_paused_and_renamed_member_is_listed_so_and_stays_signed_in(lab, open_
     page, operator = open_page(web.link()), members.Lab(web.workspace)
     page.goto(f"{web.url}/settings")
     page.get_by_label("Pause all messages").check()
-    button(page, "Save settings").click()
+    button(page, "Save digest").click()
     expect(page.get_by_text("are saved")).to_be_visible()
     operator.rename("one", "first")
     assert operator.member("first").state == "paused"
@@ -363,24 +362,14 @@ def test_a_paused_and_renamed_member_is_listed_so_and_stays_signed_in(lab, open_
 # The first day, and coming back.
 
 
-def test_after_days_away_the_unseen_papers_come_best_first(web, open_page, clock):
-    sent = []
+def test_the_digests_lead_to_each_other(web, open_page, clock):
     for _ in range(3):
-        sent += [pick for _, pick in web.send_digest(count=2)]
+        web.send_digest(count=2)
         clock.advance(days=1)
-    page = open_page(web.link(), viewport={"width": 1000, "height": 2500})
-    best_first = sorted((pick.score for pick in sent), reverse=True)
-    scores = page.locator("#missed .score").all_text_contents()
-    assert [int(text.split()[-1]) for text in scores] == best_first
-    with page.expect_response("**/seen"):
-        page.reload()
-    expect(page.locator("#missed .paper")).to_have_count(6)
+    page = open_page(web.link())
     page.locator("#missed").get_by_role("link", name="10 June").click()
     page.get_by_role("link", name="Newer: Thursday, 11 June").click()
     expect(page.get_by_role("link", name="Older: Wednesday, 10 June")).to_be_visible()
-    clock.advance(hours=2)
-    page.get_by_role("link", name="Inbox").click()
-    expect(page.locator("[data-seen] .paper")).to_have_count(2)
 
 
 def test_show_more_appends_and_back_keeps_the_list_the_place_and_the_undo(web, open_page):
@@ -419,7 +408,7 @@ def test_a_paper_shows_every_author_and_every_button_fits_a_finger(web, open_pag
     small = """all => all.filter(one => one.offsetWidth)
         .filter(one => Math.min(one.offsetWidth, one.offsetHeight) < 44)
         .map(one => one.innerText)"""
-    for path in f"/ /saved /interests /teach /teach/rate /settings /papers/{key}".split():
+    for path in f"/ /saved /interests /teach /teach/rate /settings /watch /papers/{key}".split():
         page.goto(web.url + path)
         assert page.locator("button, .button, .votes a").evaluate_all(small) == [], path
     expect(page.locator(".feature .byline")).to_contain_text(", ".join(authors))

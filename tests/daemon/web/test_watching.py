@@ -13,7 +13,7 @@ def test_a_draft_is_uploaded_for_one_reader_and_removed(web):
     visitor, text = web.visitor(), f"# My <i>rival\n\n{SAMPLE[0]['abstract']}"
     assert upload(visitor, "/settings/drafts", "draft", ("short.md", "Hi")).status_code == 400
     assert "is being watched" in upload(visitor, "/settings/drafts", "draft", ("d.md", text)).text
-    assert "d.md" not in web.visitor("two").get("/settings").text
+    assert "d.md" not in web.visitor("two").get("/watch").text
     visitor.submit("/settings/drafts/remove", {"draft_name": "d.md"})
     assert not list(web.workspace.settings.data_dir.glob("drafts/*/*"))
 
