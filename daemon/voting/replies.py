@@ -151,10 +151,13 @@ def _settle(cycle: Cycle, reading: _Reading, rows: dict[int, ChannelRow], proble
                 for note in notes:
                     state = progress.add_note(db, digest.reader, note, joined_by=DONE)
                     member.progress = state or member.progress
-    for reader in reading.members:
-        folders = batches[-1][1] if batches else reading.position
-        rows[reader].position = rows[reader].position | {"folders": folders}
-        record(cycle, rows[reader], problem)
+    folders = batches[-1][1] if batches else reading.position
+    for row in (rows[reader] for reader in reading.members):
+        # An idle minute should not cost a write for each member of a lab.
+        is_fresh = row.succeeded_at and abs(now - row.succeeded_at) < timedelta(minutes=15)
+        if problem or row.error or folders != reading.position or not is_fresh:
+            row.position = row.position | {"folders": folders}
+            record(cycle, row, problem)
 
 
 def _written_at(mail: Mail) -> datetime:

@@ -80,9 +80,6 @@ class ChatMarkdown(Markdown):
     def text(self, text: str) -> str:
         return super().text(defuse(text))
 
-    def code(self, text: str) -> str:
-        return super().code(defuse(text))
-
 
 class Discord(ChatMarkdown):
     NEWLINE = "\n"
@@ -94,12 +91,9 @@ class Discord(ChatMarkdown):
 
 
 class Teams(ChatMarkdown):
-    """An adaptive card knows no code spans and no single line breaks."""
+    """An adaptive card knows no single line breaks."""
 
     NEWLINE = "\n\n"
-
-    def code(self, text: str) -> str:
-        return self.text(text)
 
 
 class Feishu(Markdown):
@@ -109,9 +103,6 @@ class Feishu(Markdown):
 
     def text(self, text: str) -> str:
         return re.sub(r"[&<>*_~`\[\]\\]", lambda match: f"&#{ord(match[0])};", defuse(text))
-
-    def code(self, text: str) -> str:
-        return self.text(text)
 
 
 class Slack(Markdown):
@@ -123,9 +114,6 @@ class Slack(Markdown):
     def text(self, text: str) -> str:
         text = re.sub(r"(?<![^\W_])_", "＿", text.translate(self._LOOK_ALIKES))
         return self._escaped(text)
-
-    def code(self, text: str) -> str:
-        return self.text(text) if "`" in text else f"`{self._escaped(text)}`"
 
     def bold(self, marked_up: str) -> str:
         return f"*{marked_up}*"
@@ -152,9 +140,6 @@ class Html(Plain):
 
     def text(self, text: str) -> str:
         return defuse(html.escape(text, quote=False))
-
-    def code(self, text: str) -> str:
-        return f"<code>{self.text(text)}</code>"
 
     def bold(self, marked_up: str) -> str:
         return f"<b>{marked_up}</b>"

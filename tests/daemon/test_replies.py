@@ -10,12 +10,14 @@ import subprocess
 from urllib.parse import parse_qs, unquote, urlsplit
 
 import pytest
+from imapclient import IMAPClient
 
 from daemon.admin.doctor import examine
 from daemon.voting import replies
 from daemon.web.links import revoke_links
 from recommender.reader import votes
 from recommender.reader.feedback import PaperList, papers_on
+from recommender.store import outbox
 from tests.support.daemon import command
 from tests.support.imap import PASSWORD, account, answer, dovecot, letter  # noqa: F401
 from tests.support.lab import LIKES, ids_in, ids_of
@@ -151,6 +153,7 @@ def test_nothing_counts_but_the_top_of_the_recipients_own_reply(lab, me):
         mail(Auto_Submitted="auto-replied; owner=x"),
         mail(Precedence="bulk"),
         mail(Return_Path="<>"),
+        mail(Content_Type='multipart/report; report-type="delivery-status"'),
         mail(Subject=f"Automatic reply: {digest.subject}"),
         mail(Subject=f"Fwd: {digest.subject}", To="colleague@example.org"),
         digest.raw.replace(b"Auto-Submitted", b"X-Removed"),
@@ -323,3 +326,33 @@ def test_a_link_is_liked_even_while_no_service_can_look_it_up(lab, me):
     text = me.digest(days=1).text
     assert "you liked “doi:10.1038/nature14539”" in text
     assert "doi:10.1038/nature14539" in me.has("liked")
+
+
+def test_at_gmail_a_reply_is_found_wherever_it_is_filed(lab, me):
+    with me.mailbox.opened() as imap:
+        imap.create_folder("Alle")
+    digest = me.digest()
+    me.mailbox.put(answer(digest, "like 1", lab.clock()), folder="Alle")
+    lab.run()
+    assert me.has("liked") == numbered(digest, 1)
+
+
+def test_other_mail_is_neither_opened_nor_kept(lab, me, caplog, monkeypatch):
+    digest, opened, fetch = me.digest(), [], IMAPClient.fetch
+
+    def noting(imap, uids, parts):
+        found = fetch(imap, uids, parts)
+        opened.extend(items[key] for items in found.values() for key in items if b"BODY[]" in key)
+        return found
+
+    monkeypatch.setattr(IMAPClient, "fetch", noting)
+    for subject in ("Biopsy", "Re: Biopsy [#aaaaaaaaaaaaaaaa]"):
+        mail = letter("clinic@example.org", me.mailbox.address, subject, lab.clock())
+        mail.set_content("Biopsy")
+        me.mailbox.put(mail)
+    me.reply(digest, "like 1")
+    text = me.digest(days=1).text
+    assert len(opened) == 1 and b"like 1" in opened[0]
+    with lab.workspace.store.read() as db:
+        kept = str(outbox.channels(db)[lab.reader().id]["replies: mailbox"].position)
+    assert not re.search("Biopsy|clinic|INBOX", f"{text} {kept} {caplog.text} {lab.report}")

@@ -38,6 +38,7 @@ default_internal_group = {group}
 first_valid_uid = 1
 auth_failure_delay = 0
 mail_fsync = never
+imap_capability = +X-GM-EXT-1
 mail_location = maildir:{folder}/mail/%u
 passdb {{
   driver = static
@@ -49,6 +50,9 @@ userdb {{
 }}
 namespace inbox {{
   inbox = yes
+  mailbox Alle {{
+    special_use = \\All
+  }}
   mailbox Gesendet {{
     auto = create
     special_use = \\Sent
@@ -74,7 +78,7 @@ service imap-login {{
 
 
 class Dovecot:
-    """Every user name has a mailbox, and `PASSWORD` opens it."""
+    """`PASSWORD` opens a mailbox for any user name. A folder Alle makes it like one at Gmail."""
 
     def __init__(self, folder: Path):
         self.folder, self.port, self.tls_port = folder, reserve_port(), reserve_port()
