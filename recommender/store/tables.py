@@ -360,8 +360,6 @@ class SentRow(SQLModel, table=True):
     rank: int
     given_id: str = ""
     verdict: Verdict = typed(Verdict)
-    seen_at: dt.datetime | None = moment(default=None)
-    """When it was first on the screen in the web inbox."""
 
 
 class DeliveryRow(SQLModel, table=True):

@@ -53,6 +53,7 @@ def _add_actions() -> None:
         FROM sent JOIN message ON message.id = sent.message
         WHERE sent.seen_at IS NOT NULL GROUP BY message.reader, sent.paper"""
     )
+    op.drop_column("sent", "seen_at")
 
 
 def _name_papers_by_title_start() -> None:
