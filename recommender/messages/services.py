@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from apprise import AppriseAsset, NotificationManager, plugins
+from apprise.plugins.email import NotifyEmail
 from apprise.utils.parse import parse_list
 
 from recommender.errors import DeliveryError
@@ -107,11 +108,15 @@ def _token_folder(settings: Settings) -> str:
 
 
 def _parse(url: str) -> tuple[Any, dict[str, Any]]:
+    # To look a scheme up, Apprise loads all its plugins: 14 MB, which mail can do without.
+    by_mail = dict.fromkeys(("mailto", "mailtos"), NotifyEmail)
+    is_mail_url = url.partition("://")[0] in by_mail
+    known: Any = by_mail if is_mail_url else NotificationManager()  # type: ignore[no-untyped-call]
+    parse: Any = NotifyEmail.parse_url if is_mail_url else plugins.url_to_dict
     try:
-        options = plugins.url_to_dict(url)  # type: ignore[no-untyped-call]
+        options = parse(url.replace("/#", "/%23"))
     except Exception:
         options = None
-    known = NotificationManager()  # type: ignore[no-untyped-call]
     scheme = options["schema"] if options else url.partition("://")[0].lower()
     if not re.fullmatch(r"[a-z0-9]+", scheme) or scheme not in known:
         raise DeliveryError(
