@@ -84,7 +84,8 @@ class Programs:
         elif not (pid := self.service()):
             sys.exit("Could not find service")
         elif verb == "bootout":
-            os.kill(pid, signal.SIGTERM)
+            quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
+            subprocess.Popen(f"sleep 2; kill {pid}", shell=True, **quiet)
 
     def gh(self, *words):
         if words[:2] == ("repo", "create"):
