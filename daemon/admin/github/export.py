@@ -12,7 +12,7 @@ import yaml
 
 from recommender import formats, secrets
 from recommender.errors import DeliveryError, FormatError
-from recommender.formats import opml
+from recommender.formats import manuscripts, opml
 from recommender.messages.channels import channels_of, destination
 from recommender.paper import Paper
 from recommender.profile import FileSource, LibraryFile, Profile, expand_paths, load_profile
@@ -22,7 +22,6 @@ from recommender.profile.sources import OpmlSource
 from recommender.reader import transfer
 from recommender.reader.library import sync_library
 from recommender.reader.readers import open_reader
-from recommender.search import drafts
 from recommender.settings import Settings
 from recommender.sources.feed import is_private
 from recommender.text import fold
@@ -43,10 +42,13 @@ class Export:
     warnings: list[str] = field(default_factory=list)
     contents: dict[str, str] = field(default_factory=dict)
     """What each file holds, by its path in the folder."""
-    _drafts: list[Path] = field(default_factory=list)
+    _draft_marks: set[str] = field(default_factory=set)
+    """The titles, starts of abstracts and identifiers that were read in the drafts."""
 
     def add(self, profiles: list[Profile]) -> None:
-        self._drafts = [path for profile in profiles for path in profile.watch.drafts]
+        for path in (path for profile in profiles for path in profile.watch.drafts):
+            for paper in _readings(path):
+                self._draft_marks.update(_openings(paper), paper.identifiers)
         for profile in profiles:
             self._add_reader(profile)
         self.contents["state/"] = "your votes, likes, reading list and the papers that were sent"
@@ -128,9 +130,8 @@ class Export:
 
     def _papers_in(self, path: Path) -> list[str]:
         """Write what was read in a file or folder. Gives the new file's name, if there is one."""
-        stems = {draft.resolve().with_suffix("") for draft in self._drafts}
-        files = [one for one in expand_paths(path) if one.resolve().with_suffix("") not in stems]
-        papers = [paper for paper in formats.read_files(files).papers if not self._is_draft(paper)]
+        read = formats.read_files(expand_paths(path)).papers
+        papers = [paper for paper in read if not self._is_draft(paper)]
         if not papers:
             self.warnings.append(f"{path} is left out, since it holds no paper that may be pushed.")
             return []
@@ -141,14 +142,9 @@ class Export:
         return [name]
 
     def _is_draft(self, paper: Paper | transfer.PaperEntry) -> bool:
-        """A copy of a draft may lie elsewhere, or under another name. It has no identifier."""
-        for path in () if paper.identifiers else self._drafts:
-            with suppress(FormatError):
-                draft = drafts.read(path).paper
-                pairs = ((draft.title, paper.title), (draft.abstract[:200], paper.abstract[:200]))
-                if any(ours and fold(ours) == fold(theirs) for ours, theirs in pairs):
-                    return True
-        return False
+        """By its text, since a copy of a draft may lie elsewhere, or under another name."""
+        is_published = paper.identifiers and self._draft_marks.isdisjoint(paper.identifiers)
+        return not is_published and not self._draft_marks.isdisjoint(_openings(paper))
 
     def _without_drafts(self, history: transfer.History) -> transfer.History:
         """The reasons and notes of old messages may quote a draft or a feed's address."""
@@ -169,3 +165,20 @@ class Export:
         file.write_text(text, "utf-8")
         self.contents[f"profiles/{name}"] = description
         return file
+
+
+def _readings(draft: Path) -> list[Paper]:
+    """What a library would make of a draft, of the files that it includes, and of its PDF."""
+    files, found = manuscripts.Files(draft.name, draft.parent), []
+    with suppress(FormatError):
+        found.append(manuscripts.read(files.read(draft), files).paper)
+    parts = [one for one in files.opened if one.suffix.lower() in manuscripts.SUFFIXES]
+    for file in {draft, draft.with_suffix(".pdf"), *parts}:
+        papers = formats.read_files([file]).papers
+        # Among several, those with identifiers are the works that it cites.
+        found += (paper for paper in papers if len(papers) == 1 or not paper.identifiers)
+    return found
+
+
+def _openings(paper: Paper | transfer.PaperEntry) -> set[str]:
+    return {fold(paper.title), fold(paper.abstract[:200])} - {""}

@@ -207,7 +207,8 @@ def test_no_secret_private_mail_or_draft_is_pushed(install, profile, programs, t
     )
     for name in ("draft.md", "older copy.md"):
         (folder / name).write_text(draft)
-    (folder / "mine.bib").write_text("@article{a, title={A liked title}, annote={my remark}}")
+    (folder / "draft.txt").write_text("Our hidden method works.\n\nAnd so our hidden proof ends.\n")
+    (folder / "draft.bib").write_text("@article{a, title={A liked title}, annote={my remark}}")
     alert = scholar.alert((PAPERS[0].title, PAPERS[0].url))
     private = b"From boss Mon Jan  5 09:00:00 2026\nSubject: Pay\n\nYour salary rises.\n\n"
     (tmp_path / "mail.mbox").write_bytes(
@@ -218,7 +219,7 @@ def test_no_secret_private_mail_or_draft_is_pushed(install, profile, programs, t
     (tmp_path / "feeds.opml").write_text(f"<opml><body>{outlines}</body></opml>")
     profile(
         liked=[{"file": str(folder)}],
-        watch={"drafts": [str(folder / "draft.md")]},
+        watch={"drafts": [str(folder / "draft.md"), str(folder / "draft.txt")]},
         channels=inline,
         replies=mailbox,
         sources=[
@@ -230,7 +231,7 @@ def test_no_secret_private_mail_or_draft_is_pushed(install, profile, programs, t
     done = install("--start")
     pushed = git(programs.origin, "log", "--patch", "--text", "--", ".", ":!program")
     hidden = ["webhookword", "discordword", "feedword", "mailboxword", "k3yInPath9"]
-    hidden += ["salary", "remark", "Unpublished", "ourselves", "draft.md"]
+    hidden += ["salary", "remark", "Unpublished", "ourselves", "our hidden", "draft.md"]
     assert [word for word in hidden if word in pushed] == []
     assert all(text in pushed for text in ("A liked title", PAPERS[0].title, "open?jc=jpe"))
     assert {*inline.values(), *feeds, mailbox} <= set(programs.secrets().values())
