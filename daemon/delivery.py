@@ -94,9 +94,6 @@ def _try(cycle: Cycle, member: Member, channel: ChannelRow, waiting: list[Waitin
         return
     with cycle.workspace.store.read() as db:
         pending = [PendingDelivery(one, outbox.picks_of(db, one.message.id)) for one in waiting]
-    if not target.is_personal:
-        for one in pending:
-            one.withhold_drafts(target)
     try:
         target.check(
             {to.name: _serve(cycle, member, target, to, pending) for to in target.recipients}
@@ -130,6 +127,8 @@ def _serve(
             links=links_for(workspace, member.reader, [one.message.id for one in batch]),
             host="" if workspace.settings.state else socket.gethostname(),
         )
+        if not target.is_personal and any(pick.draft for pick in picks):
+            message = replace(message, label="")  # it was written while the channel was personal
         if message.kind == outbox.NOTICE and message.links and target.is_personal:
             message = replace(message, button=("Resume", message.links.pause()))
         keys = {paper_id: key for paper_id, (_, key, _) in left.items()}
@@ -196,12 +195,6 @@ class PendingDelivery:
     def add(self, to: Recipient, keys: Iterable[int]) -> None:
         """A part with these papers has gone to the recipient."""
         self.delivery.ahead = self.delivery.ahead | {to.key: sorted(self.had(to).union(keys))}
-
-    def withhold_drafts(self, target: Destination) -> None:
-        """Count an alert about a draft as sent. Its channel was personal when it was written."""
-        if any(pick.draft for _, pick in self.picks):
-            for to in target.recipients:
-                self.add(to, (key for key, _ in self.picks))
 
     def save(self, db: Session, target: Destination, now: datetime) -> None:
         row, everyone = self.delivery, target.recipients

@@ -110,18 +110,18 @@ def test_a_lone_chat_hears_nothing_of_a_draft_and_misses_no_paper(lab, draft, se
     assert not re.search(f"{SECRET}|paper.md|draft", str(lab.chat.posts))
 
 
-def test_an_alert_that_waits_for_a_channel_which_is_now_shared_does_not_go(lab, draft):
+def test_an_alert_that_waits_for_a_channel_which_is_now_shared_goes_as_a_plain_paper(lab, draft):
     """Release 1.1 left such alerts for a lone chat."""
     chat, watch = {"url": lab.chat.slack_url}, {"drafts": [draft]}
     lab.profile(watch=watch, channels={"chat": chat | {"shared": False}})
-    rival(lab)
+    close = rival(lab)
     lab.chat.status = 500
     lab.run()
     lab.chat.status = 200
     lab.profile(watch=watch, channels={"chat": chat})
     lab.run(minutes=5)
     assert not re.search(f"{SECRET}|paper.md|draft", str(lab.chat.posts))
-    assert lab.health().readers[0].channels[0].ok
+    assert ids_in(" ".join(lab.chat.texts)) == ids_of(close)
 
 
 def test_a_draft_in_a_liked_folder_is_no_like_and_is_never_named(lab):
