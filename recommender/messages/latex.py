@@ -39,16 +39,32 @@ _ONE_ARGUMENT = _FONTS | _commands(
     "sqrt hat widehat tilde widetilde bar overline underline vec dot ddot check operatorname "
     "boldsymbol"
 )
-_TEXT_BOXES = _commands("text mbox textrm textbf textit texttt textsf textsc emph")
-_SCRIPTS = _LETTERS | _FONTS | (_TEXT_BOXES - {r"\mbox"})
-_DELIMITERS = {*"()[]|./", *_commands("{ } | langle rangle lfloor rfloor lceil rceil vert Vert")}
 # What a document without the AMS packages gets in their place.
 _SUBSTITUTES = {
     r"\mathbb": r"\mathbf", r"\mathfrak": r"\mathbf", r"\mathscr": r"\mathcal",
     r"\text": r"\textrm", r"\boldsymbol": r"\mathbf", r"\operatorname": r"\mathrm",
     r"\leqslant": r"\leq", r"\geqslant": r"\geq", r"\lesssim": r"\leq", r"\gtrsim": r"\geq",
 }  # fmt: skip
-_TOKEN = re.compile(r"\\[A-Za-z]+|\\.?|\S")
+# A formula's shape has a letter for each token. x can be an argument, s only a script, and o
+# neither. F, A and Q take arguments, L and R are \left and \right, and W switches the font.
+_KINDS = {
+    **dict.fromkeys(_SYMBOLS, "o"),
+    **dict.fromkeys(_LETTERS, "x"),
+    **dict.fromkeys(_ONE_ARGUMENT, "A"),
+    **dict.fromkeys(_FONTS, "F"),
+    **dict.fromkeys(_commands("rm bf it cal"), "W"),
+    r"\frac": "Q",
+}
+_DELIMITER = r" *(?:[()\[\]|./]|\\[{}|]|\\(?:[lr](?:angle|floor|ceil)|[vV]ert)(?![A-Za-z]))"
+_WORDS = r" *\{[^\\{}^_&#$]*\}"
+_TOKEN = re.compile(
+    rf"(?P<L>\\left{_DELIMITER})|(?P<R>\\right{_DELIMITER})|(?P<o>\\mbox{_WORDS})"
+    rf"|(?P<s>\\(?:text(?:rm|bf|it|tt|sf|sc)?|emph){_WORDS})|\\[A-Za-z]+|\\.?|\S"
+)
+_UP, _DOWN = r"(?:\^[xs]|'+(?:\^x)?)", "(?:_[xs])"
+_SCRIPTS = f"W*(?:{_UP}W*(?:{_DOWN}W*)?|{_DOWN}W*(?:{_UP}W*)?)?"
+_LIST = f"{_SCRIPTS}(?:[xso]{_SCRIPTS})*"
+_REDUCTIONS = {rf"\{{{_LIST}\}}": "x", "Fx": "s", f"Ax|Qxx|L{_LIST}R": "o"}
 _LONGEST_FORMULA = 500
 _DEEPEST_FORMULA = 20
 
@@ -133,62 +149,23 @@ def _substitute(sign: str) -> str:
 
 
 def _is_harmless(formula: str) -> bool:
+    """Whether the formula holds only allowed commands, and TeX would read it without an error."""
     # TeX reads ^^5c as a backslash, and a space ends a row of primes.
     if len(formula) > _LONGEST_FORMULA or re.search(r"[^ -~]|\^\^|' +['^]", formula):
         return False
-    dollars = 2 if formula.startswith("$$") else 1
-    tokens = _TOKEN.findall(formula[dollars:-dollars])
-    try:
-        _take_list(["$", *reversed(tokens)], "$", 0)
-    except (ValueError, IndexError):
-        return False
     # BibTeX counts escaped braces too.
-    depths = accumulate(1 if brace == "{" else -1 for brace in re.findall("[{}]", formula))
-    return min(depths, default=0) >= 0 and formula.count("{") == formula.count("}")
+    depths = [0, *accumulate(1 if brace == "{" else -1 for brace in re.findall("[{}]", formula))]
+    dollars = 2 if formula.startswith("$$") else 1
+    shape = "".join(map(_kind, _TOKEN.finditer(formula[dollars:-dollars])))
+    for _ in range(_DEEPEST_FORMULA):
+        for pattern, kind in _REDUCTIONS.items():
+            shape = re.sub(pattern, kind, shape)
+    return min(depths) == depths[-1] == 0 and bool(re.fullmatch(_LIST, shape))
 
 
-def _take_list(tokens: list[str], end: str, depth: int) -> None:
-    """Takes tokens off the stack up to `end`. ValueError where TeX would stop with an error."""
-    scripts: list[str] = []
-    previous = ""
-    while (token := tokens.pop()) != end:
-        if token in ("^", "_", "'"):
-            script = "_" if token == "_" else "^"
-            # Primes in a row, and a superscript right after them, count as one.
-            if script in scripts and (previous != "'" or token == "_"):
-                raise ValueError("a double script")
-            scripts.append(script)
-            if token != "'":
-                _take_argument(tokens, depth, _LETTERS if previous == "'" else _SCRIPTS)
-        else:
-            # A switch of font is no base for a script.
-            scripts = scripts if token in (r"\rm", r"\bf", r"\it", r"\cal") else []
-            _take_atom(token, tokens, depth)
-        previous = token
-
-
-def _take_atom(token: str, tokens: list[str], depth: int) -> None:
-    if depth > _DEEPEST_FORMULA:
-        raise ValueError("too deep")
-    if token == "{":
-        _take_list(tokens, "}", depth + 1)
-    elif token == r"\left" and tokens.pop() in _DELIMITERS:
-        _take_list(tokens, r"\right", depth + 1)
-        if tokens.pop() not in _DELIMITERS:
-            raise ValueError("no delimiter")
-    elif token in _TEXT_BOXES and tokens.pop() == "{":
-        while (inner := tokens.pop()) != "}":
-            if inner[0] in "\\{^_&#$":
-                raise ValueError("no plain text")
-    elif token in _ONE_ARGUMENT or token == r"\frac":
-        for _ in range(2 if token == r"\frac" else 1):
-            _take_argument(tokens, depth, _LETTERS)
-    elif token not in _SYMBOLS and token[0] in "\\}^_&#$":
-        raise ValueError("not on the list")
-
-
-def _take_argument(tokens: list[str], depth: int, commands: frozenset[str]) -> None:
-    token = tokens.pop()
-    if not (token in commands or token.isalnum() or token in "{+-*"):
-        raise ValueError("no argument")
-    _take_atom(token, tokens, depth + 1)
+def _kind(token: re.Match[str]) -> str:
+    if token.lastgroup:
+        return token.lastgroup
+    if token[0].isalnum() or token[0] in "+-*":
+        return "x"
+    return _KINDS.get(token[0], token[0] if token[0][0] in "\\{}^_'&#$" else "o")
