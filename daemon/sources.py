@@ -15,9 +15,7 @@ def live_sources(profile: Profile, settings: Settings) -> list[Source]:
 
 def remote_libraries(profile: Profile, settings: Settings) -> list[Source]:
     """The reader's live libraries, except the Zotero on this machine, which is mostly closed."""
-    likes = [*profile.liked, *profile.disliked]
-    likes += [like for interest in profile.interests.values() for like in interest.liked]
-    live = (like for like in likes if isinstance(like, LiveLibrary))
+    live = (like for like in profile.all_entries if isinstance(like, LiveLibrary))
     remote = (like for like in live if not (isinstance(like, ZoteroLibrary) and like.zotero.local))
     return _services(remote, settings)
 

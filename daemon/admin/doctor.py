@@ -25,6 +25,7 @@ from recommender.errors import (
     SourceError,
     StoreError,
 )
+from recommender.ingest.sources import File, walk
 from recommender.messages.channels import channels_of, destination, personal_channels
 from recommender.messages.mailbox import mailbox_of
 from recommender.profile import FileSource, LibraryFile, Profile, expand_paths
@@ -35,7 +36,7 @@ from recommender.recommend import groups
 from recommender.search import drafts
 from recommender.secrets import redact
 from recommender.settings import Settings
-from recommender.sources import Http, Source, sources_for
+from recommender.sources import Http, Source
 from recommender.sources.citations import OpenAlexCitations
 from recommender.sources.summaries import summarise
 from recommender.store import backups, listings, readers
@@ -160,20 +161,15 @@ def _try(part: str, name: str, trial: Callable[[], str]) -> Check:
 def _profile(profile: Profile) -> str:
     if not profile.sources:
         raise ProfileError(f"{profile.path} has no `sources:`. Add some, such as `- arxiv: cs.LG`.")
-    for library in _likes(profile):
-        if isinstance(library, LibraryFile) and not expand_paths(library.file):
-            raise ProfileError(f"no file matches {library.file}. Correct the path.")
+    for library in profile.all_entries:
         if isinstance(library, LibraryFile):
+            if not expand_paths(library.file):
+                raise ProfileError(f"no file matches {library.file}. Correct the path.")
             _files(library.file)
     if profile.paused or not channels_of(profile):
         return "is paused" if profile.paused else "has no channel, so it gets no messages"
     digest = profile.digest
     return f"{digest.papers} papers at {digest.at:%H:%M} {digest.zone} on {', '.join(digest.days)}"
-
-
-def _likes(profile: Profile) -> list[object]:
-    named = (entry for interest in profile.interests.values() for entry in interest.liked)
-    return [*profile.liked, *profile.disliked, *named]
 
 
 def _store(settings: Settings) -> str:
@@ -199,15 +195,15 @@ def _sources(settings: Settings, profiles: list[Profile], has_store: bool) -> It
     tried: set[object] = set()
     with closing(Http(settings, patient=False)) as http:
         for profile in profiles:
-            libraries = (entry for entry in _likes(profile) if isinstance(entry, LiveLibrary))
+            libraries = (entry for entry in profile.all_entries if isinstance(entry, LiveLibrary))
             for spec in (*profile.sources, *libraries):
-                if isinstance(spec, FileSource):
-                    trials = {str(spec.file): (str(spec.file), partial(_files, spec.file))}
-                else:
-                    trials = {
-                        s.key: (s.label, partial(_fetch, http, s, profile, has_store))
-                        for s in sources_for(spec, settings)
-                    }
+                trials = {
+                    one.key: (one.label, partial(_fetch, http, one, profile, has_store))
+                    for one in walk([spec], settings)
+                    if not isinstance(one, File)
+                }
+                if isinstance(spec, FileSource):  # a folder is told of as a whole
+                    trials[str(spec.file)] = str(spec.file), partial(_files, spec.file)
                 yield from (_try("source", *trials[key]) for key in trials if key not in tried)
                 tried.update(trials)
 
@@ -228,7 +224,7 @@ def _fetch(http: Http, source: Source, profile: Profile, has_store: bool) -> str
 
 
 def _position(settings: Settings, source: Source, profile: Profile) -> dict[str, object]:
-    """Asking from where the daemon stands spares the service a week of papers."""
+    """How far the daemon has read the source, so that a trial need not fetch a whole week."""
     with closing(Store.open(settings)) as store, store.read() as db:
         reader = readers.find(db, profile.name)
         owner = reader.id if reader and source.private else PUBLIC

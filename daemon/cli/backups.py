@@ -7,6 +7,7 @@ import typer
 
 from daemon.cli.options import Profiles, report
 from recommender.cli.options import ReportFormat, ReportOption
+from recommender.settings import load_settings
 
 
 def backup(
@@ -24,7 +25,6 @@ def backup(
       recommend-daemon backup /srv/backups/papers.sqlite3
     """
     from daemon.admin import backups
-    from recommender.settings import load_settings
 
     settings = load_settings(profiles=profiles)
     copy, key = backups.back_up(settings, file)
@@ -48,7 +48,6 @@ def restore(
       recommend-daemon restore /srv/backups/papers.sqlite3
     """
     from daemon.admin import backups
-    from recommender.settings import load_settings
 
     aside = backups.restore(load_settings(profiles=profiles), file.expanduser())
     lines = [
@@ -79,7 +78,6 @@ def copy_store(
       recommend-daemon copy-store postgresql://papers@db.example.org/papers
     """
     from daemon.admin import backups
-    from recommender.settings import load_settings
 
     counts = backups.move_to_postgresql(load_settings(profiles=profiles), source, url)
     lines = [

@@ -15,6 +15,7 @@ from daemon.cli.options import Profiles, report
 from recommender.cli.options import ReportFormat, ReportOption
 from recommender.cli.output import warn
 from recommender.errors import UsageError
+from recommender.settings import load_settings
 
 if TYPE_CHECKING:
     from daemon.admin.members import Lab
@@ -149,7 +150,6 @@ def list_(profiles: Profiles = None, format: ReportOption = ReportFormat.TABLE) 
 @contextmanager
 def _lab(profiles: Path | None) -> Iterator["Lab"]:
     from daemon.admin.members import Lab
-    from recommender.settings import load_settings
     from recommender.workspace import Workspace
 
     with Workspace(load_settings(profiles=profiles)) as workspace:

@@ -12,15 +12,11 @@ from daemon.cli.options import Profiles
 from daemon.process.systemd import StopRequest, leave
 from recommender.cli.options import Offline, ReportFormat, ReportOption
 from recommender.cli.output import show_json, show_lines, tell, warn
-from recommender.errors import ProfileError, UsageError
+from recommender.errors import ProfileError
+from recommender.settings import load_settings
 
 if TYPE_CHECKING:
-    from daemon.profiles import ProfileSet
     from recommender.messages.message import Message
-    from recommender.profile import Profile
-    from recommender.reader.readers import Reader
-    from recommender.settings import Settings
-    from recommender.workspace import Workspace
 
 
 def run(
@@ -35,13 +31,13 @@ def run(
       recommend-daemon run --profiles profiles/lab
     """
     stop = StopRequest()  # before the slow imports, since a signal may come at any time
+    from daemon.cli.profiles import watched
     from daemon.process.service import Service
-    from recommender.settings import load_settings
 
     settings = load_settings(
         profiles=profiles, offline=offline or None, web=False if no_web else None
     )
-    Service(settings, _profile_set(settings), stop).run()
+    Service(settings, watched(settings), stop).run()
     leave(0)
 
 
@@ -67,14 +63,13 @@ def once(
       recommend-daemon once --profiles me.yaml --send-now --dry-run
     """
     stop = StopRequest()
+    from daemon.cli.profiles import watched
     from daemon.process.service import Service
     from daemon.process.watchdog import Stopped
     from daemon.profiles import no_profile_in
-    from recommender.errors import ProfileError
-    from recommender.settings import load_settings
 
     settings = load_settings(profiles=profiles, offline=offline or None, state=state)
-    profile_set = _profile_set(settings)
+    profile_set = watched(settings)
     if not profile_set.profiles and not profile_set.problems:
         raise ProfileError(no_profile_in(settings.profiles_path))
     service = Service(settings, profile_set, stop)
@@ -95,14 +90,6 @@ def once(
         if not outcome.lines and not status and sys.stdout.isatty():  # cron would mail this
             show_lines(["Nothing is due. `status` shows the next digest; --send-now sends it."])
     raise typer.Exit(status)
-
-
-def _profile_set(settings: "Settings") -> "ProfileSet":
-    from daemon.profiles import ProfileSet
-    from recommender.profile import profile_files
-
-    profile_files(settings.profiles_path)  # a wrong path is refused, and not waited for
-    return ProfileSet(settings.profiles_path)
 
 
 def _show_preview(messages: list["Message"], problems: list[str], format: ReportFormat) -> None:
@@ -142,14 +129,13 @@ def serve(profiles: Profiles = None, port: Port = None) -> None:
     Example:
       recommend-daemon serve --profiles me.yaml --port 8080
     """
+    from daemon.cli.profiles import loaded, prepared
     from daemon.process.embedder import ChildEncoder
-    from daemon.process.systemd import StopRequest
     from daemon.web.server import WebServer
-    from recommender.settings import load_settings
     from recommender.workspace import Workspace
 
     settings = load_settings(profiles=profiles, web_port=port)
-    profile_set = _loaded_or_refused(settings.profiles_path)
+    profile_set = loaded(settings.profiles_path)
     for problem in profile_set.problems:
         tell("warning", problem)
     encoder = ChildEncoder(settings)
@@ -158,7 +144,7 @@ def serve(profiles: Profiles = None, port: Port = None) -> None:
         try:
             for profile in profile_set.profiles:
                 try:
-                    _prepared(workspace, profile)
+                    prepared(workspace, profile)
                 except ProfileError as error:
                     tell("warning", str(error))
             stop = StopRequest()
@@ -186,48 +172,15 @@ def link(
       recommend-daemon link me
       recommend-daemon link me --revoke
     """
+    from daemon.cli.profiles import named, prepared
     from daemon.web.links import revoke_links, sign_in_link
-    from recommender.settings import load_settings
     from recommender.workspace import Workspace
 
     settings = load_settings(profiles=profiles)
-    profile = _named(name, settings.profiles_path)
+    profile = named(name, settings.profiles_path)
     with Workspace(settings) as workspace:
-        reader = _prepared(workspace, profile)
+        reader = prepared(workspace, profile)
         if revoke:
             revoke_links(workspace, reader)
             print(f"All earlier links of {reader.name} are revoked. A new one:", file=sys.stderr)
         print(sign_in_link(workspace, reader))
-
-
-def _loaded_or_refused(place: Path) -> "ProfileSet":
-    from daemon.profiles import ProfileSet, no_profile_in
-
-    profile_set = ProfileSet(place)
-    if not profile_set.profiles:
-        raise ProfileError(*profile_set.problems or [no_profile_in(place)])
-    return profile_set
-
-
-def _named(name: str, place: Path) -> "Profile":
-    from recommender.ingest.lookups import some_of
-    from recommender.profile import load_profile
-
-    if name.endswith((".yaml", ".yml")) and Path(name).expanduser().is_file():
-        return load_profile(Path(name).expanduser())
-    profile_set = _loaded_or_refused(place)
-    by_name = {profile.name: profile for profile in profile_set.profiles}
-    by_stem = {profile.path.stem: profile for profile in profile_set.profiles if profile.path}
-    if profile := by_name.get(name) or by_stem.get(name):
-        return profile
-    unknown = f"{place} has no profile called {name}. Choose from {some_of(sorted(by_name))}."
-    raise UsageError("\n".join([*profile_set.problems, unknown]))
-
-
-def _prepared(workspace: "Workspace", profile: "Profile") -> "Reader":
-    from daemon.web.sources import prepare
-
-    reader, warnings = prepare(workspace, profile)
-    for warning in warnings:
-        tell("warning", warning)
-    return reader

@@ -10,6 +10,7 @@ import typer
 from daemon.cli.options import Profiles
 from recommender.cli.options import Offline, ReportFormat, ReportOption
 from recommender.cli.output import show_json, show_lines
+from recommender.settings import load_settings
 
 if TYPE_CHECKING:
     from daemon.health import Health, PartHealth, ReaderHealth
@@ -25,7 +26,6 @@ def status(profiles: Profiles = None, format: ReportOption = ReportFormat.TABLE)
     from daemon.health import health
     from daemon.profiles import ProfileSet
     from recommender.profile import profile_files
-    from recommender.settings import load_settings
     from recommender.store.database import store_url
     from recommender.store.locks import LockKind, lock_on
     from recommender.workspace import Workspace
@@ -57,7 +57,6 @@ def doctor(
       recommend-daemon doctor --profiles me.yaml --send-test
     """
     from daemon.admin.doctor import examine
-    from recommender.settings import load_settings
 
     checks = []
     for check in examine(load_settings(profiles=profiles, offline=offline or None), send_test):

@@ -24,7 +24,7 @@ def opened(
     output: Path | None = None,
     given: Sequence[str] = (),
 ) -> Iterator[tuple["Workspace", "Reader"]]:
-    """The `output` may be none of the files that the command reads, the `given` ones included."""
+    """Open the store and the reader. An `output` that the command also reads is refused."""
     from recommender.reader.readers import find_profile, open_reader
     from recommender.settings import load_settings
     from recommender.workspace import Workspace
@@ -40,8 +40,7 @@ def _files_read(workspace: "Workspace", profile: "Profile", given: Sequence[str]
     from recommender.profile import expand_paths
 
     yield from filter(None, (profile.path, workspace.store.file))
-    interests = (like for interest in profile.interests.values() for like in interest.liked)
-    entries = (*profile.liked, *profile.disliked, *interests, *profile.sources)
+    entries = (*profile.all_entries, *profile.sources)
     for pattern in (*map(expanded, given), *(e.file for e in entries if hasattr(e, "file"))):
         yield from expand_paths(pattern)
 

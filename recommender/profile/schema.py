@@ -185,6 +185,12 @@ class Profile(Section):
     groups: bool = Field(default=True, description="False keeps you out of every group's digest.")
     paused: bool = Field(default=False, description="Stops all messages.")
 
+    @property
+    def all_entries(self) -> list[Liked]:
+        """What stands under `liked`, `disliked` and the interests."""
+        of_interests = (entry for one in self.interests.values() for entry in one.liked)
+        return [*self.liked, *self.disliked, *of_interests]
+
     @field_validator("email")
     @classmethod
     def _has_its_own_channel(cls, email: str, info: ValidationInfo) -> str:

@@ -5,11 +5,12 @@ from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from itertools import chain
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from pydantic import ValidationError
 
 from recommender.errors import ProfileError, SourceError, UsageError
+from recommender.formats import opml
 from recommender.ingest.lookups import look_up_once, some_of
 from recommender.ingest.refresh import refresh
 from recommender.ingest.sources import walk
@@ -24,12 +25,14 @@ from recommender.profile.likes import (
 from recommender.profile.watch import cited
 from recommender.reader.feedback import current_feedback
 from recommender.reader.readers import Reader, change_settings, linked, open_reader
+from recommender.sources import namesakes
+from recommender.sources.author import works_of
+from recommender.sources.feed import CREDENTIALS
+from recommender.sources.namesakes import Namesake
+from recommender.sources.zotero import user_number
 from recommender.store import listings, papers, readers
 from recommender.text import tidy
 from recommender.workspace import Workspace
-
-if TYPE_CHECKING:
-    from recommender.sources.namesakes import Namesake
 
 MOST_LINKS = 50  # of each kind, since all readers share the services' budgets
 LOOKUP_SECONDS = 20  # someone waits
@@ -60,8 +63,6 @@ def is_link(text: str) -> bool:
 
 
 def people_named(workspace: Workspace, text: str) -> "list[Namesake]":
-    from recommender.sources import namesakes
-
     if not is_name(text):
         raise UsageError(f"“{text[:80]}” is no full name, ORCID iD or Zotero link. Correct it.")
     name, _, place = tidy(text).partition(" at ")
@@ -75,8 +76,6 @@ def people_named(workspace: Workspace, text: str) -> "list[Namesake]":
 
 def journals_named(workspace: Workspace, name: str) -> "list[Namesake]":
     """The one journal of that name or abbreviation, or else those that may be meant."""
-    from recommender.sources import namesakes
-
     if found := namesakes.journals(workspace.http, tidy(name)[:200]):
         return [one for one in found if one.is_exact] or found
     raise UsageError(f"No journal is called “{name[:80]}”. Check the spelling, or give its ISSN.")
@@ -84,8 +83,6 @@ def journals_named(workspace: Workspace, name: str) -> "list[Namesake]":
 
 def library_named(workspace: Workspace, text: str) -> LiveLibrary | None:
     """The library that an ORCID iD or a link stands for, if the text is one."""
-    from recommender.sources.zotero import user_number
-
     try:
         entry = library_link(tidy(text))
         account = entry.get("zotero", {}) if entry else {}
@@ -128,9 +125,6 @@ def add_library(workspace: Workspace, reader: Reader, library: LiveLibrary) -> l
 
 def add_feeds(workspace: Workspace, reader: Reader, data: bytes, name: str) -> list[str]:
     """Follow the feeds of an uploaded OPML file. Gives a line on the outcome, and any warnings."""
-    from recommender.formats import opml
-    from recommender.sources.feed import CREDENTIALS
-
     listed = opml.read(data, name)
     public = [url for url in listed if len(url) < 1000 and not CREDENTIALS.search(url)]
     before = linked(open_reader(workspace, reader.written).profile)["feeds"]
@@ -148,8 +142,6 @@ def add_feeds(workspace: Workspace, reader: Reader, data: bytes, name: str) -> l
 
 def watch_citations(workspace: Workspace, reader: Reader, text: str) -> str:
     """Watch a paper or a person, unless the services say that there is none. Gives the name."""
-    from recommender.sources.author import works_of
-
     try:
         entry = cited(text)
     except ValueError as error:

@@ -37,7 +37,7 @@ def get(db: Session, reader: int) -> ReaderRow:
 
 
 # Built once: a cycle runs this for every reader, and building takes longer than running.
-_LIKES_STATE = select(ReaderRow.likes_state).where(ReaderRow.id == bindparam("reader"))
+_LIKES_STATE = select(col(ReaderRow.likes_state)).where(ReaderRow.id == bindparam("reader"))
 
 
 def likes_state(db: Session, reader: int) -> LibraryState:
