@@ -137,6 +137,7 @@ _OTHER_TEXTS = (
         r"(?m)\AScopus\nEXPORT DATE:|^ProQuest document ID:|^RECORD 1\nTITLE$|\ARecord #\d+ of ",
         "a database's report for printing",
     ),
+    (r'\A(?=<)(?>(?s:.*?) class="){10}', "part of a web page"),
     (r"\ABEGIN:V[A-Z]+", "a calendar or an address book"),
     (r"(?m)^\\(?:documentclass|begin\{document)", "a LaTeX document (its .bib file is one)"),
     (r"\A(?:#!/|<\?php|%!PS)", "a program"),

@@ -30,6 +30,7 @@ REFUSED = {
     "broken JSON": b'{"title" "A"}',
     "an e-mail": b"From: you@example.org\nTo: me@example.org\nSubject: Lunch\n\nShall we meet?\n",
     "report for printing": b"Scopus\nEXPORT DATE: 05 March 2026\n\nDoe J.\nCounting snails\n",
+    "part of a web page": b'<div class="entry">\n<span class="name">Jane Doe</span></div>\n' * 5,
     "a calendar": b"BEGIN:VCALENDAR\nSUMMARY:Lab meeting on Monday\nEND:VCALENDAR\n",
     "a LaTeX document": b"\\documentclass{article}\n\\title{A draft of mine}\n",
     "a profile": b"name: me\nliked:\n  - 2401.00001\n",
