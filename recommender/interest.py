@@ -8,6 +8,13 @@ from pydantic import Field
 from recommender.paper import short_hash
 from recommender.vote import Vote
 
+OTHER = "other papers"
+"""The name of the likes that fit no interest."""
+OLD = 0.1
+"""The weight of an old project."""
+SPLITTABLE = 6
+"""The fewest likes that are worth making two interests of."""
+
 
 def like_key(vote: Vote) -> str:
     """The same on every machine, and before and after a paper's abstract is looked up."""
@@ -24,9 +31,13 @@ class NamedInterest:
     words: tuple[str, ...] = ()
     likes: tuple[str, ...] = ()
     """The `like_key` of each, the most typical first."""
+    loose: tuple[str, ...] = ()
+    """Those of them that have not settled here, and are placed anew when the likes change."""
+    sentence: str = ""
+    """The key of the profile's `about`, if it is among them."""
     renamed: str = ""
     weight: Annotated[float, Field(ge=0, le=10)] = 1
-    """0 silences it."""
+    """Its share of the places, beside the others. 0 silences it."""
     file_weight: float = 1
     """What the profile said when `weight` was set. If it says something else, that counts."""
 
@@ -37,3 +48,11 @@ class NamedInterest:
     @property
     def is_steered(self) -> bool:
         return bool(self.renamed) or self.weight != self.file_weight
+
+    @property
+    def is_old(self) -> bool:
+        return 0 < self.weight <= OLD
+
+    @property
+    def can_split(self) -> bool:
+        return not self.written and self.name != OTHER and len(self.likes) >= SPLITTABLE

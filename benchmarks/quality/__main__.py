@@ -7,26 +7,28 @@ import argparse
 import json
 import sys
 from collections.abc import Sequence
+from contextlib import nullcontext
 from pathlib import Path
 
-from benchmarks.quality.measures import Rankings, table
-from benchmarks.quality.product import product
+from benchmarks.quality import season
+from benchmarks.quality.measures import OURS, Rankings, table
+from benchmarks.quality.peers import RECIPES, Corpus
+from benchmarks.quality.product import product, small_background
 from benchmarks.quality.tasks import Task, load_task
 from recommender.errors import RecommenderError
-from recommender.recommend import features
 from recommender.recommend.scoring import Depth
 from recommender.settings import load_settings
 from recommender.workspace import Workspace
 
-OURS = "paper-recommender"
-
 
 def main(arguments: Sequence[str] | None = None) -> int:
     parser = argparse.ArgumentParser(prog="python -m benchmarks.quality", description=__doc__)
-    parser.add_argument("tasks", nargs="+", type=Path, metavar="TASK_DIR")
+    parser.add_argument("tasks", nargs="+", type=Path, metavar="TASK", help="or season.jsonl")
     parser.add_argument("--rankings", type=Path, metavar="FILE", help="only write our rankings")
     parser.add_argument("--exhaustive", action="store_true", help="embed every candidate")
     parser.add_argument("--no-peers", action="store_true", help="score only the product")
+    parser.add_argument("--peer", action="append", choices=RECIPES, help="score only this peer")
+    parser.add_argument("--background", type=int, metavar="N", help="fit ours on only N papers")
     parser.add_argument("--sample", type=int, metavar="N", help="use N papers of each task")
     parser.add_argument("--tuning", action="store_true", help="leave the held-out readers out")
     parser.add_argument(
@@ -37,16 +39,22 @@ def main(arguments: Sequence[str] | None = None) -> int:
         parser.error("--rankings takes one task")
     depth = Depth.EXHAUSTIVE if options.exhaustive else Depth.SHORTLIST
     try:
-        tasks = [load_task(folder) for folder in options.tasks]
-        tasks = [task.sample(options.sample) for task in tasks] if options.sample else tasks
-        tasks = [task.part(held_out=False) for task in tasks] if options.tuning else tasks
         with Workspace(load_settings()) as home:
+            peers = [] if options.no_peers or not home.model else options.peer or list(RECIPES)
+            seasons = [path for path in options.tasks if path.stem == "season"]
+            if seasons and options.rankings:
+                parser.error("a season has no --rankings, since each week depends on the last")
+            for file in seasons:
+                print(season.report(home, file.with_suffix(".jsonl"), depth, peers))
+            tasks = [load_task(folder) for folder in options.tasks if folder not in seasons]
+            tasks = [task.sample(options.sample) for task in tasks] if options.sample else tasks
+            tasks = [task.part(held_out=False) for task in tasks] if options.tuning else tasks
+            ours = [our_rankings(home, task, depth, options.background) for task in tasks]
             if options.rankings:
-                _write(options.rankings, home, tasks[0], depth)
-            else:
-                methods = {OURS: [our_rankings(home, task, depth) for task in tasks]}
-                methods |= _saved(options.saved, tasks) if options.saved else {}
-                methods |= _peers(home, tasks) if home.model and not options.no_peers else {}
+                _write(options.rankings, ours[0])
+            elif tasks:
+                methods = {OURS: ours} | (_saved(options.saved, tasks) if options.saved else {})
+                methods |= _peers(home, tasks, peers)
                 print(f"{'Tuning' if options.tuning else 'All'} readers\n\n{table(tasks, methods)}")
                 if not options.tuning:
                     held_out = [task.part(held_out=True) for task in tasks]
@@ -57,16 +65,17 @@ def main(arguments: Sequence[str] | None = None) -> int:
     return 0
 
 
-def our_rankings(home: Workspace, task: Task, depth: Depth) -> Rankings:
+def our_rankings(home: Workspace, task: Task, depth: Depth, background: int | None) -> Rankings:
     print(f"{task.name}: {OURS}", file=sys.stderr)
-    with product(home, task.papers, depth) as ours:
+    limit = small_background(task.papers.values(), background) if background else nullcontext()
+    with limit, product(home, task.papers, depth) as ours:
         return {question.reader: ours.ranking(question) for question in task.questions}
 
 
-def _write(file: Path, home: Workspace, task: Task, depth: Depth) -> None:
+def _write(file: Path, rankings: Rankings) -> None:
     file.parent.mkdir(parents=True, exist_ok=True)
     with file.open("w", encoding="utf-8") as output:
-        for reader, ranking in our_rankings(home, task, depth).items():
+        for reader, ranking in rankings.items():
             print(json.dumps({"reader": reader, "ranking": ranking}), file=output)
 
 
@@ -81,16 +90,14 @@ def _saved(folder: Path, tasks: list[Task]) -> dict[str, list[Rankings]]:
     return {path.name: [read(path / f"{task.name}.jsonl") for task in tasks] for path in methods}
 
 
-def _peers(home: Workspace, tasks: list[Task]) -> dict[str, list[Rankings]]:
-    from benchmarks.quality.peers import RECIPES, Corpus
-
-    methods: dict[str, list[Rankings]] = {name: [] for name in RECIPES}
-    for task in tasks:
-        corpus = Corpus(task, features.vectors(home, list(task.papers.values())))
-        for name, recipe in RECIPES.items():
+def _peers(home: Workspace, tasks: list[Task], names: list[str]) -> dict[str, list[Rankings]]:
+    methods: dict[str, list[Rankings]] = {name: [] for name in names}
+    for task in tasks if names else ():
+        corpus = Corpus(home, task)
+        for name in names:
             print(f"{task.name}: {name}", file=sys.stderr)
             methods[name].append(
-                {q.reader: corpus.ranking(recipe, q)[:100] for q in task.questions}
+                {q.reader: corpus.ranking(RECIPES[name], q)[:100] for q in task.questions}
             )
     return methods
 

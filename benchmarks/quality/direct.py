@@ -9,10 +9,11 @@ from benchmarks.quality.tasks import Task
 from recommender.paper import StoredPaper
 from recommender.ranking import model, terms
 from recommender.ranking.documents import Background, Documents
+from recommender.ranking.interests import regroup
 from recommender.ranking.training import TrainingSet
 from recommender.recommend.scoring import like
 from recommender.store.papers import text_hash
-from recommender.vote import Rating
+from recommender.vote import Origin, Rating
 
 counts_of = cache(terms.count)
 
@@ -28,7 +29,10 @@ def documents_of(task: Task, background: Background | None = None) -> Documents:
 def training_set(
     papers: Documents, liked: Sequence[int], disliked: Sequence[int] = ()
 ) -> TrainingSet:
-    votes = [like(StoredPaper(row, row, papers.papers[row])) for row in [*liked, *disliked]]
+    votes = [
+        like(StoredPaper(row, row, papers.papers[row]), Origin.PROFILE)
+        for row in [*liked, *disliked]
+    ]
     votes[len(liked) :] = [replace(vote, rating=Rating.DISLIKE) for vote in votes[len(liked) :]]
     return TrainingSet.of(papers.take([*liked, *disliked]), votes)
 
@@ -40,8 +44,9 @@ def rankings(task: Task, papers: Documents, count: int = 15) -> Rankings:
         if question.pool is not pool:
             pool, candidates = question.pool, papers.take([row_of[i] for i in question.pool])
         votes = ([row_of[i] for i in some] for some in (question.liked, question.disliked))
-        scores = model.score(training_set(papers, *votes), candidates)
-        voted = {*question.liked, *question.disliked}
+        training = training_set(papers, *votes)
+        scores = model.score(training.grouped(regroup(training, training, {})), candidates)
+        voted = {*question.liked, *question.disliked, *question.own}
         allowed = ~scores.copies & [name not in voted for name in question.pool]
         found[question.reader] = [question.pool[i] for i in scores.order(count, allowed)]
     return found

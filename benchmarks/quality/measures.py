@@ -9,6 +9,7 @@ from benchmarks.quality.tasks import Answer, Id, Task
 Rankings = Mapping[Id, Sequence[Id]]
 """By reader."""
 RESAMPLES = 2000
+OURS = "paper-recommender"
 
 
 def ndcg(ranking: Sequence[Id], gains: Mapping[Id, float], depth: int = 10) -> float:

@@ -5,6 +5,7 @@ All get the product's embeddings, so this compares recipes and not products.
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -19,16 +20,17 @@ from recommender.ranking import baselines
 from recommender.ranking.arrays import Floats, Integers, best_first
 from recommender.ranking.documents import Documents
 from recommender.ranking.training import TrainingSet
+from recommender.recommend import features
+from recommender.workspace import Workspace
 
 
 class Corpus:
     """A task's papers with every recipe's features."""
 
-    def __init__(self, task: Task, vectors: Floats) -> None:
+    def __init__(self, home: Workspace, task: Task) -> None:
+        self._home, self._task = home, task
         self._row = {name: row for row, name in enumerate(task.papers)}
-        self.documents = documents_of(task).with_vectors(vectors, "the product's")
-        self.vectors = vectors
-        few = len(vectors) < 100  # too few for a word to be in five papers and in a tenth at most
+        few = len(self._row) < 100  # too few for a word to be in five papers and in a tenth at most
         self.tfidf = TfidfVectorizer(
             ngram_range=(1, 2),
             max_features=20_000,
@@ -38,7 +40,18 @@ class Corpus:
             stop_words="english",
             strip_accents="unicode",
         ).fit_transform(paper.text for paper in task.papers.values())
-        self.both = sparse.hstack([self.tfidf, vectors], format="csr")
+
+    @cached_property
+    def vectors(self) -> Floats:
+        return features.vectors(self._home, list(self._task.papers.values()))
+
+    @cached_property
+    def documents(self) -> Documents:
+        return documents_of(self._task).with_vectors(self.vectors, "the product's")
+
+    @cached_property
+    def both(self) -> Any:
+        return sparse.hstack([self.tfidf, self.vectors], format="csr")
 
     def ranking(self, recipe: "Recipe", question: Question) -> list[Id]:
         candidates = question.candidates

@@ -3,17 +3,20 @@
 import json
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from itertools import count
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from unittest.mock import patch
 
 from benchmarks.quality.tasks import Id, Question
 from recommender.errors import ModelError
 from recommender.paper import Paper
 from recommender.profile import Profile
+from recommender.ranking import terms
 from recommender.ranking.arrays import Floats
+from recommender.ranking.documents import Background
+from recommender.reader import votes
 from recommender.reader.feedback import current_feedback
-from recommender.reader.readers import open_reader
+from recommender.reader.readers import Reader, open_reader
 from recommender.recommend import features
 from recommender.recommend.groups import GroupRanked
 from recommender.recommend.pipeline import Ranked, rank
@@ -22,6 +25,7 @@ from recommender.recommend.scoring import Depth
 from recommender.store import listings
 from recommender.store.deduplication import Deduplicator
 from recommender.store.listings import Window
+from recommender.store.papers import text_hash
 from recommender.store.tables import PUBLIC
 from recommender.workspace import Advance, Workspace
 
@@ -56,12 +60,22 @@ def product(
             yield Product(workspace, papers, depth)
 
 
+@contextmanager
+def small_background(papers: Iterable[Paper], size: int) -> Iterator[None]:
+    """Meanwhile the product has the background of a store with only so many of these papers."""
+    sample = sorted((paper for paper in papers if paper.text), key=text_hash)[:size]
+    enough = len(sample) >= Background.ENOUGH
+    background = Background.fit(list(map(terms.count, sample))) if enough else Background.built_in()
+    with patch.object(features, "background_for", lambda *_: background):
+        yield
+
+
 class Product:
     """The papers are public, as if a source had listed them. Each reader has a profile."""
 
     def __init__(self, workspace: Workspace, papers: Mapping[Id, Paper], depth: Depth) -> None:
         self._workspace, self._papers, self._depth = workspace, papers, depth
-        self._numbers = count()
+        self._readers: dict[Id, Reader] = {}
         self._last_pool: tuple[list[Id], Pool] | None = None
         readable = {name: paper for name, paper in papers.items() if paper.text}
         with workspace.store.write() as db:
@@ -88,20 +102,29 @@ class Product:
                 n for place in ranked.scored.scores.order(len(works)) for n in names[works[place]]
             ]
             return list(dict.fromkeys([*placed, *question.candidates]))
-        work_of = {found.key: found.work for found in ranked.scored.pool.stored}
-        picks = ranked.best(LENGTH + len(question.liked) + len(question.disliked))
-        return [names[work_of[key]][0] for key, _ in picks if work_of[key] in names][:LENGTH]
+        places = ranked.order(LENGTH + len(question.own))
+        return [names[works[place]][0] for place in places if works[place] in names][:LENGTH]
+
+    def like(self, reader: Id, papers: Iterable[Id]) -> None:
+        """Vote as a reader who has been ranked for."""
+        stored = [self._stored[name] for name in papers]
+        votes.act(self._workspace, self._readers[reader], votes.Action.LIKE, stored)
 
     def rank(self, question: Question, library: Mapping[Id, Paper], wanted: int) -> Ranked | None:
-        """`library` has the texts of the votes. `None` if nothing can be ranked."""
-        name = f"reader-{next(self._numbers)}"
-        file = self._workspace.settings.data_dir / name
-        liked = _library(file.with_suffix(".liked.jsonl"), question.liked, library)
-        disliked = _library(file.with_suffix(".disliked.jsonl"), question.disliked, library)
-        if not liked:
-            return None
-        written = {"name": name, "liked": liked, "disliked": disliked}
-        reader = open_reader(self._workspace, Profile.model_validate(written))
+        """`library` has the texts of the votes. `None` if nothing can be ranked.
+
+        A reader's first question makes their profile. After that they change only by `like`.
+        """
+        if question.reader not in self._readers:
+            name = f"reader-{len(self._readers)}"
+            file = self._workspace.settings.data_dir / name
+            liked = _library(file.with_suffix(".liked.jsonl"), question.liked, library)
+            disliked = _library(file.with_suffix(".disliked.jsonl"), question.disliked, library)
+            if not liked:
+                return None
+            profile = Profile.model_validate({"name": name, "liked": liked, "disliked": disliked})
+            self._readers[question.reader] = open_reader(self._workspace, profile)
+        reader = self._readers[question.reader]
         feedback, pool = current_feedback(self._workspace, reader), self._pool(question, reader.id)
         everything = range(len(pool)) if question.rank_all else ()
         depth = Depth.EXHAUSTIVE if question.rank_all else self._depth
@@ -120,10 +143,10 @@ class Product:
         return self._last_pool[1]
 
 
-def _library(file: Path, votes: list[Id], library: Mapping[Id, Paper]) -> list[dict[str, str]]:
+def _library(file: Path, voted: list[Id], library: Mapping[Id, Paper]) -> list[dict[str, str]]:
     """Write the votes as a user's exported library; gives the profile's entry for it."""
-    fields = ("title", "abstract", "authors", "categories", "year", "date")
-    papers = [library[vote] for vote in votes if library[vote].text]
+    fields = ("title", "abstract", "authors", "identifiers", "categories", "year", "date")
+    papers = [library[vote] for vote in voted if library[vote].text]
     records = ({name: value for name in fields if (value := getattr(p, name))} for p in papers)
     file.write_text("".join(json.dumps(record, default=str) + "\n" for record in records))
     return [{"file": str(file)}] if papers else []

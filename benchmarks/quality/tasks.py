@@ -9,6 +9,7 @@ from datetime import date
 from pathlib import Path
 from typing import Any
 
+from recommender import identifiers
 from recommender.errors import FormatError
 from recommender.paper import Paper, short_hash
 from recommender.text import clean
@@ -26,10 +27,12 @@ class Question:
     pool: list[Id]
     rank_all: bool = False
     """The pool is the reader's rated papers, and each must be given a place."""
+    own: tuple[Id, ...] = ()
+    """The papers of the pool that the reader wrote. They are not ranked."""
 
     @property
     def candidates(self) -> list[Id]:
-        voted = set() if self.rank_all else {*self.liked, *self.disliked}
+        voted = set() if self.rank_all else {*self.liked, *self.disliked, *self.own}
         return [paper for paper in self.pool if paper not in voted]
 
 
@@ -92,18 +95,11 @@ def load_task(folder: Path) -> Task:
 def _task(folder: Path) -> Task:
     task = Task(folder.resolve().name, {}, [], [])
     pools: dict[str | None, list[Id]] = {}
-    for record in _records(folder, "papers"):
-        task.papers[record["id"]] = Paper(
-            title=clean(record.get("title") or ""),
-            abstract=clean(record.get("abstract") or ""),
-            authors=tuple(record.get("authors") or ()),
-            categories=tuple(record.get("categories") or ()),
-            year=int(record["year"]) if record.get("year") else None,
-            date=date.fromisoformat(record["date"]) if record.get("date") else None,
-        )
+    for record in records(folder, "papers"):
+        task.papers[record["id"]] = paper_of(record)
         pools.setdefault(record.get("pool"), []).append(record["id"])
     by_key = {str(paper): paper for paper in task.papers}  # JSON's keys are always text
-    for record in _records(folder, "readers"):
+    for record in records(folder, "readers"):
         gains = {by_key[key]: float(gain or 0) for key, gain in record.get("ratings", {}).items()}
         # Shuffled, because the order in the file may give the ratings away.
         pool = sorted(gains, key=lambda paper: short_hash(str(paper)))
@@ -113,7 +109,12 @@ def _task(folder: Path) -> Task:
         )
         task.questions.append(
             Question(
-                record["reader"], liked, disliked, pool if rated else pools[record["pool"]], rated
+                record["reader"],
+                liked,
+                disliked,
+                pool if rated else pools[record["pool"]],
+                rated,
+                tuple(record.get("own", ())),
             )
         )
         found = record.get("interests", [])
@@ -124,7 +125,21 @@ def _task(folder: Path) -> Task:
     return task
 
 
-def _records(folder: Path, name: str) -> Iterator[dict[str, Any]]:
+def paper_of(record: dict[str, Any]) -> Paper:
+    identifier = identifiers.parse(str(record["id"]))
+    return Paper(
+        title=clean(record.get("title") or ""),
+        abstract=clean(record.get("abstract") or ""),
+        authors=tuple(record.get("authors") or ()),
+        identifiers=(identifier,) if identifier else (),
+        categories=tuple(record.get("categories") or ()),
+        year=int(record["year"]) if record.get("year") else None,
+        date=date.fromisoformat(record["date"]) if record.get("date") else None,
+        references=tuple(identifiers.parse(r) or r for r in map(str, record.get("references", ()))),
+    )
+
+
+def records(folder: Path, name: str) -> Iterator[dict[str, Any]]:
     plain, packed = folder / f"{name}.jsonl", folder / f"{name}.jsonl.gz"
     data = gzip.decompress(packed.read_bytes()) if packed.exists() else plain.read_bytes()
     return (json.loads(line) for line in data.splitlines() if line.strip())

@@ -3,12 +3,10 @@ import json
 
 import pytest
 
-from benchmarks import teach
 from benchmarks.quality.__main__ import main
-from benchmarks.quality.direct import documents_of
 from benchmarks.quality.measures import coverage, ndcg
 from benchmarks.quality.peers import RECIPES
-from benchmarks.quality.tasks import Answer, load_task
+from benchmarks.quality.tasks import Answer
 from tests.support import shelf
 
 PAPERS = [
@@ -76,10 +74,3 @@ def test_every_recipe_solves_an_easy_task(tmp_path, capsys):
 def test_a_folder_that_is_no_task_is_named(tmp_path, capsys):
     assert main([str(tmp_path / "absent")]) == 1
     assert "absent" in capsys.readouterr().err
-
-
-def test_the_teach_simulation_never_credits_a_paper_that_was_asked_about(tmp_path):
-    task = load_task(write_task(tmp_path / "easy", JUDGED))
-    results = teach.compare(task, documents_of(task))
-    assert min(results["No answers"][1]) > 0.9
-    assert max(results["The top ten"][1]) == 0

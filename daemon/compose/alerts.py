@@ -15,6 +15,7 @@ from daemon import schedule
 from daemon.compose import pools
 from daemon.compose.builder import MessageBuilder, Outgoing
 from recommender.ingest.sources import SourceState
+from recommender.interest import OLD
 from recommender.ranking.arrays import Floats, Mask, best_first
 from recommender.recommend.pipeline import FOLLOWED_SECTION, Ranked
 from recommender.store.outbox import Pick
@@ -60,7 +61,9 @@ def _choose(
     per_week, scores = builder.member.profile.alerts.per_week, ranked.scored.scores
     authors = [row for row, rule in ranked.followed.items() if rule.kind == "author"]
     by_author = np.isin(ranked.scored.rows, authors)
-    good = np.flatnonzero(ranked.eligible & new & ~scores.weak & ~by_author)
+    good = np.flatnonzero(
+        ranked.eligible & new & ~scores.weak & ~by_author & (scores.weights > OLD)
+    )
     chosen, account = within_budget(
         account, per_week, scores.strength[good], urgent[good], builder.now
     )

@@ -10,8 +10,10 @@ from recommender.cli.context import opened
 from recommender.cli.options import OnePaper, ReportFormat
 from recommender.cli.output import show_json, show_lines, warn
 from recommender.errors import UsageError
+from recommender.interest import OLD
 
 FIRST_LIKES = 5
+STEERING = {0: ", silenced", OLD: ", old project", 1: ""}
 
 
 def show_wrapped(lines: list[str]) -> None:
@@ -60,9 +62,11 @@ def interests(
     ] = None,
     rename: Annotated[str | None, typer.Option(metavar="NAME", help="Call it this.")] = None,
     weight: Annotated[
-        str | None, typer.Option(metavar="NUMBER", help="How much it counts: 0 to 10, at first 1.")
+        str | None, typer.Option(metavar="NUMBER", help="Its share of places: 0 to 10, at first 1.")
     ] = None,
     silence: Annotated[bool, typer.Option("--silence", help="The same as --weight 0.")] = False,
+    old: Annotated[bool, typer.Option("--old", help="Mark it as an old project.")] = False,
+    split: Annotated[bool, typer.Option("--split", help="Make two interests of it.")] = False,
     profile: options.ProfileOption = None,
     format: options.ReportOption = ReportFormat.TABLE,
     offline: options.Offline = False,
@@ -78,14 +82,17 @@ def interests(
     from recommender.messages.wording import count
     from recommender.recommend.interests import show_or_steer
 
-    if silence and weight is not None:
-        raise UsageError("--silence is --weight 0. Give one of the two.")
-    weight = "0" if silence else weight
+    if silence + old + (weight is not None) > 1:
+        raise UsageError("--silence is --weight 0, and --old is --weight 0.1. Give only one.")
+    weight = "0" if silence else "old" if old else weight
     is_change = (rename, weight) != (None, None)
+    if split and is_change:
+        raise UsageError("Split the interest first, and then change one of its parts.")
+    is_change |= split
     if is_change and named is None:
         raise UsageError('Name the interest to change, as in `recommend interests "NAME" ...`.')
     with opened(profile, offline) as (workspace, reader):
-        shown, warnings = show_or_steer(workspace, reader, named, rename, weight)
+        shown, warnings = show_or_steer(workspace, reader, named, rename, weight, halve=split)
     warn(warnings)
     if format is ReportFormat.JSON:
         show_json({"interests": list(map(asdict, shown)), "warnings": warnings})
@@ -93,14 +100,15 @@ def interests(
     for one in shown:
         likes = one.likes
         listed = likes if named and not is_change else likes[:FIRST_LIKES]
-        steering = {0.0: ", silenced", 1.0: ""}.get(one.weight, f", weight {one.weight:g}")
+        steering = STEERING.get(one.weight, f", weight {one.weight:g}")
         lines = [f"{one.label} ({count(len(likes), 'like')}{steering})"]
         lines += [f"  Phrases: {', '.join(one.words)}"] if one.words else []
         lines += [f"  - {line(like.title, 400)}" for like in listed]
         lines += [f"  - and {len(likes) - len(listed)} more"] if likes != listed else []
         show_wrapped([*lines, ""])
     if named is None:
-        show_wrapped(["`recommend interests NAME` shows one; add --rename, --weight or --silence."])
+        changes = "--rename, --weight, --old, --silence or --split"
+        show_wrapped([f"`recommend interests NAME` shows one; add {changes}."])
 
 
 def evaluate(

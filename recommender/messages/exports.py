@@ -124,6 +124,8 @@ def recommendation_record(recommendation: Recommendation) -> dict[str, Any]:
         "because": {
             "likes": [{"id": like.id, "title": like.title} for like in because.likes],
             "words": list(because.words),
+            "authors": [author.name for author in because.authors],
+            "cited": [{"id": like.id, "title": like.title} for like in because.cited],
             "sentence": because.sentence,
         },
         "interest": recommendation.interest,

@@ -83,17 +83,24 @@ def reasons(recommendation: Recommendation) -> list[str]:
 
 
 def remarks(recommendation: Recommendation) -> list[str]:
-    """What it cites, which draft it is like, and whom in a group it is for."""
+    """Who wrote it, what it cites, which draft it is like, and whom in a group it is for."""
     cites, draft, members = recommendation.cites, recommendation.draft, recommendation.members
-    titles = " and ".join(f"“{shorten(plain(title), 100)}”" for title in cites[:3])
-    more = f" and {len(cites) - 3} more" if cites[3:] else ""
+    authors, cited = recommendation.reasons.authors, [o.title for o in recommendation.reasons.cited]
+    author, likes = (shorten(plain(authors[0].name), 50), authors[0].likes) if authors else ("", 0)
     passage = f", which says: “{recommendation.passage}”" if recommendation.passage else "."
     applies = {
-        f"Cites {titles}{more}.": bool(cites),
+        f"By {author}, an author of {count(likes, 'paper')} you liked.": bool(authors),
+        f"Cites {_titles(cites)}.": bool(cites),
+        f"Cites {count(len(cited), 'paper')} that you liked: {_titles(cited)}.": bool(cited),
         f"{'Compared with' if recommendation.weak else 'Close to'} {draft}{passage}": bool(draft),
         f"For {', '.join(members)}.": bool(members),
     }
     return [remark for remark, it_does in applies.items() if it_does]
+
+
+def _titles(titles: Sequence[str]) -> str:
+    first = " and ".join(f"“{shorten(plain(title), 100)}”" for title in titles[:3])
+    return f"{first} and {len(titles) - 3} more" if titles[3:] else first
 
 
 def marks(recommendation: Recommendation) -> list[str]:
@@ -103,7 +110,8 @@ def marks(recommendation: Recommendation) -> list[str]:
         f"you follow {shorten(plain(recommendation.followed), 80)}": bool(recommendation.followed),
         "self-citation": recommendation.self_citation,
         "not cited in your draft": recommendation.uncited,
-        "weak match": recommendation.weak,
+        # Beside a draft, `weak` says only that it is no rival, as its remark does.
+        "weak match": recommendation.weak and not recommendation.draft,
         "already sent": recommendation.sent,
     }
     return [mark for mark, it_does in applies.items() if it_does]

@@ -15,6 +15,6 @@ def embeddings_alone(training: TrainingSet, candidates: Documents) -> Floats:
 
 
 def tfidf_alone(training: TrainingSet, candidates: Documents) -> Floats:
-    likes = training.documents.terms.take(np.flatnonzero(training.liked))
-    scores: Floats = candidates.terms.rows @ likes.over(candidates.terms.keys).mean(axis=0)
+    likes = training.documents.tfidf[np.flatnonzero(training.liked)].mean(axis=0)
+    scores: Floats = candidates.tfidf @ (likes * ~candidates.background.of_title)
     return scores

@@ -7,7 +7,7 @@ import numpy as np
 from recommender.names import surname
 from recommender.paper import Paper
 from recommender.ranking import terms
-from recommender.ranking.arrays import Floats, Mask
+from recommender.ranking.arrays import Floats, Mask, values_at
 from recommender.ranking.documents import Documents
 from recommender.ranking.training import TrainingSet
 
@@ -51,8 +51,7 @@ def _is_copy(known: Documents, example: int, found: Documents, row: int, same_ti
     """A paper by another team never is, however close."""
     one, other = known.papers[example], found.papers[row]
     (keys, values), (other_keys, other_values) = known.words(example), found.words(row)
-    places, shared = terms.look_up(keys, other_keys)
-    cosine = values[shared] @ other_values[places[shared]]
+    cosine = values @ values_at(other_keys, other_values, keys)
     if same_title:  # Over two unrelated abstracts, one title names two papers.
         alike = cosine >= REWORDED / 2 or not all(p.title and p.abstract for p in (one, other))
     elif cosine < REWORDED or min(len(keys), len(other_keys)) < FEWEST_TERMS:

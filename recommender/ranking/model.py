@@ -1,46 +1,56 @@
 """The ranker: kernel ridge regression on a reader's likes.
 
-    kernel = TF-IDF similarity × (cosine of embeddings + WORDS_ALONE) + MEANING / likes × cosine²
+    kernel = TF-IDF similarity × (cosine of embeddings + WORDS_ALONE) + meaning × cosine²
 
 Words alone fall for a shared term in an unrelated paper, and embeddings alone for anything in the
-same field; their product is high only where both agree. A raw score is a sum over the likes, and
-each part of that a sum over terms, so reasons are exact. docs/ranking.md explains each part.
+same field; their product is high only where both agree. Whatever weighs a vote is measured among
+its neighbours, so a vote leaves other subjects alone. A raw score is a sum over the votes, and each
+part of that a sum over terms, so reasons are exact. docs/ranking.md explains each part.
 """
 
-from collections import defaultdict
 from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
+from scipy.sparse import csr_array
 
-from recommender.ranking import terms
-from recommender.ranking.arrays import Floats, Integers, Mask
+from recommender.ranking import authors, citations, ordering
+from recommender.ranking.arrays import Floats, Integers, Mask, cells_of, row_of_cells, values_at
 from recommender.ranking.copies import near_copies
-from recommender.ranking.documents import Documents
-from recommender.ranking.ordering import Ordering
+from recommender.ranking.documents import Documents, blend
 from recommender.ranking.training import TrainingSet
 
-# `python -m benchmarks.quality.search` chose these.
+# `python -m benchmarks.quality.search` chooses these.
 WORDS_ALONE = 0.2
-MEANING = 1.0
-"""It is divided by the number of likes: the fewer there are, the more the embeddings decide."""
+MEANING, MEANING_SHARED = 1.0, 3.0
+"""A vote's `meaning` is MEANING / (its neighbours + MEANING_SHARED)."""
+NEIGHBOURS = (0.35, 0.55)
+"""The similarities at which two votes begin to be neighbours, and are so fully."""
+SHARED_TERMS = 0.5
+"""How much more a term counts in a like whose neighbours have it too."""
 RIDGE = 0.5
-CROWDING = 0.4
+CROWDING = 0.8
 """A like in a crowd of n aims at n ** -CROWDING, so a large interest scores like a small one."""
+DISLIKE = 0.25
+"""A dislike as near to a paper as the nearest like adds this to the divisor of its raw score."""
+SUPPORT = 2.0
+"""The power of its support by which an entry of a large library counts."""
+AUTHORS, CITATIONS = 0.05, 0.012
+"""What the roots of a paper's shared authorship, and of the likes that it cites, add."""
 
-SENTENCE, SENTENCE_GROWTH = 0.8, 0.15
-"""An `about` sentence's coefficient, and the power of the number of likes that it grows by."""
-LOOK_ALIKE = 0.1
-"""A paper that is this much nearer to a dislike than to any like loses half its raw score."""
-HALFWAY = 0.14
+SENTENCE = 0.6
+"""An `about` sentence's coefficient."""
+HALFWAY = 0.1
 """The raw score that is shown as 50."""
 FLOOR = 30
 """A paper below this score is a weak match."""
 WITHOUT_MODEL = 2.0
-"""Puts one like's raw score by words alone on the same scale. Many likes need less."""
+"""Puts a sentence's raw scores by words alone on the same scale."""
 
+LARGE_LIBRARY = 100
+"""A library of so many entries holds classics and tools besides its owner's subjects."""
 MOST_EXAMPLES = 500
-"""The model learns from no more, which bounds its time and memory."""
+"""The model learns from no more of a library, which bounds its time and memory."""
 SHORTLIST = 200
 
 
@@ -56,32 +66,34 @@ def score(training: TrainingSet, candidates: Documents) -> "Scores":
     if len(training) > MOST_EXAMPLES:
         used = training.take(training.essential(MOST_EXAMPLES))
 
-    targets = used.liked * used.weights * used.recency
-    likes, sentences = (targets > 0) & ~used.sentences, (targets > 0) & used.sentences
-    count = max(likes.sum(), 1)
-    together = np.where(used.sentences, 1, count)
-    meaning = MEANING / together
-    among, kernel = _Kernel.of(used, used.documents, meaning), _Kernel.of(used, candidates, meaning)
+    voted, sentences = used.documents, used.sentences
+    tfidf, cosines = voted.tfidf_similarity(voted), voted.embedding_similarity(voted)
+    neighbours = np.interp(blend(tfidf, cosines), NEIGHBOURS, (0, 1))
+    neighbours *= used.liked[:, None] == used.liked
+    np.fill_diagonal(neighbours, 1)
+    meaning = np.where(sentences, 1, MEANING / (neighbours.sum(axis=1) + MEANING_SHARED))
+    among = _Kernel.of(tfidf, cosines, np.sqrt(np.outer(meaning, meaning)))
+    coefficients = _coefficients(used, among.values)
 
-    coefficients = SENTENCE * count**SENTENCE_GROWTH * targets * sentences
-    coefficients[likes] = _regression(among.values[likes][:, likes], targets[likes])
-    if used.documents.vectors is None:
-        coefficients *= WITHOUT_MODEL / np.cbrt(together)
-    applied = np.ones_like(kernel.values)
+    voted = voted.with_tfidf(_stress_shared_terms(voted, neighbours))
+    tfidf, cosines = voted.tfidf_similarity(candidates), voted.embedding_similarity(candidates)
+    kernel = _Kernel.of(tfidf, cosines, meaning[:, None])
+    kept = _kept_share(used.liked, kernel.values)
+    applied = coefficients[:, None] * kept
+    if cosines is None:
+        for row in np.flatnonzero(sentences).tolist():
+            applied[row] *= WITHOUT_MODEL * _words_met(voted.words(row)[0], candidates) ** 4
     if sentences.any():  # Only the best counts, or many sentences would lift every paper.
-        parts = coefficients[sentences, None] * kernel.values[sentences]
-        applied[sentences] = np.arange(len(parts))[:, None] == parts.argmax(axis=0)
-    applied *= coefficients[:, None] * _kept_share(used, kernel)
-    shares = np.maximum(coefficients, 0)
-    if likes.any():  # A sentence adds something to every paper, which must not join all interests.
-        shares[sentences] = shares[likes].mean() / among.values.diagonal()[sentences]
-    related = np.sqrt(shares)[:, None] * np.maximum(among.values, 0)
-    return Scores(training, used, candidates, applied, kernel, related)
+        parts = applied[sentences] * kernel.values[sentences]
+        applied[sentences] *= np.arange(len(parts))[:, None] == parts.argmax(axis=0)
+    shared = authors.shared(used, candidates, blend(tfidf, cosines))
+    cited = citations.cited(training, candidates)
+    return Scores(used, candidates, shared, cited, training, voted, applied, kernel, kept)
 
 
 @dataclass(frozen=True)
 class _Kernel:
-    """Examples by papers."""
+    """Votes by papers."""
 
     values: Floats
     tfidf: Floats
@@ -89,68 +101,108 @@ class _Kernel:
     """What the TF-IDF similarity was multiplied by."""
 
     @classmethod
-    def of(cls, examples: TrainingSet, papers: Documents, meaning: Floats) -> "_Kernel":
-        tfidf = examples.documents.tfidf_similarity(papers)
-        cosines = examples.documents.embedding_similarity(papers)
+    def of(cls, tfidf: Floats, cosines: Floats | None, meaning: Floats) -> "_Kernel":
         if cosines is None:
-            factors = np.ones_like(tfidf)
-            for row in np.flatnonzero(examples.sentences).tolist():
-                factors[row] *= _words_met(examples.documents.words(row)[0], papers) ** 4
-            return cls(tfidf * factors, tfidf, factors)
+            return cls(tfidf, tfidf, np.ones_like(tfidf))
         cosines = np.maximum(cosines, 0)
         factors = cosines + WORDS_ALONE
-        by_meaning = meaning.astype(np.float32)[:, None] * cosines**2
-        return cls(tfidf * factors + by_meaning, tfidf, factors)
+        return cls(tfidf * factors + meaning.astype(np.float32) * cosines**2, tfidf, factors)
+
+
+def _coefficients(training: TrainingSet, among: Floats) -> Floats:
+    """By vote: a sentence's is fixed, a dislike's is 0, and the regression gives a like's."""
+    likes = training.liked & ~training.sentences
+    kernel = among[likes][:, likes]
+    crowds = np.maximum(kernel, 0).sum(axis=1) / np.maximum(kernel.diagonal(), 1e-6)
+    targets = (training.recency * _support(training, among))[likes] / np.maximum(
+        crowds, 1
+    ) ** CROWDING
+    coefficients = (SENTENCE * training.sentences).astype(np.float32)
+    coefficients[likes] = np.linalg.solve(kernel + RIDGE * np.eye(len(targets)), targets)
+    return coefficients
+
+
+def _kept_share(liked: Mask, kernel: Floats) -> Floats:
+    """What the dislikes leave of each paper's raw score, from 0 to 1."""
+    nearness = np.maximum(kernel[~liked], 0) / np.maximum(kernel[liked].max(axis=0), 1e-3)
+    kept: Floats = 1 / (1 + DISLIKE * (nearness**4).sum(axis=0))
+    return kept
+
+
+def _support(training: TrainingSet, among: Floats) -> Floats:
+    """From 1 for an entry with close relatives in its library, down to little for a loner."""
+    support, library = np.ones(len(training)), training.in_library
+    if library.sum() >= LARGE_LIBRARY:
+        entries = among[library][:, library]
+        entries /= np.sqrt(np.maximum(np.outer(entries.diagonal(), entries.diagonal()), 1e-9))
+        np.fill_diagonal(entries, 0)
+        nearest = np.partition(entries, -3, axis=1)[:, -3:].mean(axis=1)
+        support[library] = np.clip(nearest / max(np.quantile(nearest, 0.75), 1e-6), 0.1, 1)
+    return support**SUPPORT
+
+
+def _stress_shared_terms(voted: Documents, neighbours: Floats) -> csr_array:
+    """The TF-IDF rows, with more weight on what neighbours share and ordinary papers lack."""
+    rows, row = voted.tfidf, row_of_cells(voted.tfidf)
+    terms, term = np.unique(rows.indices, return_inverse=True)
+    has = csr_array((np.ones(rows.nnz, np.float32), term, rows.indptr), (len(voted), len(terms)))
+    others = np.maximum((has.T @ neighbours.T.astype(np.float32))[term, row] - 1, 0)
+    by_chance = neighbours.sum(axis=1)[row] * voted.background.shares[rows.indices]
+    values = rows.data * (1 + SHARED_TERMS * np.log1p(others / (by_chance + 0.3)))
+    # A row's product with its own paper stays what it was.
+    values *= np.bincount(row, rows.data**2)[row] / np.bincount(row, rows.data * values)[row]
+    return csr_array((values.astype(np.float32), rows.indices, rows.indptr), rows.shape)
 
 
 def _words_met(sentence: Integers, papers: Documents) -> Floats:
     """A sentence has a high cosine with a paper that holds just one of its words; ask for three."""
-    met = np.diff(papers.tfidf.over(sentence).indptr)
+    met = np.bincount(papers.by_term[sentence].indices, minlength=len(papers))
     share: Floats = np.clip(met / np.clip(len(sentence), 1, 3), 0.2, 1)
     return share
 
 
-def _regression(kernel: Floats, targets: Floats) -> Floats:
-    crowds = np.maximum(kernel, 0).sum(axis=1) / np.maximum(kernel.diagonal(), 1e-6)
-    targets = targets * np.maximum(crowds, 1) ** -CROWDING
-    return np.linalg.solve(kernel + RIDGE * np.eye(len(targets)), targets)
-
-
-def _kept_share(examples: TrainingSet, kernel: _Kernel) -> Floats:
-    """What dislikes and silenced likes leave of each paper's raw score, from 0 to 1."""
-
-    def nearest(values: Floats, rows: Mask) -> Floats:
-        found: Floats = values[rows].max(axis=0, initial=0)
-        return found
-
-    silenced = examples.liked & (examples.weights == 0)
-    wanted = examples.liked & ~silenced
-    by_words = kernel.tfidf * kernel.per_tfidf
-    nearer = nearest(by_words, ~examples.liked) - nearest(by_words, wanted)
-    heard = nearest(kernel.values, silenced) <= nearest(kernel.values, wanted)
-    kept: Floats = heard / (1 + (np.maximum(nearer, 0) / LOOK_ALIKE) ** 2)
-    return kept
-
-
 @dataclass(frozen=True, eq=False)
 class Scores:
-    _everything: TrainingSet
     training: TrainingSet
     """The votes that were learnt from: all, or the essential ones of a very large library."""
     candidates: Documents
+    shared: dict[int, list[authors.Shared]]
+    """By candidate: the authors that it shares with likes."""
+    cited: dict[int, list[int]]
+    """By candidate: the likes that it cites, as rows of `everything`."""
+    everything: TrainingSet
+    _voted: Documents
     _coefficients: Floats
     _kernel: _Kernel
-    _related: Floats
+    _kept: Floats
+
+    @cached_property
+    def interests(self) -> Integers:
+        """By candidate: the interest whose likes add most to it."""
+        members = self.training.members
+        # Squared, or many distant likes of a large interest would outweigh a few near ones.
+        parts = members @ np.maximum(self._coefficients * self._kernel.values, 0) ** 2
+        best: Integers = (parts - ~members.any(axis=1, keepdims=True)).argmax(axis=0)
+        return best
+
+    @cached_property
+    def weights(self) -> Floats:
+        """By candidate: its interest's. Apart from 0, a weight changes places and no score."""
+        return self.training.weights[self.interests]
 
     @cached_property
     def by_example(self) -> Floats:
-        """Those votes by candidates. A column's sum is the candidate's raw score."""
-        return self._coefficients * self._kernel.values
+        """Votes by candidates: what the text of each adds to a raw score."""
+        return self._coefficients * self._kernel.values * ~self.training.silenced[:, None]
 
     @cached_property
     def raw(self) -> Floats:
         raw: Floats = self.by_example.sum(axis=0)
-        return raw
+        for row, shared in self.shared.items():
+            raw[row] += self._kept[row] * AUTHORS * sum(one.strength for one in shared) ** 0.5
+        for row, likes in self.cited.items():
+            raw[row] += self._kept[row] * CITATIONS * len(likes) ** 0.5
+        return raw * (self.weights > 0)
 
     @cached_property
     def strength(self) -> Floats:
@@ -170,38 +222,33 @@ class Scores:
     @cached_property
     def copies(self) -> Mask:
         """The candidates that are a liked or disliked paper under another id or in other words."""
-        tfidf = self._kernel.tfidf if self.training is self._everything else None
-        return near_copies(self._everything, self.candidates, tfidf)
+        tfidf = self._kernel.tfidf if self.training is self.everything else None
+        return near_copies(self.everything, self.candidates, tfidf)
 
     def order(self, count: int, allowed: Mask | None = None) -> list[int]:
         """Candidates as the reader sees them. Weak ones come last."""
         allowed = np.ones(len(self.raw), bool) if allowed is None else allowed
-        return self._ordering.first(count, allowed, ~self.weak, self.candidates.tfidf)
+        places = ordering.Places(self.raw, self.interests, self.weights)
+        return places.first(count, allowed, ~self.weak, self.candidates.tfidf)
 
     def shortlist(self, size: int, allowed: Mask) -> list[int]:
         """The candidates worth embedding, shared among the interests as a page would be."""
+        places = ordering.Places(self.raw, self.interests, self.weights, page=size)
         # Copies would be hidden afterwards, so they take only places that nothing else wants.
-        return self._ordering.first(size, allowed, ~self.copies, page=size)
+        return places.first(size, allowed, ~self.copies & (self.raw > 0))
+
+    def by_term(self, index: int, columns: Integers) -> Floats:
+        """What each of these terms of a candidate adds to its raw score; 0 if no vote has it."""
+        voted, own = self._voted, self.candidates.tfidf
+        per_tfidf = self._coefficients[:, index] * self._kernel.per_tfidf[:, index]
+        per_tfidf *= ~self.training.silenced
+        terms, term, row = self._cells
+        in_votes = values_at(terms, np.bincount(term, voted.tfidf.data * per_tfidf[row]), columns)
+        ordinary = voted.background.components_at(columns) @ (per_tfidf @ voted.lsa)
+        return values_at(*cells_of(own, index), columns) * (in_votes - ordinary) * (in_votes != 0)
 
     @cached_property
-    def _ordering(self) -> Ordering:
-        return Ordering(self.by_example, self._related, self.training.weights)
-
-    def by_term(self, index: int) -> dict[int, float]:
-        """What each word that a candidate shares with a like adds to its raw score, by key."""
-        examples, background = self.training.documents, self.candidates.background
-        keys, values = self.candidates.tfidf.row(index)
-        per_tfidf = self._coefficients[:, index] * self._kernel.per_tfidf[:, index]
-        places, shared = terms.look_up(keys, examples.tfidf.keys)
-        keys, values = keys[shared], values[shared]
-        liked = (examples.tfidf.by_term @ per_tfidf)[places[shared]]
-        places, known = terms.look_up(keys, background.keys)
-        ordinary = background.components[places] @ (per_tfidf @ examples.lsa) * known
-        parts = (values * (liked - ordinary))[liked != 0].tolist()
-        in_title = terms.title_terms(self.candidates.papers[index])
-        by_word: dict[int, float] = defaultdict(float)
-        for key, part in zip(keys[liked != 0].tolist(), parts, strict=True):
-            words = in_title.get(key, (key,))
-            for word in words:
-                by_word[word] += part / len(words)
-        return dict(by_word)
+    def _cells(self) -> tuple[Integers, Integers, Integers]:
+        """The votes' terms; and for each of their TF-IDF values, its term and its vote."""
+        terms, term = np.unique(self._voted.tfidf.indices, return_inverse=True)
+        return terms, term, row_of_cells(self._voted.tfidf)

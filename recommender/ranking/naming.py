@@ -1,9 +1,14 @@
-"""Names groups of papers by the phrases that each shares and the others lack."""
+"""Names a group of papers by phrases that most of them share and the reader's other likes lack."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
+
+import numpy as np
 
 from recommender.paper import Paper
+from recommender.ranking import terms
+from recommender.ranking.arrays import Mask, cells_of
+from recommender.ranking.documents import Documents
 from recommender.ranking.phrases import (
     Phrase,
     Words,
@@ -15,105 +20,92 @@ from recommender.ranking.phrases import (
 )
 
 TITLES, ABSTRACTS = 80, 6
-"""So many of a group's are read, the most typical first."""
-MOST_PHRASES = 6
+"""Phrases are taken from so many of a group's, the most typical first."""
+CONTENDERS = 40
+MOST_PHRASES, MOST_IN_NAME = 6, 3
 IN_ABSTRACT = 0.4
 """What a phrase counts in a paper whose title lacks it."""
 BY_LENGTH = (0.2, 1.0, 1.15, 1.1)
 """One word is seldom a subject, and is in more papers than any phrase that holds it."""
 RAREST = 5.0
 """A rarer term counts no more than this, or a name that two papers coined would win."""
-SECOND = 0.2
-"""A second phrase is added if what it adds has this share of the first one's merit."""
-STILL_APT = 0.35
-"""A name is kept while it has this share of the best phrase's merit."""
 SEPARATOR = ", "
-
-Rarity = Callable[[str], float]
-"""A term's inverse document frequency."""
-Merits = dict[Words, float]
-"""How well each phrase names a group, the best first."""
 
 
 class Vocabulary:
-    """The phrases of one group of papers."""
+    """The phrases of some `rows` of a reader's likes."""
 
-    def __init__(self, papers: Sequence[Paper]) -> None:
-        titles = [Paper(title=p.heading) for p in papers[ABSTRACTS:TITLES]]
-        self.papers = [*papers[:ABSTRACTS], *titles]
-        self.uses: dict[Words, dict[int, Phrase]] = defaultdict(dict)
-        for row, paper in enumerate(self.papers):
+    def __init__(self, likes: Documents, rows: list[int]) -> None:
+        self._likes, self._rows = likes, rows
+        papers = [likes.papers[row] for row in rows[:TITLES]]
+        self._papers = [*papers[:ABSTRACTS], *(Paper(title=p.heading) for p in papers[ABSTRACTS:])]
+        self._uses: dict[Words, dict[int, Phrase]] = defaultdict(dict)
+        for row, paper in enumerate(self._papers):
             for words, phrase in phrases_of(paper).items():
-                self.uses[words][row] = phrase
+                self._uses[words][row] = phrase
+        # A phrase of one paper counts only where the papers share none.
+        shared = [words for words, uses in self._uses.items() if len(uses) > 1]
+        contenders = sorted(shared or self._uses, key=self._usage, reverse=True)[:CONTENDERS]
+        self._merits = {words: self._usage(words) * self._rarity(words) for words in contenders}
+        self._best = sorted(contenders, key=lambda words: -self._merits[words])
 
-    def share(self, words: Words) -> float:
-        return len(self.uses.get(words, ())) / len(self.papers)
+    def is_true(self, name: str) -> bool:
+        """Whether most of the papers have all the words of one of the name's phrases."""
+        having = [self._having(terms_of(part))[self._rows] for part in name.split(SEPARATOR)]
+        return bool(name) and bool(np.any(having, axis=0).mean() > 0.5)
 
-    def merits(self, others: Sequence["Vocabulary"], rarity: Rarity) -> Merits:
-        """A phrase of one paper counts only where the papers share none."""
-        shared = [words for words, uses in self.uses.items() if len(uses) > 1]
-        merits = {}
-        for words in shared or self.uses:
-            uses = self.uses[words].values()
-            times = sum(use.times for use in uses)
-            whole = 0.01 + sum(use.ends for use in uses) / times
-            whole *= (0.2 + sum(use.starts for use in uses) / times) ** 0.5
-            usage = sum(1 if use.in_title else IN_ABSTRACT for use in uses)
-            own = self.share(words)
-            distinct = own / (own + sum(other.share(words) for other in others))
-            rare = min(max(map(rarity, telling(words)), default=0), RAREST)
-            length = BY_LENGTH[min(len(words), len(BY_LENGTH)) - 1]
-            repeated = (times / len(uses)) ** 0.3
-            merits[words] = usage**1.2 * whole**0.5 * distinct * rare * length * repeated
-        return dict(sorted(merits.items(), key=lambda item: -item[1]))
+    def name(self, taken: Sequence[str]) -> str:
+        """The best phrase, and as many more as make the name true of most papers. May be empty."""
+        in_use = {terms_of(part) for other in taken for part in other.split(SEPARATOR)}
+        having = {w: self._having(w)[self._rows] for w in self._best if w not in in_use}
+        covered, chosen = np.zeros(len(self._rows), bool), []
+        while having and covered.mean() <= 0.5 and len(chosen) < MOST_IN_NAME:
+            best = max(having, key=lambda w: self._merits[w] * (having[w] & ~covered).mean())
+            covered |= having.pop(best)
+            having = {words: rows for words, rows in having.items() if not overlap(words, best)}
+            chosen.append(best)
+        return SEPARATOR.join(map(self._written, chosen))
 
-    def written(self, words: Words) -> str:
+    def leading_phrases(self) -> tuple[str, ...]:
+        """The best phrases, without those that only repeat or abbreviate a better one."""
+        chosen: list[Words] = []
+        for words in self._best:
+            if len(chosen) < MOST_PHRASES and not any(overlap(words, other) for other in chosen):
+                chosen.append(words)
+        return tuple(map(self._written, chosen))
+
+    def _usage(self, words: Words) -> float:
+        """High for a whole phrase that many of the papers use often, and in their titles."""
+        uses = self._uses[words].values()
+        times = sum(use.times for use in uses)
+        whole = 0.01 + sum(use.ends for use in uses) / times
+        whole *= (0.2 + sum(use.starts for use in uses) / times) ** 0.5
+        usage = sum(1 if use.in_title else IN_ABSTRACT for use in uses)
+        length = BY_LENGTH[min(len(words), len(BY_LENGTH)) - 1]
+        return float(usage**1.2 * whole**0.5 * length * (times / len(uses)) ** 0.3)
+
+    def _rarity(self, words: Words) -> float:
+        """High if neither ordinary papers nor the other likes have the phrase's words."""
+        having, background = self._having(words), self._likes.background
+        keys = np.array(list(map(terms.key, telling(words))), np.uint32)
+        share = max(background.shares[background.columns(keys)].min(initial=1), 1e-6)
+        return float(
+            min(1 - np.log(share), RAREST) * having[self._rows].sum() / max(having.sum(), 1)
+        )
+
+    def _having(self, words: Words) -> Mask:
+        """By like: whether it has all the words."""
+        keys = np.array(list(map(terms.key, terms.content_words(" ".join(words)))), np.uint32)
+        having = np.ones(len(self._likes), bool)
+        for column in self._likes.background.columns(keys).tolist():
+            having &= (
+                np.bincount(cells_of(self._likes.by_term, column)[0], minlength=len(having)) > 0
+            )
+        return having
+
+    def _written(self, words: Words) -> str:
         """As most abstracts spell it, but in lower case or the plural if some do."""
-        uses = [(use.written, self.papers[row]) for row, use in self.uses[words].items()]
+        uses = [(use.written, self._papers[row]) for row, use in self._uses[words].items()]
         in_prose = [(written, paper) for written, paper in uses if written in paper.abstract]
         forms = Counter(spelling(*use) for use in in_prose or uses)
         return max(forms, key=lambda f: forms[f] * (1 + f.endswith("s")) * (1 + 3 * f.islower()))
-
-
-def has_subject(papers: Sequence[Paper]) -> bool:
-    """Whether most of a few papers share a phrase, or a word of their titles."""
-    return any(
-        2 * sum(len(words) > 1 or use.in_title for use in uses.values()) > len(papers)
-        for words, uses in Vocabulary(papers).uses.items()
-    )
-
-
-def is_apt(name: str, merits: Merits) -> bool:
-    merit = max(merits.get(terms_of(part), 0) for part in name.split(SEPARATOR))
-    return merit > STILL_APT * max(merits.values(), default=0)
-
-
-def name(own: Vocabulary, merits: Merits, taken: Sequence[str]) -> str:
-    """The best phrase, with a second if that names many of the other papers. Possibly empty."""
-    in_use = {terms_of(part) for other in taken for part in other.split(SEPARATOR)}
-    leading = _unlike_each_other(merits)
-    if not (leading := [words for words in leading if words not in in_use]):
-        return ""
-    first, *rest = leading
-    covered = own.uses[first].keys()
-
-    def gain(words: Words) -> float:
-        return merits[words] * len(own.uses[words].keys() - covered) / len(own.uses[words])
-
-    second = max(rest, key=gain, default=None)
-    if second and (len(first) == 1 or gain(second) >= SECOND * merits[first]):
-        return own.written(first) + SEPARATOR + own.written(second)
-    return own.written(first)
-
-
-def leading_phrases(own: Vocabulary, merits: Merits) -> tuple[str, ...]:
-    return tuple(map(own.written, _unlike_each_other(merits)[:MOST_PHRASES]))
-
-
-def _unlike_each_other(merits: Merits) -> list[Words]:
-    """The best phrases, without those that only repeat or abbreviate a better one."""
-    chosen: list[Words] = []
-    for words in list(merits)[: 5 * MOST_PHRASES]:
-        if not any(overlap(words, other) for other in chosen):
-            chosen.append(words)
-    return chosen

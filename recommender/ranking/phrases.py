@@ -108,9 +108,10 @@ def terms_of(text: str) -> Words:
     return tuple(map(terms.term, words))
 
 
-def telling(words: Words) -> set[str]:
+@lru_cache(maxsize=1 << 12)
+def telling(words: Words) -> frozenset[str]:
     """Those of a phrase's terms that say something of a subject."""
-    return set(words) - _VAGUE_TERMS - _BREAKS
+    return frozenset(words) - _VAGUE_TERMS - _BREAKS
 
 
 def overlap(one: Words, other: Words) -> bool:

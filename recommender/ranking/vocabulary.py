@@ -76,3 +76,19 @@ COMMON_WORDS = {
         understanding unified validate value view way wide widely year yield
     """,
 }
+
+# So many researchers bear each of these that even a full name does not tell one of them.
+COMMON_SURNAMES = frozenset(
+    """
+    bai cai cao chan chang chen cheng chou cui dai deng ding dong du fan fang feng fu gao gong gu
+    guo han hao he hou hsu hu huang ji jia jiang jin kong lai lam lei li liang liao lin liu long lu
+    luo lv lyu ma mao meng ng niu pan peng qi qian qin qiu ren shao shen shi song su sun tan tang
+    tao tian wan wang wei wen wong wu xia xiao xie xiong xu xue yan yang yao ye yi yin yu yuan zeng
+    zhang zhao zheng zhong zhou zhu zou
+    cho choi hong hwang jang jeong jung kang kim kwon lee lim oh park seo shin yoon
+    le nguyen pham tran ito kobayashi nakamura sato suzuki takahashi tanaka watanabe yamamoto
+    agarwal ahmad ahmed ali das gupta hassan islam jain khan kumar patel rahman shah sharma singh
+    anderson brown davis johnson jones martin miller smith taylor williams wilson
+    fernandez garcia gonzalez lopez martinez muller oliveira perez rodriguez santos schmidt silva
+    """.split()  # noqa: SIM905
+)

@@ -1,21 +1,26 @@
 """Keeps a reader's interests in the store, with the names and weights that they gave them."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import replace
+from typing import Any
 
 from recommender.errors import UsageError
-from recommender.interest import NamedInterest, like_key
+from recommender.interest import OLD, NamedInterest, like_key
 from recommender.paper import short_hash
 from recommender.profile.schema import interest_weight
 from recommender.ranking.interests import regroup
 from recommender.ranking.training import TrainingSet
 from recommender.reader.readers import Reader
 from recommender.store import readers
+from recommender.store.tables import InterestsRow
 from recommender.text import fold, tidy
 from recommender.vote import Rating
 from recommender.workspace import Workspace
 
 LONGEST_NAME = 80
+GROUPING = "2"
+"""Change it with the rules of grouping or naming, so that stored interests are gone over."""
 
 
 def current_interests(
@@ -29,7 +34,7 @@ def current_interests(
     """The stored interests, brought up to date if the likes or the profile's interests changed."""
     written = {name: interest.weight for name, interest in reader.profile.interests.items()}
     keys = (like_key(vote) for vote in training.votes if vote.rating is Rating.LIKE)
-    made_from = short_hash(repr(written), *keys)
+    made_from = short_hash(GROUPING, repr(written), *keys)
     with workspace.store.read() as db:
         before = readers.interests(db, reader.id)
     if before.made_from == made_from:
@@ -67,28 +72,67 @@ def steer(
     rename: str | None = None,
     weight: str | None = None,
 ) -> NamedInterest:
-    """Change one of the current interests. An empty name gives it its first name back."""
+    """Change one of the current interests. An empty name gives it its first name back.
+
+    The weight `old` marks it as an old project.
+    """
+    before = find_interest(interests, named)
+    changes: dict[str, Any] = {}
+    if rename is not None:
+        name = _checked_name(rename, [one for one in interests if one is not before])
+        changes["renamed"] = "" if name == before.name else name
+    if weight is not None:
+        try:
+            changes["weight"] = OLD if weight == "old" else interest_weight(weight)
+        except ValueError as error:
+            raise UsageError(f"The {error}.") from None
+    with _stored(workspace, reader, interests) as row:
+        row.interests = [
+            replace(one, **changes) if one.name == before.name else one for one in row.interests
+        ]
+        return next(one for one in row.interests if one.name == before.name)
+
+
+def keep_current(
+    workspace: Workspace,
+    reader: Reader,
+    interests: Sequence[NamedInterest],
+    labels: Collection[str],
+) -> None:
+    """Mark every interest but these as an old project. A silenced one stays silent."""
+    with _stored(workspace, reader, interests) as row:
+        row.interests = [
+            replace(one, weight=1 if one.is_old else one.weight)
+            if one.label in labels
+            else replace(one, weight=min(one.weight, OLD))
+            for one in row.interests
+        ]
+
+
+def replace_interest(
+    workspace: Workspace,
+    reader: Reader,
+    interests: Sequence[NamedInterest],
+    whole: NamedInterest,
+    parts: Sequence[NamedInterest],
+) -> None:
+    """Store the parts of a split. They are named when the interests are next asked for."""
+    with _stored(workspace, reader, interests) as row:
+        row.interests = [*(one for one in row.interests if one.name != whole.name), *parts]
+        row.made_from = ""
+
+
+@contextmanager
+def _stored(
+    workspace: Workspace, reader: Reader, interests: Sequence[NamedInterest]
+) -> Iterator[InterestsRow]:
+    """The row to change. Its interests may have been steered since, or not be there yet."""
     with workspace.store.write() as db:
         row = readers.interests(db, reader.id)
-        # Those in the store may have been steered since, or not be there yet.
-        stored = {one.name: one for one in row.interests}
-        if stored.keys() == {one.name for one in interests}:
-            interests = row.interests
-        else:
-            row.made_from = ""
-        before = after = find_interest(interests, named)
-        if rename is not None:
-            others = [one for one in interests if one is not before]
-            name = _checked_name(rename, others)
-            after = replace(after, renamed="" if name == before.name else name)
-        if weight is not None:
-            try:
-                after = replace(after, weight=interest_weight(weight))
-            except ValueError as error:
-                raise UsageError(f"The {error}.") from None
-        row.interests = [after if one is before else one for one in interests]
+        if {one.name for one in row.interests} != {one.name for one in interests}:
+            row.interests, row.made_from = list(interests), ""
+        yield row
         db.add(row)
-    return after
 
 
 def _checked_name(typed: str, others: Sequence[NamedInterest]) -> str:

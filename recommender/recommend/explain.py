@@ -118,13 +118,16 @@ def _placed(workspace: Workspace, reader: Reader, prepared: Prepared, target: St
 
 
 def _hidden(ranked: Ranked | None, pool: Pool, row: int) -> Why | None:
-    """The answer for a paper that only the ranking shows to be a copy, or silenced."""
+    """The answer for a paper that only the ranking shows to be a copy, their own, or silenced."""
     place, paper = int(np.searchsorted(ranked.rows, row)) if ranked else 0, pool.papers[row]
     if not ranked or filters.owned(pool, ranked.feedback)[row] or ranked.scored.copies[place]:
         cause = "Not shown: it is a near-copy of a paper that is already in your library."
         return Why(paper, "in_library", cause)
     if ranked.eligible[place]:
         return None
+    if ranked.scored.own[place]:
+        cause = "Not shown: it is by the author of nearly all your likes, who is taken to be you."
+        return Why(paper, "in_library", f"{cause} Put them under `follow:` to see their papers.")
     cause = f"Not shown: you silenced its interest, “{ranked.scored.labels[place]}”."
     return Why(paper, "muted", cause)
 

@@ -92,44 +92,51 @@ def _keep(workspace: Workspace, cache: TextCache, maker: str, items: Mapping[str
 OLDEST = timedelta(days=30)
 
 _loaded: WeakKeyDictionary[Workspace, tuple[Snapshot, Background]] = WeakKeyDictionary()
+PLENTY = 500
+"""So many public papers make the background of every reader, whatever they rank."""
+GROWTH = 1.5
+"""A background is fitted anew once there are so many times as many papers."""
 
 
 def background_for(workspace: Workspace, reader: int, pool: Sequence[Paper] = ()) -> Background:
-    """The one fitted on the public papers, or else on the reader's latest large pool.
+    """The one fitted on the public papers, or while those are few, on the reader's own pool.
 
-    Until there is either, the built-in one serves. A small pool is no sample of a field, and
-    fitting on it would make a paper's score depend on the papers that came with it.
+    A small pool replaces only a much smaller background, so that a paper's score does not depend
+    on the papers that came with it. With too few papers of either kind, the built-in one serves.
     """
-    if shared := _shared(workspace):
-        return shared
-    sample = _sample(pool) if len(pool) >= Background.ENOUGH else []
-    version = Background.VERSION
-    if sample:
-        version += f" {short_hash(*map(text_hash, sample))}"
-    with workspace.store.read() as db:
-        if (made := caches.snapshot(db, reader)) and made.version.startswith(version):
-            return Background.from_bytes(caches.background(db, reader))
-    return _kept(workspace, reader, version, sample) if sample else Background.built_in()
-
-
-def _shared(workspace: Workspace) -> Background | None:
     with workspace.store.read() as db:
         made = caches.snapshot(db, PUBLIC)
         full = made is not None and made.size >= Background.MOST
-        size = made.size if made and full else caches.count_public(db, Background.MOST)
-        if size < Background.ENOUGH:
-            return None
-        version = Background.VERSION
-        if made and made.version == version and _is_current(workspace, made, size):
+        public = Background.MOST if full else caches.count_public(db, Background.MOST)
+        own = None if public >= PLENTY else caches.snapshot(db, reader)
+    if public < PLENTY:
+        own = own if own and own.version.startswith(Background.VERSION) else None
+        outgrown = min(PLENTY, GROWTH * max(public, own.size if own else 0))
+        if len(pool) >= max(Background.ENOUGH, outgrown):
+            sample = _sample(pool)
+            version = f"{Background.VERSION} {short_hash(*map(text_hash, sample))}"
+            if not own or own.version != version:
+                return _kept(workspace, reader, version, sample)
+        if own and own.size > public:
+            with workspace.store.read() as db:
+                return Background.from_bytes(caches.background(db, reader))
+    return (
+        _shared(workspace, made, public) if public >= Background.ENOUGH else Background.built_in()
+    )
+
+
+def _shared(workspace: Workspace, made: Snapshot | None, size: int) -> Background:
+    with workspace.store.read() as db:
+        if made and made.version == Background.VERSION and _is_current(workspace, made, size):
             if workspace not in _loaded or _loaded[workspace][0] != made:
                 _loaded[workspace] = made, Background.from_bytes(caches.background(db, PUBLIC))
             return _loaded[workspace][1]
         sample = [found.paper for found in caches.sample_public(db, Background.MOST)]
-    return _kept(workspace, PUBLIC, version, sample)
+    return _kept(workspace, PUBLIC, Background.VERSION, sample)
 
 
 def _is_current(workspace: Workspace, made: Snapshot, size: int) -> bool:
-    outgrown = size > made.size and size >= min(1.5 * made.size, Background.MOST)
+    outgrown = size > made.size and size >= min(GROWTH * made.size, Background.MOST)
     young = workspace.clock() - made.made_at < OLDEST
     return young and not outgrown
 

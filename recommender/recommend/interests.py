@@ -5,10 +5,12 @@ from dataclasses import dataclass, replace
 from recommender.errors import ModelError, UsageError
 from recommender.interest import NamedInterest, like_key
 from recommender.paper import Paper
+from recommender.ranking.interests import halves_of
 from recommender.ranking.layout import layout
+from recommender.ranking.training import TrainingSet
 from recommender.reader.feedback import Feedback, current_feedback
 from recommender.reader.readers import Reader
-from recommender.reader.steering import current_interests, find_interest, steer
+from recommender.reader.steering import current_interests, find_interest, replace_interest, steer
 from recommender.recommend import features
 from recommender.recommend.pipeline import Ranked, rank_stored
 from recommender.recommend.scoring import (
@@ -22,6 +24,8 @@ from recommender.recommendation import Like
 from recommender.vote import Vote
 from recommender.workspace import Workspace
 
+SEVERAL, LIBRARY = 3, 30  # interests, and likes
+
 
 @dataclass(frozen=True, slots=True)
 class Interests:
@@ -33,9 +37,41 @@ class Interests:
     def likes(self, interest: NamedInterest) -> list[Vote]:
         return [self.votes[key] for key in interest.likes]
 
+    @property
+    def worth_asking(self) -> bool:
+        """Whether to ask which are current: they are several, of a library, and none is steered."""
+        is_fresh = not any(one.is_steered or one.written for one in self.named)
+        return is_fresh and len(self.named) >= SEVERAL and len(self.votes) >= LIBRARY
+
 
 def interests_of(workspace: Workspace, reader: Reader, feedback: Feedback) -> Interests:
     """Group the reader's likes into interests, and name them."""
+    training, embedded, failures = _training(workspace, reader, feedback)
+    named = current_interests(workspace, reader, training, embedded, keep=not failures)
+    votes = {like_key(vote): vote for vote in training.votes}
+    return Interests(named, votes, [*feedback.warnings, *failures])
+
+
+def split(
+    workspace: Workspace, reader: Reader, feedback: Feedback, named: str
+) -> list[NamedInterest]:
+    """Make two interests of one, and give them."""
+    training, embedded, _ = _training(workspace, reader, feedback)
+    before = current_interests(workspace, reader, training, embedded)
+    whole = find_interest(before, named)
+    parts = halves_of(training, embedded, whole) if whole.can_split else []
+    if len(parts) < 2:
+        remedy = "Divide it in your profile." if whole.written else "Choose a larger interest."
+        raise UsageError(f"“{whole.label}” cannot be split. {remedy}")
+    replace_interest(workspace, reader, before, whole, parts)
+    after = current_interests(workspace, reader, training, embedded)
+    return [one for one in after if any(part.likes[0] in one.likes for part in parts)]
+
+
+def _training(
+    workspace: Workspace, reader: Reader, feedback: Feedback
+) -> tuple[TrainingSet, TrainingSet, list[str]]:
+    """The reader's votes, those of them that have vectors, and why none has."""
     if reader.profile.members:
         raise UsageError(f"{reader.name} is a group, and has no interests. Ask for a member's.")
     examples = examples_of(reader, feedback)
@@ -47,8 +83,7 @@ def interests_of(workspace: Workspace, reader: Reader, feedback: Feedback) -> In
         embedded = embed_training(workspace, training) if workspace.model else training
     except ModelError as error:
         failures.append(f"Grouped by TF-IDF alone. {error}")
-    named = current_interests(workspace, reader, training, embedded, keep=not failures)
-    return Interests(named, {like_key(v): v for v in examples}, [*feedback.warnings, *failures])
+    return training, embedded, failures
 
 
 @dataclass(frozen=True, slots=True)
@@ -58,7 +93,7 @@ class Interest:
     label: str
     words: tuple[str, ...]
     weight: float
-    """How much it counts, from 0, which silences it, to 10."""
+    """Its share of the places, from 0, which silences it, to 10. An old project has 0.1."""
     written: bool
     """The profile names it."""
     likes: tuple[Like, ...]
@@ -71,10 +106,15 @@ def show_or_steer(
     named: str | None = None,
     rename: str | None = None,
     weight: str | float | None = None,
+    *,
+    halve: bool = False,
 ) -> tuple[list[Interest], list[str]]:
     """The reader's interests, or the `named` one after any change to it; and warnings."""
-    found = interests_of(workspace, reader, current_feedback(workspace, reader))
+    feedback = current_feedback(workspace, reader)
+    found = interests_of(workspace, reader, feedback)
     shown = found.named if named is None else [find_interest(found.named, named)]
+    if named is not None and halve:
+        shown = split(workspace, reader, feedback, named)
     if named is not None and (rename, weight) != (None, None):
         weight = None if weight is None else str(weight)
         shown = [steer(workspace, reader, found.named, shown[0].label, rename, weight)]

@@ -162,7 +162,7 @@ def rank_for_person(
         interest=interest,
     )
     eligible = allowed[scored.rows] & ~scored.copies
-    eligible &= ~scored.silenced | pool.mask(followed)[scored.rows]
+    eligible &= ~(scored.silenced | scored.own) | pool.mask(followed)[scored.rows]
     if interest is not None:
         eligible &= np.array(scored.labels) == find_interest(scored.interests, interest).label
     return Ranked(scored, feedback, eligible, followed, int(allowed.sum()))

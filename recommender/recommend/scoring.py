@@ -1,6 +1,6 @@
 """From a reader's votes to scores: shortlist, embed, score. Every ranking takes this path."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from enum import Enum, auto
@@ -9,9 +9,9 @@ from functools import cached_property
 import numpy as np
 
 from recommender.errors import ModelError, ProfileError
-from recommender.interest import NamedInterest, like_key
+from recommender.interest import NamedInterest
 from recommender.paper import Paper, StoredPaper
-from recommender.ranking import model, reasons
+from recommender.ranking import authors, model, reasons
 from recommender.ranking.arrays import Integers, Mask
 from recommender.ranking.copies import near_copies
 from recommender.ranking.documents import Background, Documents
@@ -22,7 +22,7 @@ from recommender.reader.readers import Reader
 from recommender.reader.steering import current_interests, find_interest
 from recommender.recommend import features
 from recommender.recommend.pool import Pool
-from recommender.recommendation import Like, Reasons, Recommendation
+from recommender.recommendation import Like, Reasons, Recommendation, SharedAuthor
 from recommender.text import clean
 from recommender.vote import Origin, Rating, Vote
 from recommender.workspace import Workspace
@@ -72,6 +72,7 @@ def require_a_like(reader: Reader, feedback: Feedback, examples: list[Vote]) -> 
 
 MOST_EXAMPLES = 300  # to embed while someone waits
 MOST_FAVOURED = 30
+MOST_AUTHORS = 3
 
 
 class Depth(Enum):
@@ -104,39 +105,41 @@ class Scored:
 
     @cached_property
     def silenced(self) -> Mask:
-        """The places of papers that are nearer to a silenced like than to any other."""
-        silenced: Mask = (self.scores.raw == 0) & (self.scores.training.weights == 0).any()
+        """The places of papers whose interest is silenced."""
+        silenced: Mask = self.scores.weights == 0
         return silenced
 
     @cached_property
+    def own(self) -> Mask:
+        """The places of papers that the reader wrote, which are no news to them."""
+        places = authors.by_reader(self.scores.everything, self.scores.shared)
+        return np.isin(np.arange(len(self.rows)), places)
+
+    @cached_property
     def labels(self) -> list[str]:
-        """By place: the interest whose likes add most to the paper, or silenced it."""
-        training = self.scores.training
-        if not self.interests:
-            return [""] * len(self.rows)
-        keys = list(map(like_key, training.votes))
-        members = np.array([np.isin(keys, one.likes) for one in self.interests]) & training.liked
-        # Squared, or many distant likes of a large interest would outweigh a few near ones.
-        parts = members @ np.maximum(self.scores.by_example, 0) ** 2
-        parts[~(members @ (training.weights > 0))] = -np.inf
-        best = parts.argmax(axis=0)
-        if self.silenced.any():
-            likes = np.flatnonzero(training.weights == 0)
-            papers = self.candidates.take(np.flatnonzero(self.silenced))
-            nearest = likes[training.documents.take(likes).similarity(papers).argmax(axis=0)]
-            best[self.silenced] = members[:, nearest].argmax(axis=0)
-        labels = [one.label for one in self.interests]
-        return [labels[place] for place in best.tolist()]
+        """By place: the interest whose likes add most to the paper."""
+        labels = [one.label for one in self.interests] or [""]
+        return [labels[number] for number in self.scores.interests.tolist()]
+
+    def reweighted(self, label: str, weight: float) -> "Scored":
+        """As it would be if that interest had this weight. Nothing is scored again."""
+        changed = find_interest(self.interests, label)
+        interests = [replace(o, weight=weight) if o is changed else o for o in self.interests]
+        scores = replace(self.scores, training=self.scores.training.grouped(interests))
+        return replace(self, scores=scores, interests=interests)
 
     def recommendation(self, place: int) -> Recommendation:
         paper, votes = self.pool.papers[self.rows[place]], self.scores.training.votes
+        shared, cited = self.scores.shared.get(place, []), self.scores.cited.get(place, [])
         return Recommendation(
             paper=paper,
             score=int(self.scores.percent[place]),
             reasons=Reasons(
                 likes=tuple(like_of(votes[i]) for i in reasons.leading_likes(self.scores, place)),
                 words=tuple(reasons.shared_phrases(self.scores, place)),
-                sentence=reasons.contribution(paper),
+                authors=tuple(SharedAuthor(one.name, one.likes) for one in shared[:MOST_AUTHORS]),
+                cited=tuple(like_of(self.scores.everything.votes[like]) for like in cited),
+                sentence=reasons.quotation(self.scores, place),
             ),
             interest=self.labels[place],
             weak=bool(self.scores.weak[place]),
@@ -170,11 +173,11 @@ def score_pool(
     interests = []
     if reader:
         interests = current_interests(workspace, reader, training, used, keep=not model_error)
-    weights = shortlisted = {one: one.weight for one in interests}
+    weighted = shortlisted = interests
     if interest is not None:
         alone = find_interest(interests, interest)
-        weights = weights | {alone: alone.weight or 1}
-        shortlisted = {one: float(one is alone) for one in interests}
+        weighted = [replace(one, weight=one.weight or float(one is alone)) for one in interests]
+        shortlisted = [replace(one, weight=float(one is alone)) for one in interests]
     if workspace.model and not model_error:
         try:
             if depth is not Depth.SHORTLIST and (embedded := pool.embedded()) is not None:
@@ -182,24 +185,16 @@ def score_pool(
             else:
                 some = rows
                 if depth is not Depth.EXHAUSTIVE:
-                    likes = _weighted(training, shortlisted)
+                    likes = training.grouped(shortlisted)
                     some = _shortlist(likes, pool, allowed, count, favoured)
                 candidates, rows = embed(workspace, candidates.take(some)), some
         except ModelError as error:
             used, model_error = training, str(error)
-    scores = model.score(_weighted(used, weights), candidates)
+    scores = model.score(used.grouped(weighted), candidates)
     copies = scores.copies
     if len(used) < len(training):
         copies = copies | near_copies(training, candidates)
     return Scored(pool, used, candidates, rows, scores, copies, model_error, interests)
-
-
-def _weighted(training: TrainingSet, weights: Mapping[NamedInterest, float]) -> TrainingSet:
-    by_key = {key: weight for one, weight in weights.items() if weight != 1 for key in one.likes}
-    if not by_key:
-        return training
-    found = np.array([by_key.get(like_key(vote), 1) for vote in training.votes])
-    return training.weighted(np.where(training.liked, found, 1))
 
 
 def training_set(

@@ -1,3 +1,6 @@
+import json
+from dataclasses import replace
+
 import pytest
 
 from tests.support.shelf import inline, paper, papers, write_papers, write_profile
@@ -32,7 +35,8 @@ def test_a_list_names_its_interests_as_the_command_does_even_after_more_likes(cl
     assert labels == {"conformal prediction", "robot grasping"}
     cli()
     cli("like", paper("robot", 1).id, paper("protein", 1).id)
-    assert {one["interest"] for one in cli("--top", 15, *JSON).json["papers"]} == labels
+    shown = {one["interest"] for one in cli("--top", 15, *JSON).json["papers"]}
+    assert shown == set(weights(cli)) == labels | {"protein folding"}
 
 
 def test_one_interest_shows_its_likes_and_lists_its_papers(cli):
@@ -101,7 +105,7 @@ def test_an_export_carries_the_steering(cli, profile):
         (("interests", "r"), "Several"),
         (("interests", "--silence"), "Name the interest"),
         (("interests", "robot", "--weight", "nan"), "from 0 to 10"),
-        (("interests", "robot", "--weight", "2", "--silence"), "one of the two"),
+        (("interests", "robot", "--weight", "2", "--silence"), "Give only one"),
         (("interests", "robot", "--rename", "Conformal Prediction"), "Another interest"),
         (("interests", "robot", "--rename", "x" * 81), "too long"),
     ],
@@ -110,3 +114,34 @@ def test_a_wrong_request_is_explained_and_changes_nothing(cli, arguments, said):
     before, outcome = weights(cli), cli(*arguments)
     assert outcome.status == 2 and said in outcome.err
     assert weights(cli) == before
+
+
+def test_an_old_project_gives_up_its_places(cli):
+    before = robots(cli)
+    assert "old project" in cli("interests", "robot", "--old").out
+    assert robots(cli) <= 2 < before
+
+
+def test_only_a_large_interest_is_split(cli, profile):
+    assert "cannot be split" in cli("interests", "robot", "--split").err
+    profile(liked=inline(*(paper("robot", number) for number in range(20, 30))))
+    [whole] = weights(cli)
+    parts = cli("interests", whole, "--split", *JSON).json["interests"]
+    assert sum(len(one["likes"]) for one in parts) == 10
+    assert len(weights(cli)) == len(parts) == 2
+
+
+def test_a_paper_by_an_author_of_likes_that_cites_one_says_so(cli, profile, tmp_path):
+    likes = [replace(paper("robot", number), authors=("Ada Lovelace",)) for number in (30, 31, 32)]
+    records = [
+        {"title": one.title, "abstract": one.abstract, "authors": one.authors, "arxiv": one.id}
+        for one in (*likes, replace(paper("robot", 1), authors=("Ada Lovelace", "A Stranger")))
+    ]
+    (tmp_path / "likes.json").write_text(json.dumps(records[:3]))
+    (tmp_path / "new.json").write_text(json.dumps([records[3] | {"references": [likes[0].id]}]))
+    profile(liked=[{"file": tmp_path / "likes.json"}], sources=[{"file": tmp_path / "new.json"}])
+    [found] = cli(*JSON).json["papers"]
+    assert found["because"]["authors"] == ["Ada Lovelace"]
+    assert found["because"]["cited"] == [{"id": likes[0].id, "title": likes[0].title}]
+    assert "By Ada Lovelace, an author of 3 papers you liked." in found["reasons"]
+    assert f"Cites 1 paper that you liked: “{likes[0].title}”." in found["reasons"]

@@ -10,6 +10,7 @@ from recommender.embedding.encoder import Encoder
 from recommender.paper import Paper, StoredPaper
 from recommender.ranking import terms
 from recommender.ranking.documents import Background, Documents
+from recommender.ranking.interests import regroup
 from recommender.ranking.training import TrainingSet
 from recommender.recommend.scoring import like
 from recommender.settings import DEFAULT_MODEL
@@ -57,7 +58,8 @@ class Shelf:
                 documents.papers, fields, each or [{}] * len(fields), strict=True
             )
         ]
-        return TrainingSet.of(documents, votes)
+        training = TrainingSet.of(documents, votes)
+        return training.grouped(regroup(training, training, {})) if liked or about else training
 
 
 @pytest.fixture(scope="session")

@@ -1,3 +1,4 @@
+import numpy as np
 import pytest
 
 from recommender.paper import Paper
@@ -16,10 +17,11 @@ def test_what_a_reason_names_is_a_positive_term_of_the_raw_score(shelf):
         likes, by_like = leading_likes(scores, row), scores.by_example[:, row]
         assert likes[0] == by_like.argmax()
         assert (by_like[likes] > 0).all()
-        phrases, by_word = shared_phrases(scores, row), scores.by_term(row)
+        phrases = shared_phrases(scores, row)
         assert phrases
         for phrase in phrases:
-            assert sum(by_word.get(terms.key(word), 0) for word in terms.words(phrase)) > 0
+            keys = np.array(list(map(terms.key, terms.words(phrase))))
+            assert scores.by_term(row, shelf.background.columns(keys)).sum() > 0
             assert phrase.lower() in shelf.papers[row].text.lower()
             assert fold(phrase).removesuffix("s") in liked
         named += phrases
@@ -58,4 +60,10 @@ def test_a_dislike_is_never_given_as_a_reason(shelf):
 def test_the_quoted_sentence_says_what_the_paper_contributes(wanted):
     background = "Floods damage crops all over the world, and floods grow more frequent every year."
     abstract = f"{background} Little is known. {wanted} Our code is available at https://a.example."
+    assert contribution(Paper(abstract=abstract)) == wanted
+
+
+def test_a_sentence_that_gives_only_a_name_is_not_quoted():
+    wanted = "Our method builds a scene graph from the splats, and answers questions from it."
+    abstract = f"Scenes are hard. Models are slow. We present ourmodel. {wanted} It is quick."
     assert contribution(Paper(abstract=abstract)) == wanted

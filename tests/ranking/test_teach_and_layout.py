@@ -11,11 +11,10 @@ def test_a_reader_without_likes_is_asked_about_many_topics(shelf):
     assert len({row // 10 for row in asked}) >= 5
 
 
-def test_questions_begin_near_a_like_and_never_repeat_what_is_known(shelf):
-    allowed = np.arange(60) != 42
-    asked = questions(shelf.training([40], [41]), shelf.all, 100, allowed)
-    assert asked[0] in shelf.graphs
-    assert sorted(asked) == [row for row in range(60) if row not in (40, 41, 42)]
+def test_questions_leave_a_rejected_topic_and_keep_to_what_is_allowed(shelf):
+    asked = questions(shelf.training(disliked=[41]), shelf.all, 100, np.arange(60) != 41)
+    assert asked[0] not in shelf.graphs
+    assert sorted(asked) == [row for row in range(60) if row != 41]
 
 
 def test_a_new_paper_is_drawn_nearest_to_its_interest(shelf):
