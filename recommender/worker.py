@@ -7,14 +7,15 @@ further process alive to track resources.
 import errno
 import logging
 import os
+import pickle
 import signal
 import subprocess
 import sys
 import threading
 from collections.abc import Callable
 from contextlib import suppress
-from multiprocessing.connection import Connection, Pipe
-from typing import Any
+from queue import Empty, SimpleQueue
+from typing import IO, Any
 
 from recommender.errors import RecommenderError
 
@@ -22,6 +23,8 @@ log = logging.getLogger(__name__)
 
 IDLE = 60.0
 """Seconds without work after which the child is ended."""
+
+Progress = Callable[[int], None]
 
 
 class WorkerDied(Exception):
@@ -38,7 +41,7 @@ class Worker:
 
     def __init__(self) -> None:
         self.turn = threading.RLock()
-        self._child: tuple[subprocess.Popen[bytes], Connection] | None = None
+        self._child: _Child | None = None
         self._idle: threading.Timer | None = None
 
     def call(
@@ -46,7 +49,7 @@ class Worker:
         function: Callable[..., Any],
         *arguments: object,
         seconds: float,
-        progress: Callable[[int], None] | None = None,
+        progress: Progress | None = None,
     ) -> Any:
         """The function's result, or its RecommenderError. Any other error ends in WorkerDied.
 
@@ -56,11 +59,11 @@ class Worker:
         with self.turn:
             if self._idle:
                 self._idle.cancel()
-            if not self._child or self._child[0].poll() is not None:
-                self._child = _start()
-            question = function, arguments, bool(progress)
+            child = self._child
+            if not child or child.process.poll() is not None:
+                child = self._child = _Child()
             try:
-                kind, value = _ask(*self._child, question, seconds, progress)
+                kind, value = child.ask((function, arguments, bool(progress)), seconds, progress)
             except BaseException:
                 self.end()  # what it still has to say would answer the wrong question
                 raise
@@ -75,8 +78,8 @@ class Worker:
         """Kill the child, even in the middle of its work."""
         child, self._child = self._child, None
         if child:
-            child[0].kill()
-            child[0].wait()
+            child.process.kill()
+            child.process.wait()
 
     def _end_if_idle(self) -> None:
         with self.turn:
@@ -84,69 +87,86 @@ class Worker:
                 self.end()
 
 
-def _start() -> tuple["subprocess.Popen[bytes]", Connection]:
-    ours, theirs = Pipe()
-    with theirs:
-        process = subprocess.Popen(
+class _Child:
+    """One run of this module, which is asked and answers in pickles on its standard streams."""
+
+    def __init__(self) -> None:
+        self.process = subprocess.Popen(
             # -P: a folder where we happen to stand must not be taken for a package.
-            [sys.executable, "-P", "-m", __name__, str(theirs.fileno())],
-            pass_fds=[theirs.fileno()],
+            [sys.executable, "-P", "-m", __name__],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
-            stderr=subprocess.STDOUT,
+            stderr=subprocess.PIPE,
             env=os.environ | {"HF_HUB_DISABLE_PROGRESS_BARS": "1"},
             start_new_session=True,  # Ctrl-C is for the parent to handle
         )
-    threading.Thread(target=_log_output, args=[process], name="worker", daemon=True).start()
-    return process, ours
+        self._answers = _receive(self.process.stdout, self._close)
+        threading.Thread(target=self._log_remarks, name="worker", daemon=True).start()
 
-
-def _log_output(process: "subprocess.Popen[bytes]") -> None:
-    with process:
-        for line in filter(bytes.strip, process.stdout or ()):
-            log.warning("Child process: %s", line.decode(errors="replace").rstrip())
-
-
-def _ask(
-    process: "subprocess.Popen[bytes]",
-    pipe: Connection,
-    question: object,
-    seconds: float,
-    progress: Callable[[int], None] | None,
-) -> tuple[str, Any]:
-    with suppress(OSError):  # a dead child is noticed by its answer
-        pipe.send(question)
-    while pipe.poll(seconds):
+    def ask(self, question: object, seconds: float, progress: Progress | None) -> tuple[str, Any]:
+        with suppress(OSError, ValueError):  # a dead child is noticed by its answer
+            _send(self.process.stdin, question)
         try:
-            kind, value = pipe.recv()
-        except (EOFError, OSError):
-            raise WorkerDied(process.wait()) from None
-        if kind != "progress" or not progress:
-            return kind, value
-        progress(value)
-    raise TimeoutError
+            while answer := self._answers.get(timeout=seconds):
+                kind, value = pickle.loads(answer)
+                if kind != "progress" or not progress:
+                    return kind, value
+                progress(value)
+        except Empty:
+            raise TimeoutError from None
+        raise WorkerDied(self.process.wait())
+
+    def _log_remarks(self) -> None:
+        assert self.process.stderr
+        with self.process.stderr as remarks:
+            for line in filter(bytes.strip, remarks):
+                log.warning("Child process: %s", line.decode(errors="replace").rstrip())
+
+    def _close(self) -> None:
+        assert self.process.stdin
+        with suppress(OSError):
+            self.process.stdin.close()
 
 
-def _serve(pipe: Connection) -> None:
-    while True:
+def _send(pipe: IO[bytes] | None, message: object) -> None:
+    """Pickled twice, so that the thread that receives it imports nothing."""
+    assert pipe
+    pickle.dump(pickle.dumps(message), pipe)
+    pipe.flush()
+
+
+def _receive(pipe: IO[bytes] | None, at_end: Callable[[], None]) -> SimpleQueue[bytes]:
+    """The messages as they come, and an empty one at the end."""
+    messages: SimpleQueue[bytes] = SimpleQueue()
+
+    def read() -> None:
+        assert pipe
+        with pipe, suppress(EOFError, pickle.UnpicklingError):
+            while True:
+                messages.put(pickle.load(pipe))
+        messages.put(b"")
+        at_end()
+
+    threading.Thread(target=read, name="worker", daemon=True).start()
+    return messages
+
+
+def _serve() -> None:
+    # The pipe closes however the parent ends, by SIGKILL too, and we go with it.
+    questions = _receive(os.fdopen(os.dup(0), "rb"), lambda: os._exit(0))
+    # What a library prints must not get among the answers.
+    answers = os.fdopen(os.dup(1), "wb")
+    os.dup2(2, 1)
+    while question := questions.get():
         try:
-            function, arguments, reports = pipe.recv()
-            options = {"progress": lambda done: pipe.send(("progress", done))} if reports else {}
-            pipe.send(("result", function(*arguments, **options)))
+            function, arguments, reports = pickle.loads(question)
+            options = {"progress": lambda n: _send(answers, ("progress", n))} if reports else {}
+            _send(answers, ("result", function(*arguments, **options)))
         except RecommenderError as error:
-            pipe.send(("error", error))
-        except EOFError:
-            return
+            _send(answers, ("error", error))
         except MemoryError:
             os._exit(errno.ENOMEM)
 
 
-def _end_with_parent() -> None:
-    """Standard input closes however the parent ends, by SIGKILL too."""
-    os.read(0, 1)
-    os._exit(0)
-
-
 if __name__ == "__main__":
-    threading.Thread(target=_end_with_parent, daemon=True).start()
-    _serve(Connection(int(sys.argv[1])))
+    _serve()
