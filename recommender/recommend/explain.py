@@ -154,12 +154,15 @@ def _in_group(ranked: GroupRanked, row: int, count: int) -> Why:
     """It says no more of the members than the group's list would."""
     order, pick = ranked.order(count), ranked.pick(row)[1]
     position = order.index(row) + 1 if row in order else None
-    suits = f"It is among the first {count} of {' and '.join(pick.members) or 'no member'}"
+    if not pick.members:
+        explanation = f"It is not among any member's first {count} papers."
+        return Why(pick.paper, "ranked", explanation, None, None, ranked.warnings)
+    suits = f"It is among the first {count} papers for {' and '.join(pick.members)}"
     if position:
         explanation = f"{suits}, and is number {position} in the group's list."
         return Why(pick.paper, "shown", explanation, position, pick, ranked.warnings)
-    rest = ", but the group's list has no room for it." if pick.members else "."
-    return Why(pick.paper, "ranked", suits + rest, None, None, ranked.warnings)
+    explanation = f"{suits}, but the group's list has no room for it."
+    return Why(pick.paper, "ranked", explanation, None, None, ranked.warnings)
 
 
 def _among(

@@ -74,10 +74,6 @@ def last_tried(db: Session, key: str) -> dict[int, datetime | None]:
     return {owner: retry_at or succeeded_at for owner, retry_at, succeeded_at in rows}
 
 
-def remove_source(db: Session, source: int) -> None:
-    db.exec(delete(SourceRow).where(col(SourceRow.id) == source))
-
-
 def add(
     db: Session, source: SourceRow, papers: Sequence[Paper], keys: Sequence[int], now: datetime
 ) -> None:
@@ -142,13 +138,14 @@ def listings_of(
     db: Session, work: int, owners: Collection[int]
 ) -> list[tuple[SourceRow, ListingRow]]:
     query = select(SourceRow, ListingRow).join(ListingRow).join(PaperRow)
-    return list(db.exec(query.where(PaperRow.work == work, col(SourceRow.owner).in_(owners))))
+    return list(db.exec(query.where(PaperRow.work == work, (col(SourceRow.owner) + 0).in_(owners))))
 
 
 def with_entries(db: Session, reader: int, papers: Sequence[StoredPaper]) -> list[Paper]:
     """The papers with their type and date, which only their listings hold."""
     query = select(PaperRow.work, ListingRow).select_from(ListingRow).join(PaperRow).join(SourceRow)
-    query = query.where(col(SourceRow.owner).in_((reader, PUBLIC)))
+    # The sum keeps the database from starting at the sources, and walking all their listings.
+    query = query.where((col(SourceRow.owner) + 0).in_((reader, PUBLIC)))
     # A reader's own files know best.
     query = query.order_by(col(SourceRow.owner) != reader, col(ListingRow.seen_at))
     of_work: dict[int, list[ListingRow]] = defaultdict(list)
