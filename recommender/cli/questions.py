@@ -49,6 +49,17 @@ def ask_sources() -> list[str]:
     return [part.strip() for part in answer.split(",") if part.strip()]
 
 
+def ask_current(labels: list[str]) -> list[str]:
+    """The interests that are picked by number, or nothing if all are current."""
+    by_number = {str(number): label for number, label in enumerate(labels, 1)}
+    question = "Which do you work on now? Their numbers, or all"
+    while (answer := ask(question, "all").lower()) not in ("all", *YES):
+        if (picked := answer.replace(",", " ").split()) and by_number.keys() >= set(picked):
+            return [by_number[number] for number in picked]
+        tell("note", f"Give numbers from 1 to {len(labels)}, such as 1 3.")
+    return []
+
+
 def ask_channel(has_failed: bool) -> str:
     """An Apprise URL, or nothing. After a failure, no part of a mail account is guessed."""
     while True:

@@ -25,10 +25,14 @@ from recommender.errors import (
 from recommender.files import expanded
 from recommender.messages.channels import Destination, personal_channels
 from recommender.messages.mailbox import provider_mailbox
+from recommender.messages.wording import count
 from recommender.profile import load_profile
+from recommender.reader.feedback import stored_feedback
 from recommender.reader.language import model_for
 from recommender.reader.readers import Reader, open_reader
+from recommender.reader.steering import keep_current
 from recommender.reader.subscriptions import read_library
+from recommender.recommend.interests import interests_of
 from recommender.recommend.pipeline import recommend
 from recommender.settings import Settings, load_settings
 from recommender.start.first_profile import ProfileDraft, add_channel, out_of_downloads, send_test
@@ -80,7 +84,7 @@ def set_up(
             _test(workspace, draft, channel)
         draft.write()
         tell("note", f"Wrote {draft.path}")
-        _show_first_papers(workspace, draft, format)
+        _show_first_papers(workspace, draft, format, asking)
         connected = _connect(workspace, draft, channel, asking)
     sender = "here" if service else questions.ask_sender() if connected and asking else ""
     if sender == "here":
@@ -88,7 +92,9 @@ def set_up(
     elif sender == "github":
         _hand_to_github(draft)
     if not connected:
-        tell("note", "For a daily digest, add `channels:` to it and run `recommend-daemon run`.")
+        tell("note", "For a daily digest, add `channels:` to the profile.")
+    if not sender:
+        tell("note", "`recommend-daemon install --start` starts the service that sends digests.")
 
 
 def _is_opml(typed: str) -> bool:
@@ -140,13 +146,31 @@ def _read_libraries(workspace: Workspace, reader: Reader, draft: ProfileDraft) -
 
 
 def _show_first_papers(
-    workspace: Workspace, draft: ProfileDraft, format: options.Format | None
+    workspace: Workspace, draft: ProfileDraft, format: options.Format | None, asking: bool
 ) -> None:
     try:
-        show_results(recommend(workspace, open_reader(workspace, draft.profile())), format, None)
+        reader = open_reader(workspace, draft.profile())
+        results = recommend(workspace, reader)  # first, since new papers help to name the interests
+        if asking and _mark_old_projects(workspace, reader):
+            results = replace(results, papers=recommend(workspace, reader).papers)
+        show_results(results, format, None)
     except RecommenderError as error:
         warn([str(error)])  # the profile is written, so the set-up goes on
     tell("note", f"To rank again: recommend --profile {shlex.quote(str(draft.path))}")
+
+
+def _mark_old_projects(workspace: Workspace, reader: Reader) -> bool:
+    """Show a library's interests, and ask which are current. Gives whether any is not."""
+    found = interests_of(workspace, reader, stored_feedback(workspace, reader))
+    if not found.worth_asking:
+        return False
+    for number, one in enumerate(found.named, 1):
+        likes = found.likes(one)
+        example = f", such as “{likes[0].stored.paper.heading[:80]}”" if likes else ""
+        tell("interest", f"{number}. {one.label} ({count(len(likes), 'like')}{example})")
+    if current := questions.ask_current([one.label for one in found.named]):
+        keep_current(workspace, reader, found.named, current)
+    return bool(current)
 
 
 def _connect(workspace: Workspace, draft: ProfileDraft, url: str, asking: bool) -> bool:

@@ -106,6 +106,16 @@ def test_a_chat_is_shared_unless_its_reader_says_otherwise(cli, chat, written, a
     assert "needs an answer" in outcome.err
 
 
+def test_a_librarys_interests_are_shown_and_the_old_ones_marked(cli, tmp_path):
+    topics = ("conformal", "protein", "robot")
+    write_papers(tmp_path / "all.jsonl", [paper(t, n) for t in topics for n in range(20, 32)])
+    outcome = cli("init", "all.jsonl", "--source", "cs.RO", "--interactive", stdin="9\n2\nno\n")
+    assert "numbers from 1 to" in outcome.err
+    interests = cli("interests", "--format", "json").json["interests"]
+    [current] = (one["label"] for one in interests if one["weight"] == 1)
+    assert (len(interests) > 2, f"interest: 2. {current} (" in outcome.err) == (True, True)
+
+
 def test_a_slack_bot_is_told_whose_reactions_count(cli, chat, written):
     cli("init", LIKES[0].id, "--interactive", stdin=f"{SLACK_BOT_URL}\n\nme\nU012AB\nno\n")
     assert load_profile(written).channels["slack"].voter == "U012AB"
