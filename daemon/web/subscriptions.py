@@ -62,7 +62,8 @@ def _add(kind: str, text: str) -> list[Namesake]:
         if subscriptions.is_name(text):
             return subscriptions.people_named(workspace, text)
         name = subscriptions.watch_citations(workspace, reader, text)
-        notify(f"New citations of “{name[:200]}” will be in your digests.")
+        unnamed = [] if name else ["No service has named it yet, so check that it is right."]
+        notify(f"New citations of “{(name or text)[:200]}” will be in your digests.", unnamed)
         return []
     if subscriptions.is_issn(text) or proceedings_named(text):
         issn = name = text

@@ -29,6 +29,8 @@ async function savePart(part, form, submitter) {
   const notes = [];
   let saved;
   part.setAttribute("aria-busy", true);
+  form.classList.remove("edited"); // until it is edited again, even before the answer
+  all(".outcome .note", part).forEach((line) => line.remove());
   for (const [done, body] of requests.entries()) {
     if (requests.length > 1) one(".outcome", part).replaceChildren(note(`Reading ${done + 1} of ${requests.length}…`, ""));
     const main = await answerTo(form.getAttribute("action"), body);
@@ -41,9 +43,9 @@ async function savePart(part, form, submitter) {
   }
   await noDoubleTap;
   part.removeAttribute("aria-busy");
+  if (notes.some((line) => line.matches(".error"))) form.classList.add("edited");
   if (saved) {
-    for (const other of all("form.edited[id]", part)) if (other !== form) one(`#${other.id}`, saved)?.replaceWith(other);
-    if (notes.some((line) => line.matches(".error")) && form.matches(".edited[id]")) one(`#${form.id}`, saved)?.replaceWith(form);
+    for (const edited of all("form.edited[id]", part)) one(`#${edited.id}`, saved)?.replaceWith(edited);
     if (one("details[open]", part)) one("details", saved)?.setAttribute("open", "");
     part.replaceWith(saved);
   }

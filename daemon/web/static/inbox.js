@@ -9,7 +9,6 @@ const TIMEOUT = 8000;
 const NO_ANSWER = "The server does not answer. Your votes are kept here, and sent when it does.";
 const SLOWEST_RETRY = 15000;
 const DOUBLE_TAP = 450;
-const UNDO_OFFERED = 30 * 60 * 1000;
 const READER = `papers ${document.body.dataset.reader} `;
 
 // The server's time, since this device's clock may be wrong. One of its two timers can be set
@@ -25,6 +24,7 @@ const toast = one("#toast");
 const notice = one(".notice", toast);
 const undoForm = one("form", toast);
 let fading;
+let offersUndo = performance.getEntriesByType("navigation")[0]?.type !== "navigate"; // Back, or a reload
 
 function say(text) {
   notice.textContent = text;
@@ -34,8 +34,8 @@ function say(text) {
 
 function offerUndo() {
   const last = tab.undos.at(-1);
-  undoForm.hidden = !(last && tab.offeredAt > Date.now() - UNDO_OFFERED && one(".paper, .columns"));
-  one("span", undoForm).textContent = undoForm.hidden ? "" : (tab.hasUndone ? "Before that: " : "") + last.text;
+  undoForm.hidden = !(last && offersUndo && one(".paper, .columns"));
+  one("span", undoForm).textContent = undoForm.hidden ? "" : (tab.hasUndone ? "Before that: " : "") + (last.text ?? "");
 }
 
 new ResizeObserver(() => {
@@ -176,7 +176,8 @@ function paint() {
 // Votes
 
 function remember(undo) {
-  Object.assign(tab, { undos: [...tab.undos.slice(-99), undo], offeredAt: Date.now(), hasUndone: false });
+  Object.assign(tab, { undos: [...tab.undos.slice(-99), undo], hasUndone: false });
+  offersUndo = true;
   if (notice.textContent !== NO_ANSWER) say("");
 }
 
@@ -198,7 +199,7 @@ function vote(button) {
 function undo() {
   const job = tab.undos.pop();
   if (!job) return say("There is nothing to undo.");
-  Object.assign(tab, { offeredAt: Date.now(), hasUndone: true });
+  offersUndo = tab.hasUndone = true;
   say(`Undone: ${job.text}`);
   enqueue(job);
   if (job.back && one(".columns")) turnTo(job.back, job);
@@ -392,7 +393,7 @@ addEventListener("pageshow", (event) => event.persisted && start(false));
 document.addEventListener("auxclick", ({ target, button }) => button === 1 && markRead(target.closest("a")?.closest(".paper")));
 one("#close").hidden = false;
 one("#close").addEventListener("click", () => {
-  tab.offeredAt = 0;
+  offersUndo = false;
   advance();
 });
 one("#show-keys").hidden = false;

@@ -9,7 +9,7 @@ from daemon.runner import Runner
 from tests.stand_ins.arxiv import ArxivStandIn
 from tests.stand_ins.authors import ORCID, AuthorsStandIn, work
 from tests.support.browser import LAPTOP, PHONE, bibtex, button, file_of
-from tests.support.http import Server
+from tests.support.http import Answer, Server
 from tests.support.mail import MailServer
 from tests.support.shelf import paper
 from tests.support.web import SAMPLE
@@ -104,9 +104,10 @@ def test_watched_works_have_names_and_an_unknown_one_is_refused(lab, open_page, 
     with ArxivStandIn([known], clock) as arxiv, Server() as server:
         people = AuthorsStandIn(server)
         people.add("First Last", ORCID, "Northern", [work(1, "My own paper", "On sets.")])
-        others = ("crossref", "semanticscholar", "europepmc")
-        nobody = {f"{name}_url": server.url for name in others}
-        web = lab(**people.settings | arxiv.settings | nobody)
+        server.on("/openalex/works/", Answer(status=404))
+        server.on("/search", {"resultList": {"result": []}})
+        catalogues = {"crossref_url": server.url, "europepmc_url": server.url}
+        web = lab(**people.settings | arxiv.settings | catalogues)
         page = open_page(web.link(), **PHONE)
         page.goto(f"{web.url}/watch")
         for typed, answer in [(known.id, known.title), ("10.9999/nope", "No service knows")]:

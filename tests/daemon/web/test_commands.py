@@ -1,5 +1,6 @@
 """`serve` and `link`, as an operator runs them."""
 
+import json
 import os
 import subprocess
 import sys
@@ -45,3 +46,19 @@ def test_serve_alone_shows_papers_and_link_lets_a_new_profile_in(tmp_path, monke
 def test_a_taken_port_is_explained(web):
     with pytest.raises(RecommenderError, match="another program uses that port"):
         WebServer(web.workspace, web.profile_set)
+
+
+def test_unsent_leaves_out_the_papers_that_were_mailed(web):
+    sent = {pick.paper.title for _, pick in web.send_digest()}
+    command = [
+        sys.executable,
+        "-m",
+        "recommender.cli",
+        "--profile",
+        web.folder / "one.yaml",
+        "--unsent",
+    ]
+    settings = os.environ | {"RECOMMEND_MODEL": "none"}
+    listed = subprocess.check_output([*command, "--format", "json"], env=settings)
+    titles = {paper["title"] for paper in json.loads(listed)["papers"]}
+    assert len(titles) == 10 and not titles & sent
