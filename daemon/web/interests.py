@@ -1,21 +1,41 @@
 """A reader's interests: their map, steering one, and the health of sources and channels."""
 
+from dataclasses import dataclass, replace
+
 from flask import Blueprint, abort, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
 from daemon.health import reader_health
+from daemon.web.inbox import _for_ranking
 from daemon.web.site import notify, number_arg, paper_states, signed_in, site, way_back
 from recommender.errors import ProfileError, UsageError
 from recommender.interest import NamedInterest
-from recommender.reader.feedback import stored_feedback
+from recommender.profile.schema import interest_weight
+from recommender.reader.feedback import Feedback, stored_feedback
 from recommender.reader.steering import find_interest, steer
+from recommender.recommend import filters
 from recommender.recommend.candidates import stored_pool
-from recommender.recommend.interests import interests_of, picture
-from recommender.recommend.pipeline import has_taste, rank
+from recommender.recommend.interests import interests_of, picture, split
+from recommender.recommend.pipeline import Ranked, has_taste, rank, rank_stored
+from recommender.store.outbox import Pick
 
 pages = Blueprint("interests", __name__)
 
 MOST_PAPERS = 200
+
+
+@dataclass(frozen=True, slots=True)
+class Trial:
+    """What another weight for one interest would do to the inbox's list of unsent papers."""
+
+    name: str
+    weight: float
+    length: int
+    before: int
+    after: int
+    """How many of the list's papers are the interest's."""
+    coming: list[Pick]
+    leaving: list[Pick]
 
 
 @pages.get("/interests")
@@ -27,9 +47,36 @@ def show(error: str = "") -> str:
         "interests.html",
         regions=picture(site.viewing, reader, feedback) if likes_something else [],
         steps=_steps,
-        trial=None,
+        trial=_trial(feedback) if "weight" in request.args else None,
         error=error,
         health=reader_health(site.viewing, reader),
+    )
+
+
+def _trial(feedback: Feedback) -> Trial | None:
+    reader, feedback = signed_in(), _for_ranking(feedback, ())
+    name, count = request.args.get("name", ""), reader.profile.digest.papers
+    pool, now = rank_stored(site.viewing, reader, feedback, count, unsent=True)
+    try:
+        weight = interest_weight(request.args["weight"])
+        if not isinstance(now, Ranked):
+            return Trial(name, weight, 0, 0, 0, [], [])
+        label = find_interest(now.scored.interests, name).label
+    except (ValueError, UsageError):  # an old or a mistyped address
+        return None
+    scored = now.scored.reweighted(label, weight)
+    allowed = filters.allowed(reader, feedback, pool, unsent=True)[scored.rows] & ~scored.copies
+    is_heard = ~scored.silenced | pool.mask(now.followed)[scored.rows]
+    then = replace(now, scored=scored, eligible=allowed & is_heard)
+    before, after = now.order(count), then.order(count)
+    return Trial(
+        name,
+        weight,
+        len(after),
+        before=sum(scored.labels[place] == label for place in before),
+        after=sum(scored.labels[place] == label for place in after),
+        coming=[then.pick(place) for place in after if place not in before],
+        leaving=[now.pick(place) for place in before if place not in after],
     )
 
 
@@ -79,3 +126,14 @@ def change() -> ResponseReturnValue:
         return one(error)
     notify(f"“{changed.label}” is {'saved' if changed.weight else 'silenced'}.")
     return redirect(way_back() if "back" in form else url_for(".one", name=changed.name), 303)
+
+
+@pages.post("/interest/split")
+def halve() -> ResponseReturnValue:
+    feedback = stored_feedback(site.writing, signed_in())
+    try:
+        parts = split(site.writing, signed_in(), feedback, request.form["split"])
+    except UsageError as error:
+        return show(str(error)), 400
+    notify(f"It is now {' and '.join(f'“{part.label}”' for part in parts)}.")
+    return redirect(way_back("interests.show"), 303)

@@ -4,17 +4,20 @@ from flask import Blueprint, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
 from daemon.health import reader_health
-from daemon.web import libraries, subscriptions
+from daemon.web import interests, libraries, subscriptions
 from daemon.web.site import keys_arg, notify, signed_in, site
 from recommender.errors import ProfileError, SourceError, UsageError
 from recommender.ingest.lookups import some_of
+from recommender.messages.wording import count
 from recommender.names import same_person
 from recommender.reader.feedback import stored_feedback
 from recommender.reader.language import language_warnings
 from recommender.reader.readers import change_settings
+from recommender.reader.steering import keep_current
 from recommender.reader.subscriptions import is_link, is_name, people_named
 from recommender.recommend import teach
-from recommender.recommend.pipeline import rank_stored
+from recommender.recommend.interests import Interests, interests_of
+from recommender.recommend.pipeline import has_taste, rank_stored
 from recommender.store import fulltext
 from recommender.vote import Rating
 
@@ -62,7 +65,7 @@ def begin() -> ResponseReturnValue:
     late = [f"Not looked up yet, and tried again later: {some_of(blank)}."] if blank else []
     notify("" if named or has_files else "Noted. Now rate a few papers.", late)
     teach.note_beginning(site.writing, reader)
-    return subscriptions.add_all("libraries", named, url_for(".rate"), topic)
+    return subscriptions.add_all("libraries", named, url_for(".imported"), topic)
 
 
 def _may_be_a_name(text: str) -> bool:
@@ -80,6 +83,45 @@ def _may_be_a_name(text: str) -> bool:
         return False
     except SourceError:
         return text.title() == text
+
+
+@pages.get("/teach/imported")
+def imported() -> ResponseReturnValue:
+    """A library is mostly older work, so its owner is asked what is current before they rate."""
+    found = _interests()
+    return redirect(url_for(".current" if found and found.worth_asking else ".rate"), 303)
+
+
+@pages.get("/teach/interests")
+def current() -> ResponseReturnValue:
+    if not (found := _interests()):
+        return redirect(url_for(".start"), 303)
+    return render_template("current.html", found=found)
+
+
+@pages.post("/teach/interests")
+def choose() -> ResponseReturnValue:
+    """Keep the ticks, and then go on, or split one interest and ask again."""
+    if not (found := _interests()):
+        return redirect(url_for(".start"), 303)
+    # One that the page did not show, after a change in another tab, stays as it is.
+    shown, ticked = request.form.getlist("shown"), request.form.getlist("current")
+    labels = [
+        one.label
+        for one in found.named
+        if (one.name in ticked if one.name in shown else not one.is_old)
+    ]
+    keep_current(site.writing, signed_in(), found.named, labels)
+    if "split" in request.form:
+        return interests.halve()
+    teach.note_beginning(site.writing, signed_in())
+    notify(f"Noted: {len(labels)} of your {count(len(found.named), 'interest')} are current.")
+    return redirect(url_for(".rate"), 303)
+
+
+def _interests() -> Interests | None:
+    reader, feedback = signed_in(), stored_feedback(site.viewing, signed_in())
+    return interests_of(site.viewing, reader, feedback) if has_taste(reader, feedback) else None
 
 
 @pages.get("/teach/rate")

@@ -141,7 +141,7 @@ def add_feeds(workspace: Workspace, reader: Reader, data: bytes, name: str) -> l
 
 
 def watch_citations(workspace: Workspace, reader: Reader, text: str) -> str:
-    """Watch a paper or a person, unless the services say that there is none. Gives the name."""
+    """Watch a paper or a person, unless the services say that there is none. Gives any name."""
     try:
         entry = cited(text)
     except ValueError as error:
@@ -160,7 +160,7 @@ def watch_citations(workspace: Workspace, reader: Reader, text: str) -> str:
     with workspace.store.write() as db:
         row = readers.get(db, reader.id)
         row.web = row.web.model_copy(update={"cited_names": row.web.cited_names | {entry: name}})
-    return name or entry
+    return name
 
 
 def commonest_author(bylines: Iterable[Sequence[str]]) -> str:
