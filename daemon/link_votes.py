@@ -24,8 +24,8 @@ _turn = threading.Lock()  # a double tap makes two requests at once
 def recent(workspace: Workspace, reader: Reader) -> list[LinkVote]:
     """Those since the reader's last digest, which can still be undone."""
     with workspace.store.read() as db:
-        state = progress.of_readers(db, reader.id).get(reader.id)
         kept = readers.get(db, reader.id).web.link_votes
+        state = progress.of_readers(db, reader.id).get(reader.id) if kept else None
     return [vote for vote in kept if not (state and state.told_at) or vote.at >= state.told_at]
 
 
