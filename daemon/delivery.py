@@ -21,7 +21,7 @@ from recommender.messages.wording import count
 from recommender.reader import saving
 from recommender.recommendation import Recommendation
 from recommender.secrets import redact
-from recommender.store import outbox
+from recommender.store import outbox, pages
 from recommender.store.database import Session
 from recommender.store.outbox import FIRST_RETRY, SLOWEST_RETRY, Pick, Waiting
 from recommender.store.tables import ChannelRow
@@ -132,6 +132,10 @@ def _serve(
         if message.kind == outbox.NOTICE and message.links and target.is_personal:
             message = replace(message, button=("Resume", message.links.pause()))
         keys = {paper_id: key for paper_id, (_, key, _) in left.items()}
+        with workspace.store.read() as db:
+            shown = keys if member.profile.full_text and target.is_mail else {}
+            figures = {name: one for name in shown if (one := pages.figure_of(db, keys[name]))}
+        message = replace(message, figures=figures)
         message = with_voting(cycle, member, channel, target, to, message, keys)
         rows = [one.message for one in batch]
         copy = thread_for(cycle, member, channel, to, rows) if target.bot else None

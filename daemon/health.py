@@ -12,6 +12,7 @@ from daemon.cycle import channels_for, is_newcomer
 from daemon.profiles import ProfileSet, name_is_taken, no_profile_in
 from daemon.sources import files_of, live_sources, remote_libraries
 from daemon.voting.polling import MAILBOX, REACTIONS
+from recommender.ingest.pages import KEY as PAGES
 from recommender.ingest.sources import SourceState, states
 from recommender.messages.channels import channels_of
 from recommender.messages.wording import count
@@ -19,7 +20,8 @@ from recommender.profile import Profile
 from recommender.profile.saving import by_name
 from recommender.reader.feedback import stored_feedback
 from recommender.reader.readers import Reader, as_changed
-from recommender.store import listings, outbox, progress, readers
+from recommender.store import listings, outbox, pages, progress, readers
+from recommender.store.database import Session
 from recommender.store.outbox import Waiting
 from recommender.store.progress import Progress, Silence
 from recommender.store.tables import PUBLIC, ChannelRow, HeartbeatRow, ReaderRow, SourceRow
@@ -78,6 +80,8 @@ class Health:
     problems: list[str]
     last_cycle: datetime | None
     readers: list[ReaderHealth]
+    extras: list[str]
+    """On references and figures, whose failure leaves the daemon healthy."""
 
 
 def health(workspace: Workspace, profile_set: ProfileSet) -> Health:
@@ -86,6 +90,7 @@ def health(workspace: Workspace, profile_set: ProfileSet) -> Health:
     with workspace.store.read() as db:
         heartbeat = progress.heartbeat(db)
         rows = {row.name: row for row in readers.everyone(db)}
+        extras = list(_of_pages(db, workspace.clock()))
     found = [
         records.health_of(Reader(row.id, as_changed(row, one), one))
         if (row := rows.get(one.name))
@@ -104,7 +109,7 @@ def health(workspace: Workspace, profile_set: ProfileSet) -> Health:
         *(problem for reader in found for problem in _of_reader(reader)),
     ]
     last_cycle = heartbeat.beat_at if heartbeat else None
-    return Health(not problems, list(dict.fromkeys(problems)), last_cycle, found)
+    return Health(not problems, list(dict.fromkeys(problems)), last_cycle, found, extras)
 
 
 def reader_health(workspace: Workspace, reader: Reader) -> ReaderHealth:
@@ -245,6 +250,14 @@ def _is_running(heartbeat: HeartbeatRow | None, now: datetime) -> bool:
         return False
     usual = timedelta(seconds=max(heartbeat.gaps, default=0))
     return now - heartbeat.beat_at <= max(STOPPED_AFTER, 2 * usual)
+
+
+def _of_pages(db: Session, now: datetime) -> Iterator[str]:
+    if missing := pages.missing_since(db, now - timedelta(days=1)):
+        read, asked = missing.count(False), count(len(missing), "paper")
+        yield f"arXiv's pages were read for {read} of the last day's {asked}."
+    if (row := listings.find_source(db, PUBLIC, PAGES)) and row.error:
+        yield f"References and figures are missing. {row.error}"
 
 
 def _of_daemon(heartbeat: HeartbeatRow | None, now: datetime) -> Iterator[str]:

@@ -9,7 +9,7 @@ from functools import partial
 from pathlib import Path
 
 from daemon import health
-from daemon.compose import citations
+from daemon.compose import citations, news
 from daemon.cycle import Cycle, Member
 from daemon.sources import files_of
 from recommender.background import in_background
@@ -81,7 +81,7 @@ def _start_fetching(cycle: Cycle, members: Sequence[Member]) -> dict[str, Future
         for source in (*member.live, *member.libraries):
             by_host[source.host][owner_of(source, member.reader.id), source.key] = source
     # No member waits for these, and what comes late is in the next digest.
-    for owner, source in citations.sources(cycle, members):
+    for owner, source in (*citations.sources(cycle, members), *news.sources(cycle, members)):
         by_host[source.host][owner, source.key] = source
     workspace, places = cycle.workspace, threading.Semaphore(MOST_HOSTS)
     followed = sum(map(len, by_host.values()))

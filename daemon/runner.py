@@ -9,18 +9,20 @@ from daemon.compose.pools import PASSED_OVER
 from daemon.cycle import Cycle, Member, Report
 from daemon.delivery import deliver
 from daemon.embedding import Backlog, record_model
+from daemon.finalists import Finalists
 from daemon.ingest import Ingest
 from daemon.profiles import MemberLoader, ProfileSet
 from daemon.voting.reactions import read_reactions
 from daemon.voting.replies import read_replies
 from recommender.messages.message import Message
 from recommender.messages.wording import count
-from recommender.store import progress, pruning
+from recommender.store import pages, progress, pruning
 from recommender.workspace import Workspace
 
 BEAT = timedelta(minutes=5)
 """How often a long cycle shows that it is alive."""
 PRUNE_EVERY = timedelta(days=1)
+THUMBNAILS_KEPT = timedelta(days=60)
 GAPS_KEPT = 7  # enough to span the weekend of a cron job that runs on weekdays
 
 
@@ -35,6 +37,7 @@ class Runner:
     ) -> None:
         self._workspace, self._on_beat = workspace, beat
         self._loader, self._ingest, self._backlog = MemberLoader(profile_set), Ingest(), Backlog()
+        self.finalists = Finalists(workspace)
         self._beat_at: datetime | None = None
         self._standing: set[str] = set()
 
@@ -43,15 +46,19 @@ class Runner:
         # It comes first, so that a store that cannot record a delivery stops it being made.
         self._beat(new_cycle=True)
         cycle = Cycle(self._workspace, self._keep_alive, send_now)
-        members = self._loader.members(cycle)
+        members, began = self._loader.members(cycle), self._workspace.clock()
         read_replies(cycle, members)
         read_reactions(cycle, members)
         for ready in self._ingest.run(cycle, members):
+            if self._workspace.settings.state:  # such a run has no earlier chance
+                self.finalists.choose(cycle, ready)
+                self.finalists.read_for_a_while(cycle.beat, began)
             compose(cycle, ready)
             record_model(cycle)
             self._workspace.store.save_state()  # what is sent must first be on record
             deliver(cycle, ready)
         self._backlog.notice(members)
+        self.finalists.choose(cycle, members)
         with cycle.alone("Reporting to the operator"):
             notices.report(cycle, members, self._loader.faults)
         with cycle.alone("Pruning"):
@@ -108,6 +115,7 @@ def prune(cycle: Cycle, members: list[Member]) -> None:
         served = (one.progress.served_at or one.progress.started_at for one in members)
         before = max(before, min(*served, then - PASSED_OVER) - timedelta(days=1))
     with workspace.store.write() as db:
+        pages.prune(db, then - THUMBNAILS_KEPT)
         pruned = 0 if pruning.follows_a_leap(db, now) else pruning.prune(db, before)
     if pruned:
         cycle.say(f"Pruned {count(pruned, 'old paper')}.")

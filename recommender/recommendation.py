@@ -21,6 +21,17 @@ class SharedAuthor:
     likes: int
 
 
+@dataclass(frozen=True, slots=True)
+class Figure:
+    """A paper's first figure."""
+
+    image: bytes = field(repr=False)
+    """A small JPEG."""
+    caption: str
+    may_share: bool
+    """The paper has a Creative Commons licence."""
+
+
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Reasons:
     """The likes and words that added most to a score, the largest first."""

@@ -55,6 +55,7 @@ class Settings(BaseSettings):
     arxiv_api_url: Address = "https://export.arxiv.org/api/query"
     arxiv_oai_url: Address = "https://oaipmh.arxiv.org/oai"
     arxiv_author_url: Address = "https://arxiv.org/a"
+    arxiv_html_url: Address = "https://arxiv.org/html"
     biorxiv_url: Address = "https://api.biorxiv.org"
     pubmed_url: Address = "https://eutils.ncbi.nlm.nih.gov/entrez/eutils"
     europepmc_url: Address = "https://www.ebi.ac.uk/europepmc/webservices/rest"

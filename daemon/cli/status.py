@@ -83,6 +83,7 @@ def _status_lines(found: "Health", running: bool) -> Iterator[str]:
     # A lab's members share their sources, and what fails is told above.
     sources = (part for reader in found.readers for part in reader.sources)
     yield from ("", *dict.fromkeys(_part_line("Source", part) for part in sources))
+    yield from found.extras
     for reader in found.readers:
         yield from ("", *_reader_lines(reader))
 

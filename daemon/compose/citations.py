@@ -6,13 +6,16 @@ from dataclasses import replace
 
 import numpy as np
 
+from daemon.compose import pools
 from daemon.compose.builder import MessageBuilder
 from daemon.compose.pools import BEGINNING
 from daemon.cycle import Cycle, Member
+from recommender.ingest.sources import SourceState
 from recommender.messages.wording import count
 from recommender.names import same_person
-from recommender.paper import StoredPaper
+from recommender.paper import Paper, StoredPaper
 from recommender.ranking.arrays import best_first
+from recommender.ranking.citations import citing
 from recommender.reader.readers import Reader
 from recommender.recommend import filters
 from recommender.sources import Source
@@ -57,12 +60,14 @@ def sources(cycle: Cycle, members: Sequence[Member]) -> list[tuple[int, Source]]
     ]
 
 
-def section(builder: MessageBuilder) -> tuple[list[Pick], list[str]]:
+def section(
+    builder: MessageBuilder, sources: Sequence[SourceState]
+) -> tuple[list[Pick], list[str]]:
     """The citing papers that the reader has not been told of, and a note on any that must wait."""
     reader = builder.member.reader
     cited: defaultdict[int, list[WatchedWork]] = defaultdict(list)
     papers = []
-    for found, works in _untold(builder):
+    for found, works in _untold(builder, sources):
         papers.append(found)
         cited[found.work] += works
     if not papers:
@@ -98,7 +103,9 @@ def section(builder: MessageBuilder) -> tuple[list[Pick], list[str]]:
     return picks, [f"The next digest has {count(left, 'more citing paper')}."] if left else []
 
 
-def _untold(builder: MessageBuilder) -> Iterator[tuple[StoredPaper, list[WatchedWork]]]:
+def _untold(
+    builder: MessageBuilder, sources: Sequence[SourceState]
+) -> Iterator[tuple[StoredPaper, list[WatchedWork]]]:
     workspace, reader = builder.cycle.workspace, builder.member.reader
     if not (indexes := _indexes(workspace, reader)):
         return
@@ -113,6 +120,15 @@ def _untold(builder: MessageBuilder) -> Iterator[tuple[StoredPaper, list[Watched
         cited = [w for w in works if key in w.new and (w.identifiers[0], key) not in old]
         if cited and found.work not in told:
             yield found, cited
+    # A new paper's own references tell weeks before an index does.
+    state = builder.member.progress
+    if works and (new := pools.new_since(sources, state.marks, state, builder.now)):
+        whole = pools.with_passed_over(sources, state.marks, state, builder.now)
+        pool, _ = builder.pools.for_digest(reader.id, whole, new)
+        for work in works if len(pool) else ():
+            watched = Paper(title=work.title, authors=work.authors, identifiers=work.identifiers)
+            found_in = (pool.stored[row] for row in sorted(citing(watched, pool.documents())))
+            yield from ((one, [work]) for one in found_in if one.work not in told)
 
 
 def _indexes(workspace: Workspace, reader: Reader) -> list[tuple[SourceRow, CitationsPosition]]:

@@ -2,22 +2,20 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from datetime import datetime, timedelta
+from datetime import timedelta
 
 from daemon import health, link_votes, schedule
 from daemon.compose import citations, drafts, pools
 from daemon.compose.builder import MessageBuilder, Outgoing
+from daemon.compose.news import News
 from daemon.cycle import is_lab_member
 from daemon.schedule import dates_missed, dates_owed, time_on
 from recommender.ingest.sources import SourceState
-from recommender.paper import Paper, StoredPaper, short_hash
+from recommender.paper import short_hash
 from recommender.recommend import filters, groups
-from recommender.store import papers
 from recommender.store.outbox import Pick
 from recommender.store.progress import Progress, Silence
-from recommender.store.tables import PUBLIC, SourceRow
-from recommender.vote import Rating
-from recommender.workspace import Workspace
+from recommender.store.tables import SourceRow
 
 PATIENCE = timedelta(hours=6)
 """How long a digest with nothing new waits for a failing source."""
@@ -35,26 +33,12 @@ class _Choice:
     warnings: list[str] = field(default_factory=list)
 
 
-class News:
-    """Publications and withdrawals, asked for once for all who were last told at one time."""
-
-    def __init__(self, workspace: Workspace) -> None:
-        self._workspace = workspace
-        self._since: dict[datetime, list[StoredPaper]] = {}
-
-    def since(self, moment: datetime) -> list[StoredPaper]:
-        if moment not in self._since:
-            with self._workspace.store.read() as db:
-                self._since[moment] = papers.news(db, PUBLIC, moment)
-        return self._since[moment]
-
-
 def write(builder: MessageBuilder, sources: Sequence[SourceState], news: News) -> None:
     member, state = builder.member, builder.member.progress
     day = schedule.due_date(member.profile.digest, state, builder.now)
     if day is None and not builder.cycle.send_now:
         return
-    citing, waiting = citations.section(builder)
+    citing, waiting = citations.section(builder, sources)
     choice = _choose(builder, sources)
     failing = [source.row for source in sources if source.row.error and not source.is_file]
     failed = [source.row.label for source in sources if source.row.error]
@@ -176,15 +160,16 @@ def _notes(
         *(source.loss for source in live if source.loss_at and source.loss_at > since),
         *(line for line in untold if line in public),
     ]
+    events = news.lines(builder.member.reader.id, feedback, since)
     personal = [
         *(line for line in untold if line not in public),
-        *_news_lines(builder, news.since(since)),
+        *(line for key, line in events.items() if key not in state.news),
         *link_votes.notes(builder.cycle.workspace, builder.member.reader),
         *state.notes,
     ]
     withheld = list(dict.fromkeys(builder.member.withheld))
     told = state.but(told_at=builder.now, warned=list(standing), withheld=withheld, notes=[])
-    return lines, personal, told
+    return lines, personal, told.but(news=sorted({*state.news, *events}))
 
 
 def _missing_note(source: SourceRow) -> str:
@@ -206,18 +191,3 @@ def _standing_warnings(builder: MessageBuilder) -> Iterator[str]:
             yield health.failure_note(source.row, zone)
         elif source.row.key not in member.progress.lists:  # a list has told its own
             yield from source.warnings
-
-
-def _news_lines(builder: MessageBuilder, news: list[StoredPaper]) -> Iterator[str]:
-    feedback = builder.feedback()
-    for found in news:
-        said = feedback.votes.get(found.work)
-        if said and said.rating is Rating.LIKE:
-            yield _news_line(found.paper, "liked")
-        elif found.work in feedback.saved:
-            yield _news_line(found.paper, "saved")
-
-
-def _news_line(paper: Paper, tie: str) -> str:
-    event = "withdrawn" if paper.withdrawn else f"published: {paper.published_as.rstrip('.')}"
-    return f"“{paper.heading}” ({paper.id}), which you {tie}, has been {event}."

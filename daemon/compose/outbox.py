@@ -7,8 +7,8 @@ from functools import partial
 from daemon import profiles
 from daemon.compose import alerts, digests, drafts, lists
 from daemon.compose.builder import MessageBuilder, WriteConflict
-from daemon.compose.digests import News
 from daemon.compose.first_digest import teaching_until
+from daemon.compose.news import News
 from daemon.compose.pools import Pools
 from daemon.cycle import RETRY, Cycle, Member, channels_for, is_newcomer
 from daemon.embedding import with_model

@@ -1,4 +1,4 @@
-"""When the active daemon works: a cycle each minute, and embedding in between."""
+"""When the active daemon works: a cycle each minute, and embedding and reading in between."""
 
 import ctypes
 import logging
@@ -58,6 +58,7 @@ class Scheduler:
         for name, work, period in (
             ("cycle", self._run_cycle, PERIOD),
             ("embedding", self._embed_slice, PERIOD),
+            ("reading", self._read_page, LOOK_AT_PROFILES),
             ("profiles", self._look_at_profiles, LOOK_AT_PROFILES),
         ):
             self._scheduler.add_job(
@@ -118,6 +119,11 @@ class Scheduler:
             return "embedding"
         _release_memory()
         return None
+
+    def _read_page(self) -> None:
+        if self._runner.finalists.has_work:
+            with turn_to_work(self._watchdog, self._settings):
+                self._runner.finalists.read_next()
 
     def _look_at_profiles(self) -> str | None:
         self._profile_set.reload()

@@ -15,6 +15,7 @@ from daemon.process.watchdog import Stopped, Watchdog, WatchedWorkspace
 from daemon.profiles import ProfileSet
 from daemon.runner import Runner
 from recommender.background import in_background
+from recommender.clock import system_clock
 from recommender.errors import RecommenderError, StoreError
 from recommender.messages.message import Message
 from recommender.ranking import offload
@@ -61,7 +62,10 @@ class Service:
 
             def work(runner: Runner) -> Report:
                 with turn_to_work(watchdog, self._settings):
-                    return runner.run(send_now)
+                    report = runner.run(send_now)
+                    if not send_now:  # for the digest that a later run will send
+                        runner.finalists.read_for_a_while(watchdog.beat, system_clock())
+                    return report
 
             return self._watch_over(watchdog, work)
 

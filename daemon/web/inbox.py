@@ -10,6 +10,7 @@ from flask.typing import ResponseReturnValue
 from daemon.health import reader_health
 from daemon.web.sent import history, neighbours, one_sent, sent_lately, still_unread
 from daemon.web.site import (
+    figure_of,
     keys_arg,
     local,
     number_arg,
@@ -121,3 +122,9 @@ def paper(key: int) -> ResponseReturnValue:
     keys = [key, *(other for other, _ in found.picks)]
     marks = paper_states(stored_feedback(site.viewing, signed_in()), keys)
     return render_template("paper.html", stored=stored, found=found, marks=marks)
+
+
+@pages.get("/papers/<int:key>/figure.jpg")
+def figure(key: int) -> ResponseReturnValue:
+    found = figure_of(paper_or_404(key).key) or abort(404)
+    return found.image, {"Content-Type": "image/jpeg"}

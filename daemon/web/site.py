@@ -23,10 +23,10 @@ from recommender.reader import unread
 from recommender.reader.feedback import Feedback
 from recommender.reader.readers import Reader, stored_reader
 from recommender.reader.votes import states_of
-from recommender.recommendation import Recommendation
+from recommender.recommendation import Figure, Recommendation
 from recommender.search import drafts
 from recommender.secrets import redact
-from recommender.store import search
+from recommender.store import pages, search
 from recommender.store.outbox import Pick
 from recommender.store.tables import MessageRow
 from recommender.workspace import Workspace
@@ -95,6 +95,13 @@ def visible_paper(workspace: Workspace, reader: Reader, key: int) -> StoredPaper
         return search.visible_paper(db, reader.id, key)
 
 
+def figure_of(key: int) -> Figure | None:
+    with site.viewing.store.read() as db:
+        return (
+            pages.figure_of(db, key) if g.get("reader") and signed_in().profile.full_text else None
+        )
+
+
 def paper_or_404(key: int) -> StoredPaper:
     return visible_paper(site.viewing, signed_in(), key) or abort(404)
 
@@ -131,7 +138,7 @@ def add_template_helpers(templates: Environment) -> None:
         shown_authors=shown_authors,
     )
     templates.globals.update(nearest_like=wording.nearest_like, flags=wording.marks, here=here)
-    templates.globals.update(remarks=remarks, SUMMARY=wording.SUMMARY)
+    templates.globals.update(remarks=remarks, figure_of=figure_of, SUMMARY=wording.SUMMARY)
 
 
 def marked(abstract: str, sentence: str) -> Markup:

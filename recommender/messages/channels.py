@@ -23,7 +23,7 @@ from recommender.messages.parts import (
     style_for,
     thread_parts,
 )
-from recommender.messages.plugins import SlackBlocks
+from recommender.messages.plugins import Mailer, SlackBlocks
 from recommender.messages.services import SMTP_SECRET, Recipient
 from recommender.messages.slack import Bot
 from recommender.profile import Channel, Profile, parse_profile
@@ -58,7 +58,8 @@ class Destination:
         message = replace(message, is_personal=self.is_personal, is_named=is_named)
         if not self.is_mail:
             return (thread_parts if self.bot else chat_parts)(message, self._style)
-        parts = mail_parts(message)
+        shows_images = isinstance(self._service, Mailer) and self._format == "html"
+        parts = mail_parts(message if shows_images else replace(message, figures={}))
         return parts if self._format == "html" else [replace(p, body=p.text) for p in parts]
 
     def send(self, part: Part) -> None:

@@ -2,7 +2,8 @@
 
 import datetime as dt
 import re
-from dataclasses import dataclass, replace
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
 from typing import Literal, Protocol
 from urllib.parse import quote
 
@@ -10,7 +11,7 @@ from recommender.messages import wording
 from recommender.messages.formulas import to_text
 from recommender.messages.wording import count, plain, shorten, web_link
 from recommender.paper import Paper
-from recommender.recommendation import Reasons, Recommendation
+from recommender.recommendation import Figure, Reasons, Recommendation
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -39,6 +40,7 @@ class Entry:
     """The heading that it stands under in a message."""
     votes: tuple[tuple[str, str], ...] = ()
     """The label and address of each vote link."""
+    figure: Figure | None = None
 
     @property
     def reason(self) -> str:
@@ -153,6 +155,8 @@ class Message:
     how_to_vote: str = ""
     """One line on how to vote without the inbox, or on how to set that up."""
 
+    figures: Mapping[str, Figure] = field(default_factory=dict)
+    """By the paper's id."""
     span: str = ""
     """In a mail that holds only some of the papers, their numbers, as in "1–45 of "."""
 
@@ -240,4 +244,7 @@ class Message:
         elif self.reply_to:
             links = {name: self.reply_to.vote(number, name) for name in _ACTIONS}
         votes = tuple((name.title(), link) for name, link in links.items() if link)
+        figure = self.figures.get(recommendation.paper.id)
+        if figure and (self.is_personal or figure.may_share):
+            entry = replace(entry, figure=replace(figure, caption=line(figure.caption, 160)))
         return replace(entry, number=number, votes=votes)

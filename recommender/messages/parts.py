@@ -130,6 +130,8 @@ class Part:
     """The plain alternative of an HTML e-mail, or what Slack shows in a notification."""
     headers: tuple[tuple[str, str], ...] = ()
     """Of an e-mail."""
+    images: tuple[tuple[str, bytes], ...] = ()
+    """The JPEGs that an e-mail shows, each with its Content-ID."""
     thread: str = ""
     """The `ts` of the Slack message under which it goes."""
 
@@ -157,7 +159,8 @@ def mail_parts(message: Message) -> list[Part]:
         body = mail.html(own, entries, told, inlined)
         if not inlined and message.papers[1:]:  # the text still has the rating page, or the replies
             entries = [replace(entry, votes=()) for entry in entries]
-        return Part(_ids(rows), subject, body, mail.text(own, entries, told), headers)
+        images = tuple((f"figure{e.number}@digest", e.figure.image) for e in entries if e.figure)
+        return Part(_ids(rows), subject, body, mail.text(own, entries, told), headers, images)
 
     def fits(part: Part) -> bool:
         return mail.encoding(part.body)[0] + mail.encoding(part.text)[0] <= _MAIL_BYTES

@@ -82,6 +82,9 @@ class Mailer(NotifyEmail):  # type: ignore[no-untyped-call]
         mail.set_content(self.part.text, cte=encoding(self.part.text)[1])
         if as_html:
             mail.add_alternative(self.part.body, subtype="html", cte=encoding(self.part.body)[1])
+            *_, page = mail.iter_parts()
+            for name, image in self.part.images:
+                page.add_related(image, "image", "jpeg", cid=f"<{name}>")
         mail.policy = _POLICY
         return mail
 

@@ -179,6 +179,9 @@ class Profile(Section):
     summaries: Annotated[Summaries | None, BeforeValidator(section.unless_off)] = Field(
         default=None, description="An endpoint that writes a summary of each paper that is sent."
     )
+    full_text: bool = Field(
+        default=True, description="False reads no references or figures from arXiv's pages."
+    )
     members: Annotated[tuple[Name, ...], BeforeValidator(section.separated)] = Field(
         default=(), description="Makes this a group's digest, from the profiles of these names."
     )

@@ -18,13 +18,13 @@ def cited(training: TrainingSet, candidates: Documents) -> dict[int, list[int]]:
     found = defaultdict(list)
     if candidates.by_reference:
         for like in np.flatnonzero(training.liked & ~training.silenced).tolist():
-            for row in _citing(training.documents.papers[like], candidates):
+            for row in citing(training.documents.papers[like], candidates):
                 found[row].append(like)
     return dict(found)
 
 
-def _citing(like: Paper, candidates: Documents) -> set[int]:
-    """A title must fill whole clauses of an entry, so a longer title that holds it is no match."""
+def citing(like: Paper, candidates: Documents) -> set[int]:
+    """The rows that cite it. Its title must fill whole clauses, so a longer one is no match."""
     entries = candidates.by_reference
     rows = {row for name in like.identifiers for row, _ in entries.get(name, ())}
     if not (title := clauses(like.title)):

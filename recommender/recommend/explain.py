@@ -10,6 +10,7 @@ import numpy as np
 from recommender import identifiers
 from recommender.ingest.on_demand import Given
 from recommender.ingest.sources import SourceState
+from recommender.notices import does_not_stand
 from recommender.paper import Paper, StoredPaper
 from recommender.reader import references
 from recommender.reader.feedback import Feedback
@@ -74,8 +75,9 @@ def _kept_out(reader: Reader, feedback: Feedback, target: StoredPaper) -> Why | 
         return Why(paper, "in_library", "Not shown: it is already in your library.")
     if rule := filters.muted(reader, [paper]).get(0):
         return Why(paper, "muted", f"Not shown: it is muted by the rule “{rule}”.")
-    if paper.withdrawn:
-        return Why(paper, "withdrawn", "Not shown: it was withdrawn.")
+    if does_not_stand(paper):
+        cause = "it was withdrawn" if paper.withdrawn else "it is a notice, or was retracted"
+        return Why(paper, "withdrawn", f"Not shown: {cause}.")
     if not paper.text:
         return Why(paper, "no_text", "Not shown: it has no title or abstract to rank it by.")
     return None

@@ -8,6 +8,7 @@ from functools import cached_property
 import numpy as np
 from cachetools import cachedmethod
 
+from recommender.notices import does_not_stand
 from recommender.paper import StoredPaper
 from recommender.ranking.arrays import Mask
 from recommender.ranking.documents import Documents
@@ -27,6 +28,7 @@ class Pool:
         self._workspace, self._reader = workspace, reader
         usable = [found for found in papers if found.paper.text]
         withdrawn = {found.work for found in usable if found.paper.withdrawn}
+        usable = [found for found in usable if not does_not_stand(found.paper)]
         self.stored = one_per_work(found for found in usable if found.work not in withdrawn)
         self.papers = [found.paper for found in self.stored]
         self.row_of = {found.work: row for row, found in enumerate(self.stored)}

@@ -157,6 +157,8 @@ class Request:
     method: str = "GET"
     json: object = None
     public_only: bool = False
+    largest: int | None = None
+    """The most bytes of a reply, if that is less than usual."""
 
 
 def is_loopback(url: str) -> bool:
@@ -187,7 +189,7 @@ class Http:
         self.settings = settings
         self.patient = patient
         self._clock = clock
-        self._sleep = sleep
+        self.sleep = sleep
         self._pacer = Pacer(clock)
         self._session = cache(_new_session)  # which the copies of this client share
         self._public_only = False
@@ -259,6 +261,12 @@ class Http:
         with self.waiting():
             return self._with_retries(request)
 
+    def send_once(self, request: Request) -> Reply:
+        """With no second try, for a caller that keeps a pace of its own."""
+        hasty = copy.copy(self)
+        hasty.patient = False
+        return hasty.send(request)
+
     def _with_retries(self, request: Request) -> Reply:
         name = request.name
         if self.settings.offline:
@@ -318,7 +326,7 @@ class Http:
         if self._ends and seconds >= self.seconds_left():
             raise out_of_time(name)
         if seconds:
-            self._sleep(seconds)
+            self.sleep(seconds)
 
 
 def _new_session() -> "Session":

@@ -19,7 +19,7 @@ from recommender.sources.reply import Dropped, Reply, TooSlow, malformed, too_la
 LARGEST_REPLY = 64 * 2**20  # after decompression; a full OAI-PMH page is about a tenth of it
 _MOST_REDIRECTS = 8
 _HEADERS = {
-    "User-Agent": "paper-recommender/1.1 (self-hosted reader of abstracts)",
+    "User-Agent": "paper-recommender/1.2 (self-hosted reader of abstracts)",
     "Accept": "application/atom+xml, application/rss+xml, application/json, "
     "application/xml;q=0.9, */*;q=0.8",
 }
@@ -65,7 +65,7 @@ class Session(requests.Session):
                 stream=True,
             ) as response:
                 if not response.is_redirect or request.method != "GET":
-                    return _read(response, name, deadline)
+                    return _read(response, name, deadline, request.largest or LARGEST_REPLY)
             for cookie in response.cookies:
                 cookies.set_cookie(cookie)
             target = urljoin(url, response.headers["Location"])
@@ -77,14 +77,14 @@ class Session(requests.Session):
         return Reply(name, response.status_code, response.headers, b"")
 
 
-def _read(response: requests.Response, name: str, deadline: float) -> Reply:
+def _read(response: requests.Response, name: str, deadline: float, largest: int) -> Reply:
     body = bytearray()
     cut_short = False
     try:
         while chunk := response.raw.read1(2**16, decode_content=True):
             body += chunk
-            if len(body) > LARGEST_REPLY:
-                raise too_large(name, LARGEST_REPLY)
+            if len(body) > largest:
+                raise too_large(name, largest)
             if time.monotonic() > deadline:
                 raise TooSlow(name)
     except urllib3.exceptions.ProtocolError:

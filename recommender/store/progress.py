@@ -64,6 +64,8 @@ class Progress(BaseModel, frozen=True):
     """When the reader last had a digest, or a notice in its place."""
     warned: list[str] = []
     """Hashes of the standing warnings that the reader has had."""
+    news: list[str] = []
+    """Hashes of the retractions and other news of their papers that the reader has had."""
     notes: list[str] = []
     """Sentences for the next digest, which only personal channels get."""
     withheld: list[str] = []

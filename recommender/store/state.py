@@ -25,7 +25,7 @@ DELIVERIES, REST = "deliveries.jsonl", "store.jsonl"
 """The first is small, so that it is written within moments of a message's arrival."""
 IN_DELIVERIES = ("delivery", "copy")
 END = {"end": True}  # a file that was cut off must not pass for a shorter history
-REBUILT = ("vector", "terms", "summary", "background", "last_good")
+REBUILT = ("vector", "terms", "summary", "page", "background", "last_good")
 TABLES = [table for table in PaperRow.metadata.sorted_tables if table.name not in REBUILT]
 
 
@@ -71,6 +71,8 @@ def _entries(db: sqlite3.Connection, file: str) -> Iterator[object]:
             query = f"{_select(table.name, columns)} ORDER BY {_names(order)}"
             if table.name == "reader":  # where a profile lies is this machine's business
                 query = query.replace('"path"', "''")
+            if table.name == "paper":  # the sources' reference lists would soon be most of it
+                query = query.replace('"references"', """iif(owner, "references", '[]')""")
             yield from db.execute(query)
     yield END
 

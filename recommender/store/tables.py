@@ -485,6 +485,21 @@ class SummaryRow(SQLModel, table=True):
     data: bytes
 
 
+class PageRow(SQLModel, table=True):
+    """arXiv's HTML page of a paper, as last asked for. Its references go to the paper."""
+
+    __tablename__ = "page"
+
+    paper: int = part_of("paper.key", primary_key=True, sa_column_kwargs={"autoincrement": False})
+    read_at: dt.datetime = moment()
+    is_missing: bool = True
+    image_url: str = ""
+    """Of the first figure, until it has been fetched."""
+    image: bytes = b""
+    caption: str = ""
+    may_share: bool = False
+
+
 class BackgroundRow(SQLModel, table=True):
     """The shared background, or the one made from a reader's own pool."""
 

@@ -4,6 +4,7 @@ import pytest
 
 from daemon.admin.doctor import examine
 from recommender.sources.citations import SemanticScholarCitations, WatchedWork
+from tests.stand_ins.arxiv_pages import PagesStandIn, page
 from tests.stand_ins.authors import ORCID, work
 from tests.stand_ins.citations import CitationsStandIn
 from tests.support.http import Answer, Server
@@ -136,3 +137,17 @@ def test_a_spent_budget_names_the_free_key(lab, index):
     index.credits[lab.clock().date()] = 1000
     lab.announce(1)
     assert "free key" in text(lab.run())
+
+
+def test_a_citation_in_a_finalists_page_is_told_at_once_and_not_again(lab, index, server):
+    site = PagesStandIn(server, lab.clock)
+    lab.restart(**index.settings, **site.settings)
+    lab.run()
+    lab.clock.advance(hours=21)
+    (new,) = lab.announce(1)
+    name = new.id.removeprefix("arxiv:")
+    site.pages[name] = page(name, ["A. Reader. My own paper on sets. 2024."])
+    lab.run(), lab.cycle.finalists.read_next()
+    assert "Cites “My own paper on sets”" in text(lab.run(hours=3))
+    index.cite(work(302, new.title, new.abstract, name), OWN)
+    assert "Cites" not in text(lab.run(days=1) + lab.run(days=4))

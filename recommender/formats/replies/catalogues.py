@@ -11,11 +11,15 @@ from recommender.formats.entry import kind_of
 from recommender.formats.reading import Reading
 from recommender.formats.replies import fields
 from recommender.names import first_last
+from recommender.notices import NOTICE
 from recommender.paper import Paper
 from recommender.text import clean, from_html, tidy
 
 _OPENING_TITLE = re.compile(r"^\s*<(jats:|)title\b[^<>]*>.*?</\1title>", re.DOTALL)
 _CONTAINERS = ("journal", "journal-issue", "journal-volume", "component", "peer-review")
+RETRACTIONS = {"retraction", "withdrawal", "removal"}
+CORRECTIONS = {"correction", "erratum", "corrigendum", "addendum", "partial_retraction"}
+_NOTICES = {*RETRACTIONS, *CORRECTIONS, "expression_of_concern"}
 
 
 def is_crossref(document: Any) -> bool:
@@ -40,6 +44,9 @@ def _crossref_paper(work: Any) -> Paper:
     parts = (from_html(fields.string(work.get(part))) for part in ("title", "subtitle"))
     server = _preprint_server(work)
     issued = (work.get("issued") or {}).get("date-parts") or [[]]
+    # A paper that was corrected in place is an update to itself.
+    updates = (u for u in work.get("update-to") or [] if fields.named("doi", u.get("DOI")) != own)
+    is_notice = any(update.get("type") in _NOTICES for update in updates)
     return Paper(
         title=": ".join(fields.distinct(*parts)),
         # The opening heading is "Abstract", or the title once more.
@@ -54,14 +61,19 @@ def _crossref_paper(work: Any) -> Paper:
         issn=fields.string(work.get("ISSN")),
         year=fields.year(issued[0]),
         published_as=published or "",
-        withdrawn=any(
-            update.get("type") in ("retraction", "withdrawal", "removal")
-            for update in work.get("updated-by") or []
-        ),
+        withdrawn=any(one.get("type") in RETRACTIONS for one in work.get("updated-by") or []),
+        references=fields.reference_list(map(_reference, work.get("reference") or [])),
         # Unlike the date of publication, this one is never in the future.
         date=fields.day((work.get("created") or {}).get("date-time")),
-        kind=kind_of([fields.string(work.get("type"))], "", names),
+        kind=NOTICE if is_notice else kind_of([fields.string(work.get("type"))], "", names),
     )
+
+
+def _reference(entry: Any) -> str:
+    parts = (
+        entry.get(part) for part in ("author", "article-title", "volume-title", "unstructured")
+    )
+    return fields.named("doi", entry.get("DOI")) or tidy(". ".join(filter(None, parts)))
 
 
 def _preprint_server(work: Any) -> str:
@@ -132,7 +144,9 @@ def _openalex_paper(work: Any) -> Paper:
         year=fields.year(work.get("publication_year")),
         withdrawn=work.get("is_retracted") is True,
         date=fields.day(work.get("publication_date")),
-        kind=kind_of([fields.string(work.get("type"))], "", names),
+        kind=NOTICE
+        if work.get("type") in ("erratum", "retraction", "paratext")
+        else kind_of([fields.string(work.get("type"))], "", names),
     )
 
 

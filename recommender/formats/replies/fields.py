@@ -3,6 +3,7 @@
 import datetime as dt
 import re
 from collections.abc import Callable, Iterable
+from itertools import islice
 from typing import Any, TypeVar
 
 from recommender import identifiers
@@ -112,3 +113,8 @@ def web_link(value: object) -> str:
     url = string(value).strip()
     is_web = url.lower().startswith(("http://", "https://"))
     return url if is_web and len(url) <= limits.LINK_CHARACTERS else ""
+
+
+def reference_list(entries: Iterable[str | None]) -> tuple[str, ...]:
+    """A paper's references, each an identifier or a text, within bounds."""
+    return distinct(*(entry and entry[:600] for entry in islice(entries, 500)))

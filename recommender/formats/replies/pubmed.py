@@ -10,8 +10,12 @@ from recommender.formats.boilerplate import without_notices
 from recommender.formats.markup import words
 from recommender.formats.reading import Reading
 from recommender.formats.replies import fields
+from recommender.notices import NOTICE
 from recommender.paper import Paper
 from recommender.text import clean, tidy
+
+_RETRACTED = {"D016441", "RetractionIn"}
+_NOTICES = {"D016440", "D016425", "RetractionOf", "ErratumFor", "ExpressionOfConcernFor"}
 
 
 def matches(document: Any) -> bool:
@@ -71,6 +75,10 @@ def _article(text: str) -> Paper:
     )
     names = fields.distinct(fields.named("pmid", words(record, "*/PMID")), fields.named("doi", doi))
     types = {words(kind) for kind in article.findall("PublicationTypeList/*")}
+    # Types are told by their codes, since their names change.
+    codes = {kind.get("UI") for kind in article.findall("PublicationTypeList/*")}
+    codes |= {one.get("RefType") for one in record.findall("*/CommentsCorrectionsList/*")}
+    kind = "chapter" if is_book else "preprint" if "Preprint" in types else "article"
     titles = (
         words(article, path) for path in ("ArticleTitle", "VernacularTitle", "Book/BookTitle")
     )
@@ -86,10 +94,22 @@ def _article(text: str) -> Paper:
         venue=tidy(words(article, "Journal/Title")),
         issn=words(article, "Journal/ISSN"),
         year=fields.year(words(article, ".//PubDate/*")),
-        withdrawn="Retracted Publication" in types,
+        withdrawn=bool(codes & _RETRACTED) or "Retracted Publication" in types,
+        references=fields.reference_list(
+            name for one in record.iterfind(".//ReferenceList/Reference") for name in _cited(one)
+        ),
         date=_listed(record),
-        kind="chapter" if is_book else "preprint" if "Preprint" in types else "article",
+        kind=NOTICE if codes & _NOTICES else kind,
     )
+
+
+def _cited(reference: Element) -> tuple[str, ...]:
+    """A reference's identifiers, or else its text."""
+    found = (
+        fields.named(scheme, words(reference, f"ArticleIdList/ArticleId[@IdType='{kind}']"))
+        for scheme, kind in (("pmid", "pubmed"), ("doi", "doi"))
+    )
+    return fields.distinct(*found) or (tidy(words(reference, "Citation")),)
 
 
 def _section(part: Element) -> str:

@@ -16,6 +16,18 @@ def upgrade() -> None:
     op.add_column("message", notes)
     op.add_column("reader", sa.Column("traits", sa.JSON(), nullable=False, server_default="[]"))
     _name_papers_by_title_start()
+    op.create_table(
+        "page",
+        sa.Column("paper", sa.Integer(), autoincrement=False, nullable=False),
+        sa.Column("read_at", sa.DateTime(), nullable=False),
+        sa.Column("is_missing", sa.Boolean(), nullable=False),
+        sa.Column("image_url", sa.String(), nullable=False),
+        sa.Column("image", sa.LargeBinary(), nullable=False),
+        sa.Column("caption", sa.String(), nullable=False),
+        sa.Column("may_share", sa.Boolean(), nullable=False),
+        sa.ForeignKeyConstraint(["paper"], ["paper.key"], ondelete="CASCADE"),
+        sa.PrimaryKeyConstraint("paper"),
+    )
     _index_papers()
     op.add_column("channel", sa.Column("position", sa.JSON(), nullable=False, server_default="{}"))
     op.create_table(
