@@ -1,6 +1,7 @@
 """When the active daemon works: a cycle each minute, and embedding and reading in between."""
 
 import ctypes
+import gc
 import logging
 import time
 from collections.abc import Callable, Iterator
@@ -153,7 +154,9 @@ def turn_to_work(watchdog: Watchdog, settings: Settings) -> Iterator[None]:
 
 
 def _release_memory() -> None:
-    """glibc keeps what a cycle has freed until it is asked. Other systems lack the function."""
+    """Give back to the system what a cycle has used."""
+    gc.collect()  # an idle process allocates too little to set it off
+    # glibc keeps freed memory until it is asked. Other systems lack the function.
     with suppress(OSError, AttributeError):
         ctypes.CDLL("libc.so.6").malloc_trim(0)
 
