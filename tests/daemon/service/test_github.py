@@ -249,7 +249,7 @@ def test_keys_and_settings_travel(install, profile, programs, lab, monkeypatch):
     (lab.parent / "secrets.env").write_text("".join(lines))
     monkeypatch.setenv("RECOMMEND_MODEL", "allenai/specter")
     chat = {"url": "${UNSET}", "shared": False, "voter": "U012ABCDEF"}
-    profile(channels={"chat": chat}, replies=True, follow={"keywords": ["a"]})
+    profile(channels={"chat": chat}, replies=True, full_text=False)
     assert "gh secret set UNSET" in install("--start").err
     stored |= {"RECOMMEND_NCBI_API_KEY": "ncbi-key"}
     assert programs.secrets() == stored | {"RECOMMEND_SMTP_URL": os.environ["RECOMMEND_SMTP_URL"]}
@@ -259,7 +259,8 @@ def test_keys_and_settings_travel(install, profile, programs, lab, monkeypatch):
         "RECOMMEND_MODEL": "allenai/specter",
     } | {name: f"${{{{ secrets.{name} }}}}" for name in (*programs.secrets(), "UNSET")}
     carried = yaml.safe_load((install.folder / "profiles/me.yaml").read_text())
-    assert (carried["channels"], carried["replies"]) == ({"chat": chat}, True)
+    assert carried["channels"] == {"chat": chat}
+    assert (carried["replies"], carried["full_text"]) == (True, False)
     assert "sentence-transformers" in (install.folder / WORKFLOW).read_text()
 
 
