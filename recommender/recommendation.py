@@ -68,6 +68,8 @@ class Recommendation:
     """The draft's sentence that matches the paper's. It is never stored."""
     uncited: bool = False
     """The draft has references, and this paper is not among them."""
+    section: str = ""
+    """The heading of the draft's section that might cite it. It is never stored."""
     members: tuple[str, ...] = ()
     """In a group's digest: whom it is for."""
     summary: str = ""

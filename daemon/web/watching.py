@@ -44,7 +44,10 @@ def show(error: object = None) -> str:
     watched, problems = drafts.watched(workspace, reader)
     return render_template(
         "watching.html",
-        drafts=[(draft, drafts.similar(workspace, reader, draft, 1).picks) for draft in watched],
+        drafts=[
+            (draft, drafts.similar(workspace, reader, draft, 1, by_section=False).picks)
+            for draft in watched
+        ],
         uploaded=[draft.name for draft in drafts.uploaded(workspace, reader.id)],
         problems=problems,
         checked=last_checked(workspace, reader),
@@ -62,7 +65,10 @@ def draft() -> ResponseReturnValue:
         if one.name == name:
             found = drafts.similar(workspace, reader, one, CLOSEST)
             marks = paper_states(stored_feedback(workspace, reader), (k for k, _ in found.picks))
-            return render_template("draft.html", draft=one, found=found, marks=marks)
+            nearest = {key: pick for key, pick in found.picks if not pick.section}
+            return render_template(
+                "draft.html", draft=one, found=found, nearest=nearest, marks=marks
+            )
     return show("That draft is no longer watched."), 404
 
 

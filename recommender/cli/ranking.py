@@ -135,6 +135,8 @@ def similar(
 ) -> None:
     """Show the stored papers that are most like one paper, or like a draft of yours.
 
+    For each section of a draft, it also lists the close papers that the draft does not cite.
+
     \b
     Examples:
       recommend similar arxiv:2107.07511

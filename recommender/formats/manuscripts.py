@@ -15,6 +15,7 @@ from recommender import identifiers
 from recommender.errors import FormatError
 from recommender.files import decode, printable
 from recommender.formats import limits, pdf
+from recommender.formats.sections import Passage, passages
 from recommender.names import given_and_family
 from recommender.paper import Paper
 from recommender.store.matching import word_count
@@ -37,6 +38,7 @@ class Manuscript:
     """Folded, and with affiliations: too many styles print it for names to be cut out."""
     references: str = field(repr=False)
     warnings: list[str]
+    passages: list[Passage] = field(default_factory=list, repr=False)
 
     def is_published_as(self, paper: Paper) -> bool:
         """By the authors: equal text proves nothing, and one name in common may be a namesake's."""
@@ -57,7 +59,7 @@ class Manuscript:
         """By an identifier, or by a title that is not just a part of a longer one."""
         named, letters, stops = self._cited
         title = _letters(paper.title)
-        places = re.finditer(re.escape(title), letters) if title else ()
+        places = re.finditer(re.escape(title), letters) if title and title in letters else ()
         return not named.isdisjoint(paper.identifiers) or any(
             {place.start(), place.end()} <= stops for place in places
         )
@@ -141,17 +143,18 @@ def read(data: bytes, files: Files) -> Manuscript:
     if len(text) > MOST_CHARACTERS:
         raise _too_long(name)
     is_tex = name.lower().endswith((".tex", ".ltx")) or re.search(r"(?m)^\\documentclass", text)
-    title, byline, opening, references = (_tex if is_tex and not is_pdf else _prose)(text, files)
+    parse = _tex if is_tex and not is_pdf else _prose
+    title, byline, opening, references, parts = parse(text, files)
     byline = re.sub(r"^(?:authors?|by) ", "", fold(re.sub(r"\d", " ", byline[:5000])))
     paper = Paper(title=title[:300], abstract=opening[:OPENING])
     if word_count(fold(paper.text)) < FEWEST_WORDS:
         problem = f"{name} has too little text to compare. Give it a title and an abstract."
         raise FormatError(" ".join([problem, *files.warnings[:1]]))
-    return Manuscript(name, paper, byline, references, files.warnings[:5])
+    return Manuscript(name, paper, byline, references, files.warnings[:5], parts)
 
 
-Parts = tuple[str, str, str, str]
-"""The title, the byline, the abstract or opening, and the references."""
+Parts = tuple[str, str, str, str, list[Passage]]
+"""The title, the byline, the abstract or opening, the references, and the sections' passages."""
 
 _GROUP = r"\{((?:[^{}]|\{(?:[^{}]|\{(?:[^{}]|\{[^{}]*+\})*+\})*+\})*+)\}"
 _OPTIONS = r"\*?\s*+(?:\[[^\[\]]{0,500}+\]\s*+){0,2}"
@@ -184,10 +187,12 @@ _NO_PROSE = re.compile(
     rf"(?:itute)?|email|orcid[A-Za-z]*|includegraphics|(?:sub)*section|chapter|bibliography[a-z]*"
     rf"|(?:icml)?(?:title|author)[a-z]*|usepackage|documentclass){_OPTIONS}){_GROUP}"
     r"|\\(?:maketitle|tableofcontents|(?:new|clear)page|centering|printbibliography)\b"
-    r"|\\begin\{(figure|table|equation|align|algorithm|thebibliography|CCSXML)\*?\}"
-    r".*?(?:\\end\{\2\*?\}|\Z)",
+    r"|\\begin\{(figure|table|equation|align|algorithm|thebibliography|CCSXML|lstlisting|verbatim"
+    r"|minted|tikzpicture|tabular|longtable)\*?\}.*?(?:\\end\{\2\*?\}|\Z)",
     re.DOTALL,
 )
+_SECTION = re.compile(rf"\\(chapter|addchap|(?:sub){{0,2}}section){_OPTIONS}{_GROUP}")
+_DEPTHS = {"section": 1, "subsection": 2, "subsubsection": 3}
 # A line of commands with no words in their arguments, such as \frontmatter or \pagestyle{plain}.
 _LAYOUT = re.compile(
     r"(?m)^[ \t]*(?:\\(?!begin|end|text|emph)([A-Za-z]+)\*?(?:\{[^{}\s]*\})*+[ \t]*)++$"
@@ -235,11 +240,15 @@ def _tex(text: str, files: Files) -> Parts:
     keys = set(re.split(r"[\s,]+", ",".join(arguments(_CITE.removesuffix(_OPTIONS)))))
     libraries = ",".join(arguments(r"\\(?:bibliography|addbibresource)(?![a-z])"))
     references = _plain_lines(listed) + _cited_entries(libraries, keys, files)
+    parts = _SECTION.split((before + after).rpartition("\\begin{document}")[2])
+    depths = (_DEPTHS.get(command, 0) for command in parts[1::3])
+    texts = (_NO_PROSE.sub("", part) for part in parts[3::3])
     return (
         plain(" ".join(arguments(r"\\(?:icml)?[tT]itle(?![a-z])")[:1])),
         plain(people),
         opening,
         references,
+        passages(zip(depths, parts[2::3], texts, strict=True), plain),
     )
 
 
@@ -286,14 +295,18 @@ _HEADING = re.compile(rf"(?im)^(?:#|{_NUMBER}(?:introduction\W*$|key ?words\b|in
 _REFERENCES = re.compile(
     rf"(?im)^{_NUMBER}(?:references|bibliography|works cited|literature cited|参考文献)[*_: \t]*$"
 )
+_UNDERLINED = re.compile(r"(?m)(?<=\n\n)(\w.*)\n([=-])\2{2,}[ \t]*$")
 _NOT_SHOWN = re.compile(r"<!--.*?(?:-->|\Z)|```.*?(?:```|\Z)|!\[[^\[\]]*\]\([^()]*\)", re.DOTALL)
 
 
 def _prose(text: str, files: Files) -> Parts:
     given, text = _front_matter(_NOT_SHOWN.sub("", text).strip())
     libraries, keys = given.get("bibliography", ""), set(re.findall(r"@([\w:./-]*\w)", text))
+    text = _UNDERLINED.sub(lambda line: f"{'#' if line[2] == '=' else '##'} {line[1]}", text)
     text = re.sub(r"(?m) ?\[-?@[^\[\]]*\]|^[=-]{3,}[ \t]*$", "", text)
     body, *rest = _REFERENCES.split(text, maxsplit=1)
+    # Appendices may follow the references, whose heading a PDF may not mark.
+    ending = re.sub(r"^(?!#)", "###### ", text[len(body) :])
     references = "\n".join([*rest, *identifiers.find(body), _cited_entries(libraries, keys, files)])
     title, byline = given.get("title", ""), given.get("author") or given.get("authors", "")
     first, _, others = body.strip().partition("\n")
@@ -307,11 +320,14 @@ def _prose(text: str, files: Files) -> Parts:
     opening = given.get("abstract", "")
     if word_count(fold(opening[:OPENING])) < FEWEST_WORDS:
         opening = re.sub(r"(?m)^(?:#.*|[ \t]*[-*+>] )", "", body)
+    parts = re.split(r"(?m)^(#{1,6})[ \t]+(.*)", f"{body}\n{ending}")
+    headings = (re.sub(r"\{[#.-][^{}]*\}", "", one[:300]).strip("# ") for one in parts[2::3])
     return (
         from_html(title[:1000]),
         byline,
         from_html(opening.strip()[: 2 * OPENING]),
         references.strip(),
+        passages(zip(map(len, parts[1::3]), headings, parts[3::3], strict=True), from_html),
     )
 
 

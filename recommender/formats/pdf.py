@@ -93,14 +93,22 @@ def read(data: bytes, name: str) -> Reading:
 
 def text(data: bytes, name: str) -> str:
     """A line for each paragraph, with empty lines between, as far as the limits allow.
+    A heading starts with `#`, as in Markdown.
 
     FormatError for a scan, and for a file that is encrypted, damaged, too large or too slow.
     """
     pages = _content(data, name, limits.PDF_PAGES).pages
-    found = "\n\n".join(_joined(block) for page in pages for block in _blocks(page))
-    if not found:
+    blocks = [(_joined(block), block[0].size) for page in pages for block in _blocks(page)]
+    if not any(words for words, _ in blocks):
         raise PdfError(f"{name} {_SCAN}")
-    return found
+    usual = median(line.size for page in pages for line in page for _ in line.text[::10])
+    return "\n\n".join("# " * _is_heading(words, size, usual) + words for words, size in blocks)
+
+
+def _is_heading(words: str, size: float, usual: float) -> bool:
+    """A short line that is in larger type, or is numbered and no footnote."""
+    found = re.fullmatch(r"((?:\d\d?|[IVX]+|[A-Z](?=\.))(?:\.\d\d?)*\.? )?[A-Z][^.=]{2,100}", words)
+    return found is not None and size > (0.95 if found[1] else 1.1) * usual
 
 
 def _is_cover(first: list[Line], second: list[Line], third: list[Line]) -> bool:

@@ -6,6 +6,7 @@ import json
 import re
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import groupby
 from typing import Any
 
 from recommender.errors import UsageError
@@ -29,8 +30,16 @@ _UNSAFE_IN_JSON = re.compile("[\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]
 def render(results: Results, format: str, title: str = "") -> str:
     """Recommendations, in rank order."""
     papers, warnings = results.papers, results.warnings
+    if format in ("json", "csv", "bibtex"):  # a program expects each paper once, and `top` of them
+        papers = [paper for paper in papers if not paper.section]
     if format == "json":
-        return _json([recommendation_record(paper) for paper in papers], warnings)
+        sections = [
+            {"heading": heading, "papers": list(map(recommendation_record, some))}
+            for heading, some in groupby(results.papers, lambda paper: paper.section)
+            if heading
+        ]
+        more = {"sections": sections} if any(paper.draft for paper in papers) else {}
+        return _json([recommendation_record(paper) for paper in papers], warnings, **more)
     if format == "csv":
         return _csv([recommendation_record(paper) for paper in papers], _SCORE_COLUMNS)
     title = title or "Recommended papers"
@@ -51,8 +60,9 @@ def for_a_file(text: str, format: str) -> str:
     return f"\ufeff{text}" if format == "csv" else text
 
 
-def _json(records: list[dict[str, Any]], warnings: Sequence[str]) -> str:
-    text = json.dumps({"papers": records, "warnings": list(warnings)}, ensure_ascii=False, indent=2)
+def _json(records: list[dict[str, Any]], warnings: Sequence[str], **more: object) -> str:
+    document = {"papers": records, "warnings": list(warnings), **more}
+    text = json.dumps(document, ensure_ascii=False, indent=2)
     return _UNSAFE_IN_JSON.sub(lambda match: f"\\u{ord(match[0]):04x}", text) + "\n"
 
 
@@ -145,7 +155,7 @@ def markdown(
     for row, entry in enumerate(_entries(papers, ranked), 1):
         if entry.section != section:
             section = entry.section
-            blocks.append(f"## {section}")
+            blocks.append(f"## {markup.text(section)}")
         text = f"{row}. {write_entry(entry, markup)}{markup.NEWLINE}{markup.code(entry.id)}"
         blocks.append(text.replace("\n", "\n" + " " * len(f"{row}. ")))
     return "\n\n".join(blocks) + "\n"

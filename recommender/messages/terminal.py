@@ -10,7 +10,7 @@ from rich.style import Style
 from rich.text import Text
 
 from recommender.messages.message import Entry, paper_entry, recommendation_entry
-from recommender.messages.wording import FOLLOWED, has_several_interests, plain
+from recommender.messages.wording import extra_section, has_several_interests, plain
 from recommender.paper import Paper
 from recommender.recommendation import Results
 
@@ -27,13 +27,14 @@ def print_results(results: Results, console: Console) -> None:
     """The papers alone: warnings belong on standard error, and are the caller's to print."""
     with_interest = has_several_interests(results.papers)
     digits = len(str(len(results.papers)))
-    followed = next((paper for paper in results.papers if paper.extra), None)
+    heading = ""
     with console:
         for row, paper in enumerate(results.papers, 1):
             if row > 1:
                 console.line()
-            if paper is followed:
-                console.print(Text(f"── {FOLLOWED} ──\n", "bold magenta"))
+            if extra_section(paper) not in ("", heading):
+                heading = extra_section(paper)
+                console.print(Text(f"── {heading} ──\n", "bold magenta"))
             margin = Text.assemble((f"{row:>{digits}}.", "dim"), " ")
             _print_entry(
                 recommendation_entry(paper), margin, console, with_interest and not paper.extra

@@ -123,6 +123,8 @@ def has_several_interests(papers: Sequence[Recommendation]) -> bool:
 
 def extra_section(recommendation: Recommendation) -> str:
     """The heading of a paper that is not listed for its score."""
+    if recommendation.section:
+        return f"To cite in {plain(recommendation.section)}"
     return "" if not recommendation.extra else CITING if recommendation.cites else FOLLOWED
 
 

@@ -83,7 +83,7 @@ def _in_list(
                 f"Write row:{reference} or id:{reference}."
             )
         return found
-    if len(with_id) > 1:
+    if len({last_list[place - 1][1] for place in with_id}) > 1:
         raise UsageError(
             f"Rows {' and '.join(map(str, with_id))} of the last list both have the id {name}. "
             f"Write row:{with_id[0]} or row:{with_id[1]}."

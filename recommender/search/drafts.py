@@ -8,7 +8,8 @@ import shutil
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from itertools import product
+from functools import cached_property
+from itertools import chain, islice, product
 from pathlib import Path
 
 import numpy as np
@@ -24,13 +25,15 @@ from recommender.ranking import terms
 from recommender.ranking.arrays import Floats, Integers, best_first
 from recommender.ranking.documents import Documents
 from recommender.reader.readers import Reader
-from recommender.recommend import scoring
+from recommender.recommend import features, scoring
 from recommender.recommend.pool import Pool
 from recommender.recommendation import Reasons, Recommendation
-from recommender.search.retrieval import chief_words, retrieve
+from recommender.search.nearest import nearest
+from recommender.search.retrieval import candidates, chief_words, retrieve
 from recommender.search.search import Found
 from recommender.store import caches, outbox, readers
 from recommender.store.outbox import Pick
+from recommender.store.search import load_as_listed
 from recommender.text import fold, sentences
 from recommender.workspace import Workspace
 
@@ -40,6 +43,9 @@ MARGIN = 0.08
 CLOSE_BY_TFIDF = 0.47
 LOWEST, HIGHEST = 0.6, 0.9
 """Below the first, papers only share a topic. Above the second, no crowd makes one ordinary."""
+CITABLE, CITABLE_BY_TFIDF = 0.7, 0.36
+"""A paper that is less similar to a passage is not proposed for its section."""
+PER_PASSAGE, PER_SECTION = 20, 3
 CLOSE_SCORE = 75
 SHORTLIST = 150
 MOST_UPLOADS = 10
@@ -145,42 +151,83 @@ class Comparison:
 
     def closest(self, top: int = 0) -> Iterator[tuple[int, Pick]]:
         """Each with its work, the closest first. No paper is left out but the reader's own."""
-        ours, private = self.draft.paper, self.workspace.read_only()
+        ours, private = self.draft.paper, self._private
         with self.workspace.store.read() as db:
             ordinary = ordinary_rank(caches.count_public(db, 100_000))
         stored = retrieve(private, self.reader.id, ours, top + ordinary, chief_words(ours))
         pool = Pool(self.workspace, self.reader.id, [*self.new, *stored])
         if not len(pool):
             return
-        papers = pool.documents()
-        rows: Integers = np.arange(len(pool))
-        draft = Documents.of([ours], [terms.count(ours)], papers.background)
-        try:
-            if self.workspace.model:
-                draft = scoring.embed(private, draft)
-                if (embedded := pool.embedded()) is None:
-                    rows = best_first(draft.similarity(papers)[0])[: SHORTLIST + top]
-                    embedded = scoring.embed(self.workspace, papers.take(rows))
-                papers = embedded
-        except ModelError as error:
-            rows, self.model_error = np.arange(len(pool)), str(error)
-        similarity = draft.similarity(papers)[0]
-        by_words = papers.vectors is None
+        rows, [similarity], by_words = self._compare([ours], pool, SHORTLIST + top)
         closeness = similarity / (CLOSE_BY_TFIDF if by_words else threshold(similarity, ordinary))
         for place in best_first(closeness).tolist():
             found = pool.stored[rows[place]]
             if not self.draft.is_published_as(found.paper):
-                yield found.work, (found.key, self._pick(found.paper, float(closeness[place])))
+                yield found.work, (found.key, self._pick(ours, found.paper, closeness[place]))
 
-    def _pick(self, paper: Paper, closeness: float) -> Recommendation:
-        passage, sentence = matching_passages(
-            self.draft.paper.abstract, paper.abstract or paper.title
-        )
+    def uncited(self) -> Iterator[tuple[int, Pick]]:
+        """The close papers that the draft lacks, each once, in the order of its sections."""
+        draft, ours = self.draft, [Paper(abstract=text) for _, text in self.draft.passages]
+        stored = self._near(ours)
+        title = fold(draft.paper.title) or None  # an anonymous draft is known by this alone
+        known = {s.work for s in stored if draft.cites(s.paper) or fold(s.paper.title) == title}
+        pool = Pool(self.workspace, self.reader.id, (s for s in stored if s.work not in known))
+        if not len(pool):
+            return
+        rows, similarity, by_words = self._compare(ours, pool, max(SHORTLIST // len(ours), 2))
+        closeness = similarity.max(axis=0) / (CITABLE_BY_TFIDF if by_words else CITABLE)
+        sections: dict[str, list[tuple[int, Pick]]] = {name: [] for name, _ in draft.passages}
+        for place in best_first(closeness, closeness >= 1).tolist():
+            found, best = pool.stored[rows[place]], similarity[:, place].argmax()
+            name = draft.passages[best][0]
+            if len(sections[name]) < PER_SECTION and not draft.is_published_as(found.paper):
+                pick = replace(self._pick(ours[best], found.paper, closeness[place]), section=name)
+                sections[name].append((found.work, (found.key, pick)))
+        yield from chain(*sections.values())
+
+    @cached_property
+    def _private(self) -> Workspace:
+        """It stores no vector. The inbox's own keeps them in memory for the next visit."""
+        return self.workspace if self.workspace.memory else self.workspace.read_only()
+
+    def _near(self, ours: Sequence[Paper]) -> list[StoredPaper]:
+        keys: set[int] = set()
+        if self.workspace.model:
+            with suppress(ModelError):  # comparing them reports it
+                features.vectors(self._private, ours)  # in batches, under one progress bar
+        for one in ours:
+            by_vector = [] if self.model_error else nearest(self._private, one, PER_PASSAGE)
+            with self.workspace.store.read() as db:
+                keys |= candidates(db, self.reader.id, PER_PASSAGE, by_vector, chief_words(one))
+        with self.workspace.store.read() as db:
+            return load_as_listed(db, self.reader.id, list(keys))
+
+    def _compare(self, ours: list[Paper], pool: Pool, each: int) -> tuple[Integers, Floats, bool]:
+        """Rows of the pool, their similarity to each text, and whether that is by words alone.
+
+        Of papers that lack their vectors, only so many for `each` text are embedded.
+        """
+        papers = pool.documents()
+        rows: Integers = np.arange(len(pool))
+        draft = Documents.of(ours, list(map(terms.count, ours)), papers.background)
+        try:
+            if self.workspace.model:
+                draft = scoring.embed(self._private, draft)
+                if (embedded := pool.embedded()) is None:
+                    rows = np.unique([best_first(row)[:each] for row in draft.similarity(papers)])
+                    embedded = scoring.embed(self.workspace, papers.take(rows))
+                papers = embedded
+        except ModelError as error:
+            rows, self.model_error = np.arange(len(pool)), str(error)
+        return rows, draft.similarity(papers), papers.vectors is None
+
+    def _pick(self, ours: Paper, paper: Paper, closeness: float) -> Recommendation:
+        passage, sentence = matching_passages(ours.abstract, paper.abstract or paper.title)
         return Recommendation(
             paper=paper,
             score=min(max(int(CLOSE_SCORE * closeness), 0), 100),
             reasons=Reasons(sentence=sentence),
-            weak=closeness < 1,
+            weak=bool(closeness < 1),
             draft=self.draft.name,
             passage=passage,
             uncited=bool(self.draft.references) and not self.draft.cites(paper),
@@ -216,21 +263,25 @@ def with_passages(
     workspace: Workspace, reader: Reader, picks: Sequence[Recommendation]
 ) -> list[Recommendation]:
     """For papers from the store, which keeps no passage: taken from the drafts as they now are."""
-    drafts = watched(workspace, reader)[0] if any(pick.draft for pick in picks) else []
+    is_lacking = any(pick.draft and not pick.passage for pick in picks)
+    drafts = watched(workspace, reader)[0] if is_lacking else []
 
     def passage(pick: Recommendation) -> str:
         text = " ".join(draft.paper.abstract for draft in drafts if draft.name == pick.draft)
-        return matching_passages(text, pick.reasons.sentence)[0]
+        return pick.passage or matching_passages(text, pick.reasons.sentence)[0]
 
     return [replace(pick, passage=passage(pick)) if pick.draft else pick for pick in picks]
 
 
-def similar(workspace: Workspace, reader: Reader, draft: Manuscript, top: int = 10) -> Found:
+def similar(
+    workspace: Workspace, reader: Reader, draft: Manuscript, top: int, by_section: bool = True
+) -> Found:
+    """The `top` closest papers, and after them those that its sections might cite."""
     comparison = Comparison(workspace, reader, draft)
     with workspace.store.read() as db:
         sent = outbox.sent_works(db, reader.id)
-    found = zip(range(top), comparison.closest(top), strict=False)
-    picks = [(key, replace(pick, sent=work in sent)) for _, (work, (key, pick)) in found]
+    found = chain(islice(comparison.closest(top), top), comparison.uncited() if by_section else ())
+    picks = [(key, replace(pick, sent=work in sent)) for work, (key, pick) in found]
     warnings = list(draft.warnings)
     if comparison.model_error:
         warnings.append(f"Ranked by TF-IDF alone. {comparison.model_error}")

@@ -32,13 +32,25 @@ def retrieve(
     """The papers near this one's vector, those with the `telling` words, and the queries' own."""
     by_vector = nearest(workspace, paper, CANDIDATES + top)
     with workspace.store.read() as db:
-        ways = [
-            visible_with_text(db, reader, by_vector),
-            visible(db, reader, _by_rare_words(db, telling)),
-            *(visible(db, reader, fulltext.matching(db, one, POSTINGS)) for one in queries),
-        ]
-        keys = {key for way in ways for key in islice(way, CANDIDATES + top)}
+        keys = candidates(db, reader, CANDIDATES + top, by_vector, telling, queries)
         return load_as_listed(db, reader, list(keys))
+
+
+def candidates(
+    db: Session,
+    reader: int,
+    count: int,
+    by_vector: Sequence[str],
+    telling: Sequence[str],
+    queries: Sequence[Query] = (),
+) -> set[int]:
+    """The keys of the first `count` papers that each way finds."""
+    ways = [
+        visible_with_text(db, reader, by_vector),
+        visible(db, reader, _by_rare_words(db, telling)),
+        *(visible(db, reader, fulltext.matching(db, one, POSTINGS)) for one in queries),
+    ]
+    return {key for way in ways for key in islice(way, count)}
 
 
 def chief_words(paper: Paper) -> list[str]:

@@ -1,9 +1,12 @@
+import shutil
+import subprocess
+
 import pytest
 
 from recommender.errors import FormatError
 from recommender.paper import Paper
 from recommender.search import drafts
-from tests.support.shelf import paper, papers, write_papers, write_profile
+from tests.support.shelf import inline, paper, papers, write_papers, write_profile
 
 NEAR, CITED = paper("robot", 2), paper("robot", 3)
 FILES = {
@@ -51,6 +54,72 @@ def test_similar_marks_what_the_draft_does_not_cite(cli, tmp_path, name):
     assert [one["id"] for one in found if not one.get("uncited")] == [CITED.id]
     assert "[not cited in your draft]" in cli("similar", name).out
     assert "typo.tex does not exist" in cli("similar", "typo.tex").err
+
+
+SECRET = "Our zorbulator, which nobody has seen so far, goes one step beyond all that."
+FOLDS, LIKED = paper("protein", 1), paper("protein", 40)
+OWN = paper("conformal", 30, authors=("Ada Reader",))
+WEAK = (
+    "Rinds ripen slowly in damp limestone caves, where moulds bloom on wheels of salted curd. "
+    "Farmers brush each wheel with brine twice weekly, a robot turns the heaviest, and buyers "
+    "judge flavour, smell and firmness before autumn markets open in the valley towns."
+)
+SECTIONS = [
+    (1, "Related work", ""),
+    (2, "Proteins", f"{FOLDS.abstract} {SECRET}"),
+    (2, "Enzymes", f"{LIKED.abstract} {SECRET}"),
+    (1, "Grippers", f"{CITED.abstract} {SECRET}"),
+    (1, "Coverage", f"{OWN.abstract} {SECRET}"),
+    (1, "Cheese", WEAK),
+    (1, "Acknowledgements", f"{paper('conformal', 4).abstract} {SECRET}"),
+]
+
+
+def write_sections(folder, suffix):
+    (folder / "parts/body.tex").write_text(
+        "".join(f"\\{'sub' * (d - 1)}section{{{name}}}\n{text}\n" for d, name, text in SECTIONS)
+    )
+    (folder / "long.tex").write_text(
+        rf"\documentclass{{article}}\title{{Whiskers}}\author{{{OWN.authors[0]}}}\date{{}}"
+        rf"\begin{{document}}\maketitle\begin{{abstract}}{PROSE}\end{{abstract}}"
+        rf"\input{{parts/body}}\begin{{thebibliography}}{{9}}\bibitem{{a}} A. One. {CITED.title}."
+        r"\end{thebibliography}\end{document}"
+    )
+    (folder / "long.md").write_text(
+        f"# Whiskers\n\n{OWN.authors[0]}\n\n## Abstract\n\n{PROSE}\n\n"
+        + "".join(f"#{'#' * depth} {name}\n\n{text}\n\n" for depth, name, text in SECTIONS)
+        + f"## References\n\n### Articles\n\n{CITED.url} {paper('robot', 6).abstract}",
+        newline="\r\n",
+    )
+    if suffix == "pdf":
+        if not shutil.which("pdflatex"):
+            pytest.skip("no pdflatex")
+        command = ["pdflatex", "-interaction=batchmode", "long.tex"]
+        subprocess.run(command, cwd=folder, check=True, capture_output=True)
+    return f"long.{suffix}"
+
+
+@pytest.mark.parametrize("suffix", ["tex", "md", "pdf"])
+def test_each_section_gets_the_close_papers_that_it_does_not_cite(cli, tmp_path, suffix):
+    name = write_sections(tmp_path, suffix)
+    source = write_papers(tmp_path / "new.jsonl", [*papers(), OWN])
+    profile = tmp_path / "config/profiles/me.yaml"
+    write_profile(profile, liked=inline(LIKED), sources=[{"file": source}])
+    cli()
+    found = cli("similar", name, "--top", 2, "--format", "json").json
+    under = {one["heading"].split()[-1]: one["papers"] for one in found["sections"]}
+    titles = [one["title"] for some in under.values() for one in some]
+    assert len(found["papers"]) <= 2
+    assert under["Proteins"][0]["title"] == FOLDS.title
+    assert under["Enzymes"][0]["title"] == LIKED.title
+    assert under.keys() <= {"Proteins", "Enzymes", "Grippers", "Coverage"}
+    assert len(titles) == len({*titles} - {CITED.title, OWN.title})
+    heading = "2 Enzymes" if suffix == "pdf" else "Related work › Enzymes"
+    assert heading in cli("similar", name, "--top", 30).out
+    assert heading in cli("similar", name, "--top", 30, "--format", "markdown").out
+    assert FOLDS.title in cli("like", FOLDS.id).out
+    stored = b"".join(file.read_bytes() for file in tmp_path.glob("data/store*"))
+    assert b"zorbulator" not in stored and b"Enzymes" not in stored
 
 
 def tex(tmp_path, preamble="", abstract=""):

@@ -1,3 +1,4 @@
+import json
 import time
 
 from tests.support.scholar import alert
@@ -16,6 +17,20 @@ def test_a_draft_is_uploaded_for_one_reader_and_removed(web):
     assert "d.md" not in web.visitor("two").get("/watch").text
     visitor.submit("/settings/drafts/remove", {"draft_name": "d.md"})
     assert not list(web.workspace.settings.data_dir.glob("drafts/*/*"))
+
+
+def test_a_drafts_page_goes_by_section_and_an_upload_without_any_still_opens(web):
+    visitor, ours = web.visitor(), SAMPLE[1]
+    text = f"# Mine\n\n## Abstract\n\n{SAMPLE[0]['abstract']}\n\n## A <5\n\n{ours['abstract']}"
+    upload(visitor, "/settings/drafts", "draft", ("d.md", text))
+    page = visitor.get("/watch/draft?name=d.md").text
+    assert ours["title"] in page.partition("A &lt;5</h2>")[2]
+    [file] = web.workspace.settings.data_dir.glob("drafts/*/*")
+    kept = json.loads(file.read_text())
+    del kept["passages"]
+    file.write_text(json.dumps(kept))
+    page = visitor.get("/watch/draft?name=d.md").text
+    assert SAMPLE[0]["title"] in page and "upload it again" in page
 
 
 def test_citations_are_watched_from_settings(web):
