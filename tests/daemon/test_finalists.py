@@ -39,7 +39,9 @@ def name(one):
 def test_a_digest_names_cited_likes_and_holds_its_figures(lab, site):
     citing, missing, longer = lab.announce(3)
     site.pages = {
-        name(citing): page(name(citing), [f"A. Author. {CITED.replace(' for', chr(10) + 'for')}."]),
+        name(citing): page(
+            name(citing), [f"{'A. Author, ' * 99}and B. {CITED.replace(' for', chr(10) + 'for')}."]
+        ),
         name(longer): page(name(longer), [f"B. Author. Beyond {CITED} in practice. 2024."]),
         name(missing): None,
     }

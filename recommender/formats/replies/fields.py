@@ -117,4 +117,5 @@ def web_link(value: object) -> str:
 
 def reference_list(entries: Iterable[str | None]) -> tuple[str, ...]:
     """A paper's references, each an identifier or a text, within bounds."""
-    return distinct(*(entry and entry[:600] for entry in islice(entries, 500)))
+    # A long entry is long for its authors, who come first.
+    return distinct(*(entry and entry[-800:] for entry in islice(entries, 500)))
