@@ -18,13 +18,13 @@ from recommender.messages.channels import Destination, channels_of, destination,
 from recommender.messages.message import Message, MessageKind
 from recommender.messages.services import Recipient
 from recommender.messages.wording import count
-from recommender.reader import saving
 from recommender.recommendation import Recommendation
 from recommender.secrets import redact
 from recommender.store import outbox, pages
 from recommender.store.database import Session
 from recommender.store.outbox import FIRST_RETRY, SLOWEST_RETRY, Pick, Waiting
 from recommender.store.tables import ChannelRow
+from recommender.voting import saving
 
 MOST_WASTED = timedelta(minutes=2)
 """On the failures of one server in one cycle. A lab's mail server can hang for every member."""

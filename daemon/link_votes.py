@@ -7,12 +7,12 @@ import threading
 
 from recommender.messages.wording import count, shorten
 from recommender.paper import StoredPaper
-from recommender.reader import votes
 from recommender.reader.readers import Reader
-from recommender.reader.votes import Action, Before
 from recommender.store import actions, progress, readers
 from recommender.store.actions import Kind
 from recommender.store.tables import LinkVote
+from recommender.voting import votes
+from recommender.voting.votes import Action, Before
 from recommender.workspace import Workspace
 
 PAST = {Action.LIKE: "liked", Action.DISLIKE: "disliked", Action.SAVE: "saved"}

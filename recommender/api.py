@@ -8,7 +8,7 @@ from typing import Any, Self
 from recommender.errors import UsageError
 from recommender.paper import Paper
 from recommender.profile import Profile, load_profile
-from recommender.reader import references, votes
+from recommender.reader import references
 from recommender.reader.feedback import PaperList, papers_on
 from recommender.reader.readers import open_reader
 from recommender.recommend.explain import Why, why
@@ -19,6 +19,7 @@ from recommender.recommendation import Results
 from recommender.search import search
 from recommender.search.search import Found
 from recommender.settings import load_settings
+from recommender.voting import votes
 from recommender.workspace import Workspace
 
 

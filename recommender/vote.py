@@ -1,10 +1,18 @@
 """A reader's opinion of a paper, as it travels from the command to the store and the ranker."""
 
 from dataclasses import dataclass
-from datetime import date, datetime
+from datetime import UTC, date, datetime
 from enum import Enum, StrEnum, auto
+from typing import Annotated
+
+from pydantic import AwareDatetime, Field
 
 from recommender.paper import StoredPaper
+
+# A time that comes from a form or a file. The calendar's ends overflow in other zones.
+Moment = Annotated[
+    AwareDatetime, Field(gt=datetime(1000, 1, 1, tzinfo=UTC), lt=datetime(9000, 1, 1, tzinfo=UTC))
+]
 
 
 class Rating(StrEnum):

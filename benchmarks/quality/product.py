@@ -14,7 +14,6 @@ from recommender.profile import Profile
 from recommender.ranking import terms
 from recommender.ranking.arrays import Floats
 from recommender.ranking.documents import Background
-from recommender.reader import votes
 from recommender.reader.feedback import current_feedback
 from recommender.reader.readers import Reader, open_reader
 from recommender.recommend import features
@@ -27,6 +26,7 @@ from recommender.store.deduplication import Deduplicator
 from recommender.store.listings import Window
 from recommender.store.papers import text_hash
 from recommender.store.tables import PUBLIC
+from recommender.voting import votes
 from recommender.workspace import Advance, Workspace
 
 LENGTH = 100

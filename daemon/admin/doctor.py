@@ -31,7 +31,6 @@ from recommender.messages.mailbox import mailbox_of
 from recommender.profile import FileSource, LibraryFile, Profile, expand_paths
 from recommender.profile.schema import LiveLibrary
 from recommender.profile.summaries import Summaries
-from recommender.reader import saving
 from recommender.recommend import groups
 from recommender.search import drafts
 from recommender.secrets import redact
@@ -42,6 +41,7 @@ from recommender.sources.summaries import summarise
 from recommender.store import backups, listings, readers
 from recommender.store.database import Store
 from recommender.store.tables import PUBLIC
+from recommender.voting import saving
 
 LOW_DISK = 200 * 2**20
 

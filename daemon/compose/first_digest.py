@@ -5,9 +5,9 @@ from datetime import datetime, timedelta
 from daemon import schedule
 from daemon.cycle import channels_for
 from recommender.reader.readers import Reader
-from recommender.recommend.teach import ROUND, note_beginning
 from recommender.store import progress, readers, votes
 from recommender.store.progress import Progress
+from recommender.voting.teach import ROUND, note_beginning
 from recommender.workspace import Workspace
 
 IDLE = timedelta(minutes=20)

@@ -15,11 +15,11 @@ from recommender.messages.channels import destination
 from recommender.messages.failures import Refusal
 from recommender.messages.slack import Bot, SlackError
 from recommender.profile import Profile
-from recommender.reader import votes
-from recommender.reader.votes import Action
 from recommender.settings import Settings
 from recommender.store import copies, outbox, search
 from recommender.store.tables import ChannelRow, CopyRow
+from recommender.voting import votes
+from recommender.voting.votes import Action
 
 EMOJI = {"+1": Action.LIKE, "-1": Action.DISLIKE, "bookmark": Action.SAVE}
 EMOJI |= {"thumbsup": Action.LIKE, "thumbsdown": Action.DISLIKE}

@@ -24,10 +24,10 @@ from recommender.messages.mailbox import Mail, Mailbox, Position, mailbox_of
 from recommender.messages.message import line
 from recommender.messages.replies import Command, addresses, header
 from recommender.paper import StoredPaper, short_hash
-from recommender.reader import votes
 from recommender.reader.readers import change_settings
 from recommender.store import copies, outbox, progress, search
 from recommender.store.tables import ChannelRow, CopyRow
+from recommender.voting import votes
 
 log = logging.getLogger(__name__)
 

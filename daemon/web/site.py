@@ -22,13 +22,13 @@ from recommender.paper import Paper, StoredPaper
 from recommender.reader import unread
 from recommender.reader.feedback import Feedback
 from recommender.reader.readers import Reader, stored_reader
-from recommender.reader.votes import states_of
 from recommender.recommendation import Figure, Recommendation
 from recommender.search import drafts
 from recommender.secrets import redact
 from recommender.store import pages, search
 from recommender.store.outbox import Pick
 from recommender.store.tables import MessageRow
+from recommender.voting.votes import states_of
 from recommender.workspace import Workspace
 
 

@@ -15,11 +15,11 @@ from recommender.reader.language import language_warnings
 from recommender.reader.readers import change_settings
 from recommender.reader.steering import keep_current
 from recommender.reader.subscriptions import is_link, is_name, people_named
-from recommender.recommend import teach
 from recommender.recommend.interests import Interests, interests_of
 from recommender.recommend.pipeline import has_taste, rank_stored
 from recommender.store import fulltext
 from recommender.vote import Rating
+from recommender.voting import teach
 
 pages = Blueprint("teach", __name__)
 

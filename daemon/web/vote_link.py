@@ -14,9 +14,9 @@ from daemon.web.site import site, visible_paper
 from recommender.messages.wording import in_order
 from recommender.paper import StoredPaper
 from recommender.reader.readers import Reader
-from recommender.reader.votes import Action
 from recommender.store import outbox
 from recommender.store.outbox import Pick
+from recommender.voting.votes import Action
 
 pages = Blueprint("vote_link", __name__)
 

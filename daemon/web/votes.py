@@ -22,10 +22,11 @@ from daemon.web.site import (
 )
 from recommender.messages.message import line
 from recommender.paper import StoredPaper
-from recommender.reader import unread, votes
+from recommender.reader import unread
 from recommender.reader.feedback import stored_feedback
-from recommender.reader.votes import Action
 from recommender.store.actions import Kind
+from recommender.voting import votes
+from recommender.voting.votes import Action
 
 pages = Blueprint("votes", __name__)
 

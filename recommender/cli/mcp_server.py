@@ -15,7 +15,6 @@ from recommender.errors import RecommenderError, UsageError
 from recommender.messages import wording
 from recommender.messages.wording import plain, shorten
 from recommender.paper import Paper
-from recommender.reader import votes
 from recommender.reader.feedback import PaperList, papers_on
 from recommender.reader.library import sync_library
 from recommender.reader.readers import Reader, find_profile, open_reader
@@ -25,6 +24,7 @@ from recommender.recommend.pipeline import recommend as rank_sources
 from recommender.recommendation import Recommendation
 from recommender.search import search as finding
 from recommender.secrets import redact
+from recommender.voting import votes
 from recommender.workspace import Workspace
 
 try:

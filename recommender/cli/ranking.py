@@ -142,8 +142,9 @@ def similar(
       recommend similar arxiv:2107.07511
       recommend similar draft.tex
     """
-    from recommender.reader import references, votes
+    from recommender.reader import references
     from recommender.search import drafts, search
+    from recommender.voting import votes
 
     files = [named] if drafts.is_file_name(named) else []
     with opened(profile, offline, output, files) as (workspace, reader):

@@ -28,7 +28,7 @@ def _command(name: str, done: str, purpose: str) -> Callable[..., None]:
         format: options.ReportOption = ReportFormat.TABLE,
         offline: options.Offline = False,
     ) -> None:
-        from recommender.reader import votes
+        from recommender.voting import votes
 
         with opened(profile, offline) as (workspace, reader):
             found = votes.act_on(workspace, reader, votes.Action(name), named)

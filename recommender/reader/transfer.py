@@ -16,7 +16,6 @@ from recommender.paper import Paper, StoredPaper
 from recommender.reader.feedback import Feedback, stored_feedback
 from recommender.reader.library import sync_library
 from recommender.reader.readers import Reader
-from recommender.reader.votes import Moment
 from recommender.store import outbox, readers, reading_list, votes
 from recommender.store.database import Session
 from recommender.store.deduplication import Deduplicator
@@ -24,7 +23,7 @@ from recommender.store.listings import with_entries
 from recommender.store.papers import FIELDS, load, works
 from recommender.store.reading_list import Saved
 from recommender.store.tables import MessageRow, Verdict
-from recommender.vote import Origin, Rating, Vote
+from recommender.vote import Moment, Origin, Rating, Vote
 from recommender.workspace import Workspace
 
 VERSION = 1

@@ -4,10 +4,10 @@ import pytest
 
 from daemon.admin.doctor import examine
 from recommender.errors import UsageError
-from recommender.reader import votes
 from recommender.recommend import groups
 from recommender.recommend.explain import why
 from recommender.recommend.pipeline import recommend
+from recommender.voting import votes
 from tests.support.http import Server
 from tests.support.lab import ids_in, ids_of
 from tests.support.shelf import inline, paper

@@ -3,10 +3,9 @@
 import pytest
 
 from daemon.compose.first_digest import next_digest_at
-from recommender.reader import votes
 from recommender.reader.readers import change_settings
-from recommender.recommend import teach
 from recommender.store import papers
+from recommender.voting import teach, votes
 from tests.support.lab import LIKES, ids_in, ids_of
 
 SENTENCE = "conformal prediction sets with a coverage guarantee"

@@ -5,8 +5,8 @@ import itertools
 import pytest
 from apprise import URLBase
 
-from recommender.reader import votes
 from recommender.reader.feedback import PaperList, papers_on
+from recommender.voting import votes
 from tests.stand_ins.slack import SlackStandIn
 from tests.support.chat import SLACK_URL
 from tests.support.lab import ids_in, ids_of

@@ -15,9 +15,9 @@ from imapclient import IMAPClient
 from daemon.admin.doctor import examine
 from daemon.voting import replies
 from daemon.web.links import revoke_links
-from recommender.reader import votes
 from recommender.reader.feedback import PaperList, papers_on
 from recommender.store import outbox
+from recommender.voting import votes
 from tests.support.daemon import command
 from tests.support.imap import PASSWORD, account, answer, dovecot, letter  # noqa: F401
 from tests.support.lab import LIKES, ids_in, ids_of

@@ -2,8 +2,8 @@ import pytest
 import yaml
 
 from daemon.admin.doctor import examine
-from recommender.reader import votes
 from recommender.reader.feedback import PaperList, current_feedback, papers_on
+from recommender.voting import votes
 from tests.stand_ins.zotero import KEY, ZoteroStandIn
 from tests.support.daemon import wait_until
 from tests.support.http import Answer, Raw, Server

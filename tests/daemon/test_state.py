@@ -6,9 +6,9 @@ import json
 import pytest
 
 from recommender.errors import StoreError
-from recommender.reader import votes
 from recommender.reader.feedback import PaperList, papers_on
 from recommender.search.search import search
+from recommender.voting import votes
 from tests.support.lab import ids_in, ids_of
 
 

@@ -7,10 +7,10 @@ from recommender import formats
 from recommender.errors import ProfileError
 from recommender.reader.feedback import current_feedback
 from recommender.reader.readers import change_settings
-from recommender.reader.votes import Action, act, resolve
 from recommender.recommend.pipeline import recommend
 from recommender.search.search import search
 from recommender.vote import Rating
+from recommender.voting.votes import Action, act, resolve
 from tests.support.shelf import FILLER, ids, inline, paper, write_papers
 
 A, B, C = paper("conformal", 0), paper("protein", 0), paper("robot", 0)

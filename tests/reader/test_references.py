@@ -1,8 +1,8 @@
 import pytest
 
 from recommender.errors import UsageError
-from recommender.reader.votes import resolve
 from recommender.recommend.pipeline import recommend
+from recommender.voting.votes import resolve
 from tests.support.shelf import ids, paper, write_papers
 
 

@@ -9,11 +9,11 @@ from recommender.errors import FormatError
 from recommender.paper import Paper
 from recommender.reader.feedback import PaperList, current_feedback, papers_on
 from recommender.reader.transfer import export_json, import_json
-from recommender.reader.votes import Action, act, resolve
 from recommender.recommend.pipeline import recommend
 from recommender.recommendation import Like, Reasons, Recommendation
 from recommender.store import outbox, papers
 from recommender.store.tables import MessageRow
+from recommender.voting.votes import Action, act, resolve
 from tests.support.shelf import announce, inline, paper, reader_of
 
 TEXT = st.text(st.characters(exclude_categories=["Cs", "Cc"]), min_size=1, max_size=30)

@@ -3,12 +3,12 @@ from types import SimpleNamespace
 import numpy as np
 import pytest
 
-from recommender.reader.votes import Action, act, resolve
 from recommender.recommend.explain import why
 from recommender.recommend.pipeline import recommend
 from recommender.settings import load_settings
 from recommender.store import outbox
 from recommender.store.tables import MessageRow
+from recommender.voting.votes import Action, act, resolve
 from recommender.workspace import Workspace
 from tests.support.shelf import paper, papers, write_papers
 

@@ -6,7 +6,6 @@ import pytest
 
 from recommender.errors import UsageError
 from recommender.paper import Paper
-from recommender.reader import votes
 from recommender.reader.library import sync_library
 from recommender.recommend import features
 from recommender.search import nearest
@@ -14,6 +13,7 @@ from recommender.search.search import search
 from recommender.settings import load_settings
 from recommender.store.papers import text_hash
 from recommender.store.tables import PUBLIC
+from recommender.voting import votes
 from recommender.workspace import Workspace
 from tests.support.shelf import TOPICS, announce, inline, paper, papers, reader_of
 

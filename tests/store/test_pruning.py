@@ -1,6 +1,5 @@
 from datetime import timedelta
 
-from recommender.reader import votes
 from recommender.recommend import features
 from recommender.recommend.candidates import gather
 from recommender.recommendation import Recommendation
@@ -8,6 +7,7 @@ from recommender.store import caches, listings, outbox, papers
 from recommender.store.listings import Window
 from recommender.store.pruning import prune
 from recommender.store.tables import PUBLIC, MessageRow
+from recommender.voting import votes
 from tests.support.shelf import announce, paper, reader_of, write_papers
 
 LIKED, SAVED, SENT, IN_FILE, UNTOUCHED, RECENT = (paper("robot", n) for n in range(6))

@@ -141,8 +141,8 @@ def test_remove_leaves_nothing_of_a_member_and_all_of_the_others(
     cli, lab, mail, arxiv, announce, workspace
 ):
     from recommender.paper import Paper
-    from recommender.reader import votes
     from recommender.reader.readers import open_reader
+    from recommender.voting import votes
     from tests.support.crash import sample_papers
 
     arxiv.add(

@@ -8,7 +8,7 @@ from playwright.sync_api import expect
 
 from daemon.web import votes
 from recommender.reader.feedback import PaperList, papers_on
-from recommender.reader.votes import Action, act
+from recommender.voting.votes import Action, act
 from tests.support.browser import LAPTOP, PHONE, button, expect_pressed, expect_stored, titles
 from tests.support.web import ABOUT, SAMPLE
 

@@ -4,8 +4,8 @@ from datetime import timedelta
 
 import pytest
 
-from recommender.reader import votes
-from recommender.reader.votes import Action
+from recommender.voting import votes
+from recommender.voting.votes import Action
 from tests.support.web import SAMPLE
 
 

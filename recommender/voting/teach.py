@@ -8,7 +8,6 @@ from recommender import identifiers
 from recommender.errors import ModelError, UsageError
 from recommender.paper import StoredPaper
 from recommender.ranking.teach import questions
-from recommender.reader import votes
 from recommender.reader.feedback import Feedback
 from recommender.reader.readers import Reader, change_settings
 from recommender.recommend import filters
@@ -17,6 +16,7 @@ from recommender.recommend.pipeline import Ranked
 from recommender.recommend.pool import Pool
 from recommender.recommend.scoring import embed_training, examples_of, training_set
 from recommender.store import papers, readers
+from recommender.voting import votes
 from recommender.workspace import Workspace
 
 ROUND = 10

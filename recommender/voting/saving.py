@@ -191,6 +191,7 @@ def _unwritable(folder: Path, error: OSError) -> DeliveryError:
 
 def _reasons(workspace: Workspace, reader: Reader, stored: StoredPaper) -> list[str]:
     """Those that it was sent with, or else those of a ranking now."""
+    # Imported here, since most votes need no ranking, and its libraries load slowly.
     from recommender.recommend.candidates import stored_pool
     from recommender.recommend.pipeline import has_taste
     from recommender.recommend.pool import Pool

@@ -2,17 +2,16 @@
 
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
-from datetime import UTC, date, datetime
+from datetime import date, datetime
 from enum import StrEnum
-from typing import Annotated
 
-from pydantic import AwareDatetime, BaseModel, Field
+from pydantic import BaseModel
 
 from recommender import identifiers
 from recommender.errors import UsageError
 from recommender.ingest.lookups import complete
 from recommender.paper import Paper, StoredPaper
-from recommender.reader import references, saving
+from recommender.reader import references
 from recommender.reader.feedback import Feedback, stored_feedback
 from recommender.reader.library import sync_if_sound, sync_library
 from recommender.reader.readers import Reader
@@ -21,7 +20,8 @@ from recommender.store.actions import Kind
 from recommender.store.database import Session
 from recommender.store.deduplication import Deduplicator
 from recommender.store.reading_list import Saved
-from recommender.vote import Origin, Rating, Vote
+from recommender.vote import Moment, Origin, Rating, Vote
+from recommender.voting import saving
 from recommender.workspace import Workspace
 
 
@@ -180,12 +180,6 @@ def _store_vote(
 def _stub(name: str) -> Paper:
     identifier = identifiers.parse(name.strip().removeprefix("id:")) or name
     return Paper(identifiers=(identifier,), url=identifiers.link(identifier))
-
-
-# It comes back through a form, and the calendar's ends overflow in another time zone.
-Moment = Annotated[
-    AwareDatetime, Field(gt=datetime(1000, 1, 1, tzinfo=UTC), lt=datetime(9000, 1, 1, tzinfo=UTC))
-]
 
 
 @dataclass(frozen=True, slots=True)
