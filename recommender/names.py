@@ -172,15 +172,17 @@ def _same_name(rule: _NameParts, author: _NameParts) -> bool:
     ours, theirs = (*rule.given, *rule.family), (*author.given, *author.family)
     if ours[-size:] != theirs[-size:]:
         return False
+    if _PARTICLES.issuperset(ours[:-size]) and theirs[-len(ours) :] == ours:  # only a surname
+        return True
     ours, theirs = _given_names(ours[:-size]), _given_names(theirs[:-size])
-    if not ours or "".join(ours) == "".join(theirs):
+    if "".join(ours) == "".join(theirs):
         return True
     return bool(theirs) and all(map(_same_given, ours, theirs)) and _may_omit(ours, theirs)
 
 
 def _given_names(words: tuple[str, ...]) -> tuple[str, ...]:
-    """Less the particles that end them: "Ludwig van" is Ludwig, and "van" alone is no one."""
-    while words and words[-1] in _PARTICLES:
+    """Less the particles that end them: "Ludwig van" is Ludwig, but Bin Liu's name is Bin."""
+    while len(words) > 1 and words[-1] in _PARTICLES:
         words = words[:-1]
     return words
 
