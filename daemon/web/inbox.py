@@ -43,7 +43,7 @@ def today() -> ResponseReturnValue:
     feedback, sent = stored_feedback(workspace, reader), sent_lately(workspace, reader)
     latest = [pick for one in sent for pick in one.picks]
     earlier = still_unread(workspace, reader, feedback, [key for key, _ in latest], keep)
-    pool, ranked = rank_stored(workspace, reader, _for_ranking(feedback, keep), count, unsent=True)
+    pool, ranked = rank_stored(workspace, reader, for_ranking(feedback, keep), count, unsent=True)
     picks = ranked.best(count) if ranked else []
     marks = paper_states(feedback, (key for key, _ in latest + picks + [p for _, p in earlier]))
     messages = [one.message for one in sent] + [message for message, _ in earlier]
@@ -78,7 +78,7 @@ def today() -> ResponseReturnValue:
     )
 
 
-def _for_ranking(feedback: Feedback, keep: Collection[int]) -> Feedback:
+def for_ranking(feedback: Feedback, keep: Collection[int] = ()) -> Feedback:
     """Votes on `keep` are set aside. Papers that were read before today make room for others."""
     midnight = local(site.viewing.clock()).replace(hour=0, minute=0, second=0, microsecond=0)
     with site.viewing.store.read() as db:

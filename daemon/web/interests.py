@@ -6,7 +6,7 @@ from flask import Blueprint, abort, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
 from daemon.health import reader_health
-from daemon.web.inbox import _for_ranking
+from daemon.web.inbox import for_ranking
 from daemon.web.site import notify, number_arg, paper_states, signed_in, site, way_back
 from recommender.errors import ProfileError, UsageError
 from recommender.interest import NamedInterest
@@ -54,7 +54,7 @@ def show(error: str = "") -> str:
 
 
 def _trial(feedback: Feedback) -> Trial | None:
-    reader, feedback = signed_in(), _for_ranking(feedback, ())
+    reader, feedback = signed_in(), for_ranking(feedback)
     name, count = request.args.get("name", ""), reader.profile.digest.papers
     pool, now = rank_stored(site.viewing, reader, feedback, count, unsent=True)
     try:
