@@ -5,7 +5,8 @@ from dataclasses import replace
 from functools import cache
 
 from benchmarks.quality.measures import Rankings
-from benchmarks.quality.tasks import Task
+from benchmarks.quality.tasks import Id, Task
+from recommender.interest import NamedInterest
 from recommender.paper import StoredPaper
 from recommender.ranking import model, terms
 from recommender.ranking.documents import Background, Documents
@@ -37,16 +38,26 @@ def training_set(
     return TrainingSet.of(papers.take([*liked, *disliked]), votes)
 
 
-def rankings(task: Task, papers: Documents, count: int = 15) -> Rankings:
+def rankings(
+    task: Task, papers: Documents, grouped: dict[Id, list[NamedInterest]], count: int = 15
+) -> Rankings:
+    """`grouped` keeps each reader's interests, for trials that do not change them."""
     row_of = {name: row for row, name in enumerate(task.papers)}
     found, pool, candidates = {}, None, papers
     for question in sorted(task.questions, key=lambda question: id(question.pool)):
         if question.pool is not pool:
             pool, candidates = question.pool, papers.take([row_of[i] for i in question.pool])
-        votes = ([row_of[i] for i in some] for some in (question.liked, question.disliked))
+        votes = (
+            [row_of[i] for i in some if task.papers[i].text]
+            for some in (question.liked, question.disliked)
+        )
         training = training_set(papers, *votes)
-        scores = model.score(training.grouped(regroup(training, training, {})), candidates)
+        if question.reader not in grouped:
+            grouped[question.reader] = regroup(training, training, {})
+        scores = model.score(training.grouped(grouped[question.reader]), candidates)
         voted = {*question.liked, *question.disliked, *question.own}
-        allowed = ~scores.copies & [name not in voted for name in question.pool]
+        allowed = ~scores.copies & [
+            name not in voted and bool(task.papers[name].text) for name in question.pool
+        ]
         found[question.reader] = [question.pool[i] for i in scores.order(count, allowed)]
     return found

@@ -15,29 +15,33 @@ import numpy as np
 
 from benchmarks.quality import direct
 from benchmarks.quality.measures import Rankings, measured, table
-from benchmarks.quality.tasks import Task, load_task
+from benchmarks.quality.tasks import Id, Task, load_task
+from recommender.interest import NamedInterest
 from recommender.ranking import documents, model, ordering, training
 from recommender.ranking.documents import Background, Documents
 from recommender.recommend import features
 from recommender.settings import load_settings
 from recommender.workspace import Workspace
 
-Constants = Mapping[tuple[ModuleType, str], float]
+Constants = Mapping[tuple[ModuleType, str], object]
 VALUES: dict[tuple[ModuleType, str], Sequence[float]] = {
     (documents, "TITLE"): (0.08, 0.15, 0.25),
     (documents, "REPETITION"): (0.6, 0.8, 1),
     (documents, "UNSEEN"): (0.5, 0.75, 1),
-    (documents, "PAPERS_PER_COMPONENT"): (60, 125, 250),
+    (documents, "MOST_COMPONENTS"): (25, 50, 100),
     (documents, "DISCOUNT"): (0.4, 0.55, 0.7),
     (model, "WORDS_ALONE"): (0.05, 0.2, 0.5),
-    (model, "MEANING"): (1, 1.5, 2),
+    (model, "MEANING"): (2, 3, 5),
+    (model, "MEANING_SHARED"): (3, 5, 8),
+    (model, "SHARED_TERMS"): (0.25, 0.5, 1),
     (model, "RIDGE"): (0.2, 0.5, 1),
-    (model, "CROWDING"): (0.2, 0.4, 0.6),
+    (model, "CROWDING"): (0.6, 0.9),
+    (model, "AUTHORS"): (0.02, 0.035, 0.06),
+    (model, "CITATIONS"): (0.004, 0.008, 0.016),
     (training, "HALF_LIFE"): (2, 3, 5),
     (training, "NEWER_LIKES"): (5, 10),
     (ordering, "ROOM"): (6, 7, 8),
     (ordering, "STEEPNESS"): (3, 5, 8),
-    (ordering, "SAME_INTEREST"): (0.3, 0.5, 0.7),
 }
 WORTH = 0.002
 DAILY = ("stream", "stream-mixed", "career")
@@ -47,6 +51,7 @@ LEAST = {
     "mixed": 0.3,
     "icml2025": 0.18,
     "screening": 0.64,
+    "cited": 0.3,
     "mixed coverage": 0.53,
 }
 """On the tuning readers: the best peer's figure less 0.005, and the first release's coverage."""
@@ -55,14 +60,18 @@ ABLATIONS: dict[str, Constants] = {
     "Only the first LSA component": {(documents, "DISCOUNT"): 0},
     "No credit for meaning alone": {(model, "MEANING"): 0},
     "A mean in place of the regression": {(model, "RIDGE"): 1e3, (model, "FLOOR"): 0},
+    "No stress on shared terms": {(model, "SHARED_TERMS"): 0},
+    "No authors": {(model, "AUTHORS"): 0},
+    "No citations": {(model, "CITATIONS"): 0},
     "No time": {(training, "HALF_LIFE"): 1e9},
-    "No room for interests": {(ordering, "ROOM"): 1e9},
+    "No room for interests": {(ordering, "ROOM"): 1e9, (ordering, "KEPT_PLACES"): ()},
 }
 
 
 class Trials:
     def __init__(self, home: Workspace, tasks: list[Task]) -> None:
         self.tasks, self._kept = tasks, dict[object, list[Documents]]()
+        self._grouped: list[dict[Id, list[NamedInterest]]] = []
         self._vectors = [features.vectors(home, list(task.papers.values())) for task in tasks]
 
     def rankings(
@@ -75,10 +84,13 @@ class Trials:
             if key not in self._kept:
                 background = None if fit else Background.built_in()
                 self._kept = {key: [direct.documents_of(task, background) for task in self.tasks]}
+                self._grouped = [{} for _ in self.tasks]
             return [
-                direct.rankings(task, papers.with_vectors(vectors, "") if embed else papers)
-                for task, papers, vectors in zip(
-                    self.tasks, self._kept[key], self._vectors, strict=True
+                direct.rankings(task, papers.with_vectors(vectors, ""), grouped)
+                if embed
+                else direct.rankings(task, papers, {})
+                for task, papers, vectors, grouped in zip(
+                    self.tasks, self._kept[key], self._vectors, self._grouped, strict=True
                 )
             ]
 
@@ -110,7 +122,7 @@ def ablation(trials: Trials) -> str:
         "The whole model": trials.rankings({}),
         "No embeddings": trials.rankings({}, embed=False),
         **{name: trials.rankings(constants) for name, constants in ABLATIONS.items()},
-        "The first day's background": trials.rankings({}, fit=False),
+        "The built-in background": trials.rankings({}, fit=False),
     }
     return table(trials.tasks, methods)
 

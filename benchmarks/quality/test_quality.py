@@ -1,5 +1,6 @@
 import gzip
 import json
+from datetime import date
 
 import pytest
 
@@ -74,3 +75,27 @@ def test_every_recipe_solves_an_easy_task(tmp_path, capsys):
 def test_a_folder_that_is_no_task_is_named(tmp_path, capsys):
     assert main([str(tmp_path / "absent")]) == 1
     assert "absent" in capsys.readouterr().err
+
+
+def test_a_season_is_played_with_votes_beside_a_peer(tmp_path, capsys):
+    """Each list holds one topic: three papers from before the season, and then two a week."""
+    papers = [
+        {"id": f"{topic}-{n}", "title": paper.title, "abstract": paper.abstract, "date": str(day)}
+        for topic in shelf.TOPICS
+        for n in range(19)
+        for paper in [shelf.paper(topic, n)]
+        for day in [date.fromisocalendar(2026, max(9, (n + 17) // 2), 1)]
+    ]
+    lists = [{"reader": t, "picks": [f"{t}-{n}" for n in range(19)]} for t in shelf.TOPICS]
+    (tmp_path / "tasks").mkdir()
+    (tmp_path / "arxiv-2026.jsonl").write_text("\n".join(map(json.dumps, papers)))
+    (tmp_path / "tasks/season.jsonl").write_text("\n".join(map(json.dumps, lists)))
+    assert main([str(tmp_path / "tasks/season.jsonl"), "--peer", "arxiv-sanity-lite"]) == 0
+    ours, peer = capsys.readouterr().out.splitlines()[2:]
+    assert ours.startswith("| paper-recommender | 1.000 ±0.000 | 1.000")
+    assert peer.startswith("| arxiv-sanity-lite | 1.000 (+0.000")
+
+
+def test_a_readers_own_papers_are_not_ranked(tmp_path):
+    ranking = rankings(tmp_path, [READERS[0] | {"own": [PAPERS[2]["id"]]}])[READERS[0]["reader"]]
+    assert PAPERS[3]["id"] in ranking and PAPERS[2]["id"] not in ranking

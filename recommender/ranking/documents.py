@@ -28,7 +28,7 @@ from recommender.ranking.arrays import (
 from recommender.ranking.vocabulary import COMMON_WORDS
 from recommender.text import fold
 
-# `python -m benchmarks.quality.search` chooses these.
+# `python -m benchmarks.quality.search` tries other values of these.
 TITLE = 0.15
 """The title's share of the TF-IDF similarity."""
 REPETITION = 0.6

@@ -21,7 +21,7 @@ MOST_GROUPED = 300
 """The rest of a larger library joins the interests of these, by TF-IDF."""
 LEAST, LEAST_SHARE = 3, 1 / 30
 """New likes settle in a group that has so many votes, or so many likes and this share of all."""
-MOST = 8
+MOST = 10
 """Smaller groups are shown while there are no more interests than this. The rest are `OTHER`."""
 NEAR = 0.55
 """A loose like is shown with an interest if it is this similar to its three nearest there."""

@@ -1,6 +1,6 @@
 """The ranker: kernel ridge regression on a reader's likes.
 
-    kernel = TF-IDF similarity × (cosine of embeddings + WORDS_ALONE) + meaning × cosine²
+    kernel = TF-IDF similarity × (cosine of embeddings + WORDS_ALONE) + meaning × cosine⁴
 
 Words alone fall for a shared term in an unrelated paper, and embeddings alone for anything in the
 same field; their product is high only where both agree. Whatever weighs a vote is measured among
@@ -20,32 +20,32 @@ from recommender.ranking.copies import near_copies
 from recommender.ranking.documents import Documents, blend
 from recommender.ranking.training import TrainingSet
 
-# `python -m benchmarks.quality.search` chooses these.
+# `python -m benchmarks.quality.search` tries other values of these.
 WORDS_ALONE = 0.2
-MEANING, MEANING_SHARED = 1.0, 3.0
+MEANING, MEANING_SHARED = 3.0, 5.0
 """A vote's `meaning` is MEANING / (its neighbours + MEANING_SHARED)."""
 NEIGHBOURS = (0.35, 0.55)
 """The similarities at which two votes begin to be neighbours, and are so fully."""
 SHARED_TERMS = 0.5
 """How much more a term counts in a like whose neighbours have it too."""
 RIDGE = 0.5
-CROWDING = 0.8
+CROWDING = 0.9
 """A like in a crowd of n aims at n ** -CROWDING, so a large interest scores like a small one."""
-DISLIKE = 0.25
-"""A dislike as near to a paper as the nearest like adds this to the divisor of its raw score."""
-SUPPORT = 2.0
+DISLIKE = 0.4
+"""A paper as near to a dislike as to its nearest like has its raw score divided by 1 + this."""
+SUPPORT = 3.0
 """The power of its support by which an entry of a large library counts."""
-AUTHORS, CITATIONS = 0.05, 0.012
+AUTHORS, CITATIONS = 0.035, 0.008
 """What the roots of a paper's shared authorship, and of the likes that it cites, add."""
 
-SENTENCE = 0.6
+SENTENCE = 0.42
 """An `about` sentence's coefficient."""
-HALFWAY = 0.1
+HALFWAY = 0.065
 """The raw score that is shown as 50."""
 FLOOR = 30
 """A paper below this score is a weak match."""
-WITHOUT_MODEL = 2.0
-"""Puts a sentence's raw scores by words alone on the same scale."""
+WITHOUT_MODEL = 1.5
+"""Puts raw scores by words alone on the same scale."""
 
 LARGE_LIBRARY = 100
 """A library of so many entries holds classics and tools besides its owner's subjects."""
@@ -71,18 +71,19 @@ def score(training: TrainingSet, candidates: Documents) -> "Scores":
     neighbours = np.interp(blend(tfidf, cosines), NEIGHBOURS, (0, 1))
     neighbours *= used.liked[:, None] == used.liked
     np.fill_diagonal(neighbours, 1)
-    meaning = np.where(sentences, 1, MEANING / (neighbours.sum(axis=1) + MEANING_SHARED))
-    among = _Kernel.of(tfidf, cosines, np.sqrt(np.outer(meaning, meaning)))
+    meaning = (MEANING / (neighbours.sum(axis=1) + MEANING_SHARED)).astype(np.float32)
+    among = _Kernel.of(tfidf, cosines, np.sqrt(np.outer(meaning, meaning)), sentences)
     coefficients = _coefficients(used, among.values)
 
     voted = voted.with_tfidf(_stress_shared_terms(voted, neighbours))
     tfidf, cosines = voted.tfidf_similarity(candidates), voted.embedding_similarity(candidates)
-    kernel = _Kernel.of(tfidf, cosines, meaning[:, None])
+    kernel = _Kernel.of(tfidf, cosines, meaning[:, None], sentences)
     kept = _kept_share(used.liked, kernel.values)
     applied = coefficients[:, None] * kept
     if cosines is None:
+        applied *= WITHOUT_MODEL
         for row in np.flatnonzero(sentences).tolist():
-            applied[row] *= WITHOUT_MODEL * _words_met(voted.words(row)[0], candidates) ** 4
+            applied[row] *= _words_met(voted.words(row)[0], candidates) ** 4
     if sentences.any():  # Only the best counts, or many sentences would lift every paper.
         parts = applied[sentences] * kernel.values[sentences]
         applied[sentences] *= np.arange(len(parts))[:, None] == parts.argmax(axis=0)
@@ -101,12 +102,17 @@ class _Kernel:
     """What the TF-IDF similarity was multiplied by."""
 
     @classmethod
-    def of(cls, tfidf: Floats, cosines: Floats | None, meaning: Floats) -> "_Kernel":
+    def of(
+        cls, tfidf: Floats, cosines: Floats | None, meaning: Floats, sentences: Mask
+    ) -> "_Kernel":
         if cosines is None:
             return cls(tfidf, tfidf, np.ones_like(tfidf))
         cosines = np.maximum(cosines, 0)
         factors = cosines + WORDS_ALONE
-        return cls(tfidf * factors + meaning.astype(np.float32) * cosines**2, tfidf, factors)
+        squares = cosines**2
+        by_meaning = meaning * squares**2
+        by_meaning[sentences] = squares[sentences]  # It has few words, and its cosines are lower.
+        return cls(tfidf * factors + by_meaning, tfidf, factors)
 
 
 def _coefficients(training: TrainingSet, among: Floats) -> Floats:
@@ -124,8 +130,8 @@ def _coefficients(training: TrainingSet, among: Floats) -> Floats:
 
 def _kept_share(liked: Mask, kernel: Floats) -> Floats:
     """What the dislikes leave of each paper's raw score, from 0 to 1."""
-    nearness = np.maximum(kernel[~liked], 0) / np.maximum(kernel[liked].max(axis=0), 1e-3)
-    kept: Floats = 1 / (1 + DISLIKE * (nearness**4).sum(axis=0))
+    nearness = kernel[~liked].max(axis=0, initial=0) / np.maximum(kernel[liked].max(axis=0), 1e-3)
+    kept: Floats = 1 / (1 + DISLIKE * nearness**4)
     return kept
 
 

@@ -29,6 +29,8 @@ BY_LENGTH = (0.2, 1.0, 1.15, 1.1)
 """One word is seldom a subject, and is in more papers than any phrase that holds it."""
 RAREST = 5.0
 """A rarer term counts no more than this, or a name that two papers coined would win."""
+ENOUGH = 3.0
+"""How much more a phrase is worth that makes a name true with no further one."""
 SEPARATOR = ", "
 
 
@@ -59,8 +61,13 @@ class Vocabulary:
         in_use = {terms_of(part) for other in taken for part in other.split(SEPARATOR)}
         having = {w: self._having(w)[self._rows] for w in self._best if w not in in_use}
         covered, chosen = np.zeros(len(self._rows), bool), []
+
+        def worth(words: Words) -> float:
+            gain, whole = (having[words] & ~covered).mean(), (having[words] | covered).mean()
+            return float(self._merits[words] * gain * (ENOUGH if whole > 0.5 else 1))
+
         while having and covered.mean() <= 0.5 and len(chosen) < MOST_IN_NAME:
-            best = max(having, key=lambda w: self._merits[w] * (having[w] & ~covered).mean())
+            best = max(having, key=worth)
             covered |= having.pop(best)
             having = {words: rows for words, rows in having.items() if not overlap(words, best)}
             chosen.append(best)
@@ -90,7 +97,7 @@ class Vocabulary:
         keys = np.array(list(map(terms.key, telling(words))), np.uint32)
         share = max(background.shares[background.columns(keys)].min(initial=1), 1e-6)
         return float(
-            min(1 - np.log(share), RAREST) * having[self._rows].sum() / max(having.sum(), 1)
+            min(1 - np.log(share), RAREST) ** 2 * having[self._rows].sum() / max(having.sum(), 1)
         )
 
     def _having(self, words: Words) -> Mask:

@@ -10,7 +10,7 @@ from scipy.sparse import csr_array
 from recommender.interest import OLD
 from recommender.ranking.arrays import Floats, Integers, Mask, best_first, cells_of, values_at
 
-# `python -m benchmarks.quality.search` chooses these.
+# `python -m benchmarks.quality.search` tries other values of these.
 ROOM = 7.0
 """After this many papers of one interest, its next one counts half."""
 STEEPNESS = 5.0

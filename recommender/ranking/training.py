@@ -16,7 +16,7 @@ from recommender.ranking.arrays import Floats, Indices, Integers, Mask
 from recommender.ranking.documents import Documents
 from recommender.vote import Origin, Rating, Vote
 
-# `python -m benchmarks.quality.search` chooses these.
+# `python -m benchmarks.quality.search` tries other values of these.
 HALF_LIFE = 3.0
 """In years before the newest like."""
 NEWER_LIKES = 5
