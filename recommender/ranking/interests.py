@@ -25,6 +25,8 @@ MOST = 10
 """Smaller groups are shown while there are no more interests than this. The rest are `OTHER`."""
 NEAR = 0.55
 """A loose like is shown with an interest if it is this similar to its three nearest there."""
+BY_WORDS = 2.4
+"""Stretches similarities by words alone, which would cut one subject into many groups."""
 SHORT_SENTENCE = 50
 """An `about` of no more characters names its interest better than any part of it would."""
 SAME_SENTENCE = 0.3
@@ -82,6 +84,8 @@ class _Likes:
         self.core = core.take(core.essential(MOST_GROUPED))
         self.row_of = {like_key(vote): row for row, vote in enumerate(self.core.votes)}
         self.similarity = self.core.documents.similarity(self.core.documents)
+        if self.core.documents.vectors is None:
+            self.similarity = np.minimum(0.1 + BY_WORDS * (self.similarity - 0.1), 1)
 
     def rows(self, keys: Sequence[str]) -> list[int]:
         return [self.row_of[key] for key in keys if key in self.row_of]
