@@ -44,10 +44,7 @@ def show(error: object = None) -> str:
     watched, problems = drafts.watched(workspace, reader)
     return render_template(
         "watching.html",
-        drafts=[
-            (draft, drafts.similar(workspace, reader, draft, 1, by_section=False).picks)
-            for draft in watched
-        ],
+        drafts=[(one, drafts.similar(workspace, reader, one, 1).picks) for one in watched],
         uploaded=[draft.name for draft in drafts.uploaded(workspace, reader.id)],
         problems=problems,
         checked=last_checked(workspace, reader),
@@ -63,12 +60,9 @@ def draft() -> ResponseReturnValue:
     workspace, reader, name = site.viewing, signed_in(), request.args.get("name")
     for one in drafts.watched(workspace, reader)[0]:
         if one.name == name:
-            found = drafts.similar(workspace, reader, one, CLOSEST)
+            found = drafts.similar(workspace, reader, one, CLOSEST, by_section=True)
             marks = paper_states(stored_feedback(workspace, reader), (k for k, _ in found.picks))
-            nearest = {key: pick for key, pick in found.picks if not pick.section}
-            return render_template(
-                "draft.html", draft=one, found=found, nearest=nearest, marks=marks
-            )
+            return render_template("draft.html", draft=one, found=found, marks=marks)
     return show("That draft is no longer watched."), 404
 
 

@@ -149,7 +149,8 @@ def similar(
     files = [named] if drafts.is_file_name(named) else []
     with opened(profile, offline, output, files) as (workspace, reader):
         if files:
-            found = drafts.similar(workspace, reader, drafts.read(expanded(named)), top or 10)
+            draft = drafts.read(expanded(named))
+            found = drafts.similar(workspace, reader, draft, top or 10, by_section=True)
         else:
             [paper] = votes.resolve(workspace, reader, [named]).papers
             found = search.similar(workspace, reader, paper, top or 10)

@@ -28,12 +28,10 @@ from recommender.reader.readers import Reader
 from recommender.recommend import features, scoring
 from recommender.recommend.pool import Pool
 from recommender.recommendation import Reasons, Recommendation
-from recommender.search.nearest import nearest
-from recommender.search.retrieval import candidates, chief_words, retrieve
+from recommender.search.retrieval import CANDIDATES, chief_words, retrieve
 from recommender.search.search import Found
 from recommender.store import caches, outbox, readers
 from recommender.store.outbox import Pick
-from recommender.store.search import load_as_listed
 from recommender.text import fold, sentences
 from recommender.workspace import Workspace
 
@@ -151,10 +149,10 @@ class Comparison:
 
     def closest(self, top: int = 0) -> Iterator[tuple[int, Pick]]:
         """Each with its work, the closest first. No paper is left out but the reader's own."""
-        ours, private = self.draft.paper, self._private
+        ours = self.draft.paper
         with self.workspace.store.read() as db:
             ordinary = ordinary_rank(caches.count_public(db, 100_000))
-        stored = retrieve(private, self.reader.id, ours, top + ordinary, chief_words(ours))
+        stored = self._near([ours], CANDIDATES + top + ordinary)
         pool = Pool(self.workspace, self.reader.id, [*self.new, *stored])
         if not len(pool):
             return
@@ -168,7 +166,7 @@ class Comparison:
     def uncited(self) -> Iterator[tuple[int, Pick]]:
         """The close papers that the draft lacks, each once, in the order of its sections."""
         draft, ours = self.draft, [Paper(abstract=text) for _, text in self.draft.passages]
-        stored = self._near(ours)
+        stored = self._near(ours, PER_PASSAGE)
         title = fold(draft.paper.title) or None  # an anonymous draft is known by this alone
         known = {s.work for s in stored if draft.cites(s.paper) or fold(s.paper.title) == title}
         pool = Pool(self.workspace, self.reader.id, (s for s in stored if s.work not in known))
@@ -190,17 +188,14 @@ class Comparison:
         """It stores no vector. The inbox's own keeps them in memory for the next visit."""
         return self.workspace if self.workspace.memory else self.workspace.read_only()
 
-    def _near(self, ours: Sequence[Paper]) -> list[StoredPaper]:
-        keys: set[int] = set()
-        if self.workspace.model:
-            with suppress(ModelError):  # comparing them reports it
-                features.vectors(self._private, ours)  # in batches, under one progress bar
-        for one in ours:
-            by_vector = [] if self.model_error else nearest(self._private, one, PER_PASSAGE)
-            with self.workspace.store.read() as db:
-                keys |= candidates(db, self.reader.id, PER_PASSAGE, by_vector, chief_words(one))
-        with self.workspace.store.read() as db:
-            return load_as_listed(db, self.reader.id, list(keys))
+    def _near(self, ours: Sequence[Paper], each: int) -> list[StoredPaper]:
+        private, reader = self._private, self.reader.id
+        try:
+            if private.model:
+                features.vectors(private, ours)  # in batches, under one progress bar
+        except ModelError:  # comparing them reports it
+            private = private.with_model("none")
+        return [s for one in ours for s in retrieve(private, reader, one, each, chief_words(one))]
 
     def _compare(self, ours: list[Paper], pool: Pool, each: int) -> tuple[Integers, Floats, bool]:
         """Rows of the pool, their similarity to each text, and whether that is by words alone.
@@ -274,9 +269,9 @@ def with_passages(
 
 
 def similar(
-    workspace: Workspace, reader: Reader, draft: Manuscript, top: int, by_section: bool = True
+    workspace: Workspace, reader: Reader, draft: Manuscript, top: int, by_section: bool = False
 ) -> Found:
-    """The `top` closest papers, and after them those that its sections might cite."""
+    """The `top` closest papers, and `by_section` those that each section might cite."""
     comparison = Comparison(workspace, reader, draft)
     with workspace.store.read() as db:
         sent = outbox.sent_works(db, reader.id)

@@ -25,32 +25,20 @@ def retrieve(
     workspace: Workspace,
     reader: int,
     paper: Paper,
-    top: int,
+    each: int,
     telling: Sequence[str],
     queries: Sequence[Query] = (),
 ) -> list[StoredPaper]:
-    """The papers near this one's vector, those with the `telling` words, and the queries' own."""
-    by_vector = nearest(workspace, paper, CANDIDATES + top)
+    """So many papers `each` by this one's vector, by the `telling` words, and by every query."""
+    by_vector = nearest(workspace, paper, each)
     with workspace.store.read() as db:
-        keys = candidates(db, reader, CANDIDATES + top, by_vector, telling, queries)
+        ways = [
+            visible_with_text(db, reader, by_vector),
+            visible(db, reader, _by_rare_words(db, telling)),
+            *(visible(db, reader, fulltext.matching(db, one, POSTINGS)) for one in queries),
+        ]
+        keys = {key for way in ways for key in islice(way, each)}
         return load_as_listed(db, reader, list(keys))
-
-
-def candidates(
-    db: Session,
-    reader: int,
-    count: int,
-    by_vector: Sequence[str],
-    telling: Sequence[str],
-    queries: Sequence[Query] = (),
-) -> set[int]:
-    """The keys of the first `count` papers that each way finds."""
-    ways = [
-        visible_with_text(db, reader, by_vector),
-        visible(db, reader, _by_rare_words(db, telling)),
-        *(visible(db, reader, fulltext.matching(db, one, POSTINGS)) for one in queries),
-    ]
-    return {key for way in ways for key in islice(way, count)}
 
 
 def chief_words(paper: Paper) -> list[str]:

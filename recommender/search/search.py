@@ -19,7 +19,14 @@ from recommender.recommend import features, filters
 from recommender.recommend.pool import Pool
 from recommender.recommend.scoring import like, score_pool, sentence
 from recommender.recommendation import Reasons, Recommendation
-from recommender.search.retrieval import MOST_WORDS, POSTINGS, chief_words, retrieve, telling_words
+from recommender.search.retrieval import (
+    CANDIDATES,
+    MOST_WORDS,
+    POSTINGS,
+    chief_words,
+    retrieve,
+    telling_words,
+)
 from recommender.store import fulltext, papers
 from recommender.store.database import chunks
 from recommender.store.fulltext import Query, holds, in_title, name_words, tokens, words
@@ -203,7 +210,8 @@ class Finder:
     ) -> list[Match]:
         """The papers that are like the example, the closest first."""
         workspace, reader = self.workspace, self.reader.id
-        found = retrieve(workspace, reader, example.stored.paper, self.top, telling, queries)
+        paper = example.stored.paper
+        found = retrieve(workspace, reader, paper, CANDIDATES + self.top, telling, queries)
         pool = Pool(workspace, reader, found)
         if not len(pool):
             return []
