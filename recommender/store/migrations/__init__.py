@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from sqlalchemy import Connection, inspect, text
+from sqlalchemy import Connection, ForeignKey, inspect, text
 
 if TYPE_CHECKING:
     from alembic.config import Config
@@ -36,3 +36,8 @@ def revision_of(connection: Connection) -> str | None:
         return None
     revision: str | None = connection.scalar(text("SELECT version_num FROM alembic_version"))
     return revision
+
+
+def part_of(column: str) -> ForeignKey:
+    """For a revision: a reference to a row that this one is deleted with."""
+    return ForeignKey(column, ondelete="CASCADE")

@@ -3,6 +3,8 @@
 import sqlalchemy as sa
 from alembic import op
 
+from recommender.store.migrations import part_of
+
 revision = "0002"
 down_revision = "0001"
 
@@ -16,18 +18,15 @@ def upgrade() -> None:
     _add_full_text_index()
     op.create_table(
         "interests",
-        sa.Column("reader", sa.Integer(), nullable=False),
+        sa.Column("reader", sa.Integer(), part_of("reader.id"), primary_key=True),
         sa.Column("made_from", sa.String(), nullable=False),
         sa.Column("interests", sa.JSON(), nullable=False),
-        sa.ForeignKeyConstraint(["reader"], ["reader.id"], ondelete="CASCADE"),
-        sa.PrimaryKeyConstraint("reader"),
     )
     op.create_table(
         "summary",
-        sa.Column("text_hash", sa.String(), nullable=False),
-        sa.Column("author", sa.String(), nullable=False),
+        sa.Column("text_hash", sa.String(), primary_key=True),
+        sa.Column("author", sa.String(), primary_key=True),
         sa.Column("data", sa.LargeBinary(), nullable=False),
-        sa.PrimaryKeyConstraint("text_hash", "author"),
     )
 
 
@@ -53,10 +52,8 @@ def _add_full_text_index() -> None:
     """The next revision fills it."""
     op.create_table(
         "paper_index",
-        sa.Column("paper", sa.Integer(), autoincrement=False, nullable=False),
+        sa.Column("paper", sa.Integer(), part_of("paper.key"), primary_key=True),
         sa.Column("terms", sa.String(), nullable=False),
-        sa.ForeignKeyConstraint(["paper"], ["paper.key"], ondelete="CASCADE"),
-        sa.PrimaryKeyConstraint("paper"),
     )
     connection = op.get_bind()
     for statement in SQLITE_INDEX if connection.dialect.name == "sqlite" else POSTGRESQL_INDEX:
