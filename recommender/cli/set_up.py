@@ -41,7 +41,7 @@ from recommender.workspace import Workspace
 
 NOT_PERSONAL = (
     "No channel is yours alone, so no message will tell of papers that are close to a draft. "
-    "See them with `recommend similar DRAFT`, or under Settings in the inbox."
+    "See them with `recommend similar DRAFT`, or under Watch in the inbox."
 )
 
 

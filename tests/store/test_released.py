@@ -1,13 +1,16 @@
 """What a released version stored opens whole. The files in released/ are never made again."""
 
 import shutil
+import sqlite3
+from contextlib import closing
 from pathlib import Path
 
 import psycopg
 import pytest
 import sqlalchemy as sa
 
-from recommender.reader.feedback import PaperList, papers_on
+from recommender.reader import unread
+from recommender.reader.feedback import PaperList, papers_on, stored_feedback
 from recommender.reader.library import sync_library
 from recommender.reader.transfer import import_json
 from recommender.settings import load_settings
@@ -46,8 +49,13 @@ def shelves(workspace, reader):
 
 
 def rows(engine, tables):
+    """Without `sent.seen_at`, which becomes a mark of its own."""
+    queries = {
+        one.name: sa.select(*(column for column in one.c if str(column) != "sent.seen_at"))
+        for one in tables
+    }
     with engine.connect() as connection:
-        return {one.name: sorted(map(repr, connection.execute(one.select()))) for one in tables}
+        return {name: sorted(map(repr, connection.execute(one))) for name, one in queries.items()}
 
 
 def test_opening_a_released_store_keeps_every_row(released_store):
@@ -59,6 +67,21 @@ def test_opening_a_released_store_keeps_every_row(released_store):
     with Workspace(load_settings(offline=True)) as workspace, workspace.store.read():
         assert rows(engine, tables) == before
     assert sum(map(len, before.values())) > 100
+
+
+def test_a_paper_that_was_seen_in_the_inbox_stays_read(tmp_path, monkeypatch):
+    monkeypatch.delenv("RECOMMEND_DATABASE_URL", raising=False)
+    (tmp_path / "data").mkdir()
+    copy = shutil.copy(RELEASED / "store-0002.sqlite3", tmp_path / "data/store.sqlite3")
+    with closing(sqlite3.connect(copy)) as db, db:
+        sent = sorted(key for (key,) in db.execute("SELECT DISTINCT paper FROM sent"))
+        db.execute(
+            "UPDATE sent SET seen_at = CASE paper WHEN ? THEN '2026-06-10 09:00:00' END", sent[:1]
+        )
+    with Workspace(load_settings(offline=True)) as workspace:
+        reader = reader_of(workspace, tmp_path / "me.yaml")
+        feedback = stored_feedback(workspace, reader)
+        assert unread.among(workspace, reader, feedback, sent) == set(sent[1:])
 
 
 def test_a_released_store_keeps_every_vote_saved_paper_and_sent_record(released_store, tmp_path):

@@ -40,7 +40,8 @@ function offerUndo() {
 
 new ResizeObserver(() => {
   document.documentElement.style.setProperty("--bar", `${toast.offsetHeight}px`);
-  if (toast.offsetHeight) tapped?.scrollIntoView({ block: "nearest" });
+  const isCovered = tapped?.closest(".paper") && tapped.getBoundingClientRect().bottom > toast.getBoundingClientRect().top;
+  if (toast.offsetHeight && isCovered && tapped.getBoundingClientRect().top < innerHeight) tapped.scrollIntoView({ block: "nearest" });
 }).observe(toast);
 
 function post(url, fields) {

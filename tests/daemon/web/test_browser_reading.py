@@ -140,6 +140,7 @@ def test_a_list_skips_nothing_after_ticks_and_can_be_filtered(web, open_page, sc
     )
     page, saved = open_page(web.link(), **screen), web.shelf("saved")
     page.get_by_role("link", name="Saved").click()
+    page.wait_for_load_state()
     for card in page.locator(".paper").all()[:5]:
         button(card, "Read").click()
     expect(page.locator(".lead b")).to_have_text("55 papers")

@@ -53,6 +53,7 @@ def every_get(web, key):
         "vote_link.digest": MessageLinks(web.workspace, web.reader(), [1]).rate(),
         "stop.pause": MessageLinks(web.workspace, web.reader()).pause(),
         "watching.draft": "/watch",
+        "inbox.figure": f"/papers/{key}",  # these papers have none
         "search.show": "/search?q=conformal+prediction",
     }
     addresses = web.server.app.url_map.bind("")
