@@ -6,10 +6,10 @@ from pathlib import Path
 from typing import Any, Self
 
 from recommender.errors import UsageError
-from recommender.paper import Paper
+from recommender.paper import Paper, PaperList
 from recommender.profile import Profile, load_profile
 from recommender.reader import references
-from recommender.reader.feedback import PaperList, papers_on
+from recommender.reader.feedback import papers_on
 from recommender.reader.readers import open_reader
 from recommender.recommend.explain import Why, why
 from recommender.recommend.interests import Interest, show_or_steer

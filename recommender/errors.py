@@ -1,5 +1,6 @@
 """Failures that a person can mend. Any other exception is a bug, and keeps its traceback."""
 
+from collections.abc import Iterator
 from datetime import timedelta
 
 
@@ -53,3 +54,10 @@ class DeliveryError(RecommenderError):
 
 class MailboxError(RecommenderError):
     """A mailbox that cannot be read."""
+
+
+def causes_of(error: BaseException | None) -> Iterator[BaseException]:
+    """The error, and then each one that led to it."""
+    while error is not None:
+        yield error
+        error = error.__cause__ or error.__context__

@@ -5,10 +5,10 @@ import itertools
 import os
 import re
 from collections.abc import Container, Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
 
-from recommender.errors import FormatError
+from recommender.errors import FormatError, RecommenderError, UsageError
 
 
 def expanded(path: Path | str) -> Path:
@@ -27,6 +27,19 @@ def replacing(target: Path, *, private: bool = False) -> Iterator[Path]:
         partial.replace(target)
     finally:
         partial.unlink(missing_ok=True)
+
+
+@contextmanager
+def explained(kind: type[RecommenderError], failure: str, remedy: str) -> Iterator[None]:
+    """Turn an `OSError` into one of ours, with the system's cause between failure and remedy."""
+    try:
+        yield
+    except OSError as error:
+        raise kind(f"{failure}: {error.strerror}. {remedy}") from None
+
+
+def writing(path: Path, remedy: str) -> AbstractContextManager[None]:
+    return explained(UsageError, f"{path} cannot be written", remedy)
 
 
 def is_maildir(path: Path) -> bool:

@@ -4,6 +4,7 @@ import datetime as dt
 import hashlib
 import textwrap
 from dataclasses import dataclass
+from enum import StrEnum
 
 SNIPPET = 500
 """The most characters of an abstract that was cut short."""
@@ -97,3 +98,13 @@ class StoredPaper:
     work: int
     """Equal for all rows of one paper."""
     paper: Paper
+
+
+class PaperList(StrEnum):
+    """The lists of papers that each reader has."""
+
+    SAVED = "saved"
+    DONE = "done"
+    LIKED = "liked"
+    DISLIKED = "disliked"
+    SENT = "sent"

@@ -12,7 +12,7 @@ from urllib.parse import quote, unquote
 from dotenv import dotenv_values
 
 from recommender.errors import UsageError
-from recommender.files import replacing
+from recommender.files import replacing, writing
 from recommender.settings import Settings
 
 FILE_NAME = "secrets.env"
@@ -71,15 +71,10 @@ def store_secret(name: str, value: str, settings: Settings) -> Path:
         if stored == value:
             return file
         raise UsageError(f"{file} already sets {name}. Choose another name, or edit that line.")
-    try:
+    with writing(file, "Make its folder writable, or set RECOMMEND_CONFIG_DIR to one that is."):
         file.parent.mkdir(parents=True, exist_ok=True)
         with replacing(file.resolve(), private=True) as partial:
             partial.write_text(f"{text.rstrip()}\n{line}\n".lstrip(), encoding="utf-8")
-    except OSError as error:
-        raise UsageError(
-            f"{file} cannot be written: {error.strerror}. Make its folder writable, "
-            "or set RECOMMEND_CONFIG_DIR to one that is."
-        ) from None
     return file
 
 

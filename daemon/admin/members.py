@@ -5,7 +5,7 @@ import logging
 import re
 import shutil
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from time import sleep
@@ -14,7 +14,7 @@ from typing import Literal
 import yaml
 
 from recommender.errors import ProfileError, UsageError
-from recommender.files import decode, replacing
+from recommender.files import decode, explained, replacing
 from recommender.messages.channels import channels_of
 from recommender.profile import Profile, load_profile, parse_profile, people, profile_files
 from recommender.profile.loading import SUFFIXES
@@ -236,12 +236,6 @@ def _require_free(file: Path) -> None:
         raise UsageError(f"{file} already exists. Choose another name, or move that file away.")
 
 
-@contextmanager
-def _explained(file: Path) -> Iterator[None]:
-    try:
-        yield
-    except OSError as error:
-        raise UsageError(
-            f"{file} cannot be written or moved: {error.strerror}. "
-            "Run this as a user who may write to its folder."
-        ) from None
+def _explained(file: Path) -> AbstractContextManager[None]:
+    remedy = "Run this as a user who may write to its folder."
+    return explained(UsageError, f"{file} cannot be written or moved", remedy)

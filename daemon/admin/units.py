@@ -19,7 +19,7 @@ import platformdirs
 from daemon.profiles import ProfileSet
 from recommender.clock import system_clock
 from recommender.errors import RecommenderError, UsageError
-from recommender.files import is_guarded_on_macos, replacing
+from recommender.files import is_guarded_on_macos, replacing, writing
 from recommender.profile import Profile
 from recommender.secrets import FILE_NAME as SECRETS_FILE
 from recommender.secrets import redact
@@ -189,18 +189,15 @@ def start(settings: Settings, unit: Installed) -> list[str]:
 
 
 def _write(files: dict[Path, bytes], force: bool) -> None:
-    try:
-        for file, content in files.items():
+    for file, content in files.items():
+        with writing(file, "Make its folder writable."):
             if file.exists() and file.read_bytes() != content and not force:
                 raise UsageError(f"{file} exists, and differs. Add --force to replace it.")
-        for file, content in files.items():
+    for file, content in files.items():
+        with writing(file, "Make its folder writable."):
             file.parent.mkdir(parents=True, exist_ok=True)
             with replacing(file) as partial:
                 partial.write_bytes(content)
-    except OSError as error:
-        raise UsageError(
-            f"{file} cannot be written: {error.strerror}. Make its folder writable."
-        ) from None
 
 
 def _left_out(settings: Settings, others: str) -> list[str]:

@@ -1,6 +1,7 @@
 """The `recommend-daemon` command. What a command needs is imported inside it, for a quick start."""
 
 from daemon.cli import backups, install, members, service, status
+from daemon.process import logs
 from recommender.cli.options import Version
 from recommender.cli.output import application, run
 
@@ -15,8 +16,6 @@ def before_every_command(version: Version = False) -> None:
     Example:
       recommend-daemon run --profiles profiles/lab
     """
-    from daemon.process import logs
-
     logs.set_up()
 
 

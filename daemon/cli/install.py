@@ -10,6 +10,7 @@ import typer
 from daemon.cli.options import Profiles, report
 from recommender.cli.options import ReportFormat, ReportOption
 from recommender.cli.output import warn
+from recommender.settings import load_settings
 
 
 class Target(StrEnum):
@@ -43,7 +44,6 @@ def install(
     from daemon.admin import units
     from daemon.admin.github import repository
     from daemon.profiles import no_profile_in
-    from recommender.settings import load_settings
 
     settings = load_settings(profiles=profiles)
     match target or {"darwin": Target.LAUNCHD, "win32": Target.WINDOWS}.get(sys.platform):

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from daemon.profiles import ProfileSet, no_profile_in
-from recommender.cli.output import tell
+from recommender.cli.output import warn
 from recommender.errors import ProfileError, UsageError
 from recommender.ingest.lookups import some_of
 from recommender.profile import Profile, load_profile, profile_files
@@ -42,6 +42,5 @@ def prepared(workspace: Workspace, profile: Profile) -> Reader:
     from daemon.web.sources import prepare
 
     reader, warnings = prepare(workspace, profile)
-    for warning in warnings:
-        tell("warning", warning)
+    warn(warnings)
     return reader

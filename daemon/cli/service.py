@@ -136,8 +136,7 @@ def serve(profiles: Profiles = None, port: Port = None) -> None:
 
     settings = load_settings(profiles=profiles, web_port=port)
     profile_set = loaded(settings.profiles_path)
-    for problem in profile_set.problems:
-        tell("warning", problem)
+    warn(profile_set.problems)
     encoder = ChildEncoder(settings)
     with Workspace(settings, encoder=encoder) as workspace, closing(encoder):
         server = WebServer(workspace, profile_set)

@@ -23,17 +23,16 @@ def status(profiles: Profiles = None, format: ReportOption = ReportFormat.TABLE)
     Example:
       recommend-daemon status --format json
     """
+    from daemon.cli.profiles import watched
     from daemon.health import health
-    from daemon.profiles import ProfileSet
-    from recommender.profile import profile_files
     from recommender.store.database import store_url
     from recommender.store.locks import LockKind, lock_on
     from recommender.workspace import Workspace
 
     settings = load_settings(profiles=profiles)
-    profile_files(settings.profiles_path)
+    profile_set = watched(settings)
     with Workspace(settings) as workspace:
-        found = health(workspace, ProfileSet(settings.profiles_path))
+        found = health(workspace, profile_set)
     running = lock_on(store_url(settings), LockKind.DAEMON).is_taken()
     if format is ReportFormat.JSON:
         show_json({"running": running} | asdict(found, dict_factory=_with_iso_times))

@@ -5,14 +5,11 @@ import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager
 from functools import cached_property
-from typing import TYPE_CHECKING
 
+from recommender.ranking.arrays import Floats
 from recommender.settings import Settings
 from recommender.sources import Http
 from recommender.workspace import Advance, Embedder, Workspace
-
-if TYPE_CHECKING:
-    from recommender.ranking.arrays import Floats
 
 STUCK_AFTER = 15 * 60.0
 """Seconds without a beat. Every honest wait (a reply, a send, the model) has a shorter limit."""
@@ -111,6 +108,6 @@ class _WatchedEncoder:
 
     def encode(
         self, texts: Sequence[str], progress: Advance | None = None, model: str | None = None
-    ) -> "Floats":
+    ) -> Floats:
         with self._watchdog.waiting():
             return self._encoder.encode(texts, progress, model)

@@ -17,7 +17,7 @@ from filelock import FileLock
 from itsdangerous import Signer
 
 from recommender.errors import UsageError
-from recommender.files import replacing
+from recommender.files import explained, replacing
 from recommender.paper import short_hash
 from recommender.reader.readers import Reader
 from recommender.secrets import lookup, remember
@@ -36,15 +36,11 @@ def signing_key(settings: Settings) -> str:
     if given := lookup(SECRET, settings):
         return _checked(given, f"{SECRET} is too short. Set it from `openssl rand -hex 32`.")
     file = settings.data_dir / FILE_NAME
-    try:
+    remedy = f"Let this user read and write it, or set {SECRET}."
+    with explained(UsageError, f"The signing key {file} cannot be used", remedy):
         if not file.exists():
             _create(file)
         key = file.read_text(encoding="ascii", errors="replace").strip()
-    except OSError as error:
-        raise UsageError(
-            f"The signing key {file} cannot be used: {error.strerror}. "
-            f"Let this user read and write it, or set {SECRET}."
-        ) from None
     remember(key)
     return _checked(key, f"{file} is damaged. Restore it, or remove it to revoke every link.")
 

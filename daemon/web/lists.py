@@ -6,7 +6,8 @@ from flask.typing import ResponseReturnValue
 from daemon.web.site import number_arg, paper_states, signed_in, site
 from recommender.messages.exports import for_a_file, render_papers
 from recommender.messages.wording import plain
-from recommender.reader.feedback import PaperList, papers_on, stored_feedback
+from recommender.paper import PaperList
+from recommender.reader.feedback import papers_on, stored_feedback
 from recommender.reader.transfer import export_json, for_export
 from recommender.store.fulltext import holds
 

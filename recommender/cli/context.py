@@ -56,7 +56,7 @@ def progress_bar(label: str, steps: int) -> Iterator[Callable[[int], None]]:
     from rich.markup import escape
     from rich.progress import Progress
 
-    from recommender.messages.terminal import plain
+    from recommender.messages.wording import plain
 
     with Progress(console=Console(stderr=True), transient=True) as bar:
         task = bar.add_task(escape(plain(label)), total=steps or None)

@@ -10,10 +10,8 @@ from recommender.cli.context import opened
 from recommender.cli.options import OnePaper, ReportFormat
 from recommender.cli.output import show_json, show_lines, warn
 from recommender.errors import UsageError
-from recommender.interest import OLD
 
 FIRST_LIKES = 5
-STEERING = {0: ", silenced", OLD: ", old project", 1: ""}
 
 
 def show_wrapped(lines: list[str]) -> None:
@@ -78,6 +76,7 @@ def interests(
       recommend interests --profile me.yaml
       recommend interests "world models" --rename Simulators --weight 2
     """
+    from recommender.interest import OLD
     from recommender.messages.message import line
     from recommender.messages.wording import count
     from recommender.recommend.interests import show_or_steer
@@ -97,10 +96,11 @@ def interests(
     if format is ReportFormat.JSON:
         show_json({"interests": list(map(asdict, shown)), "warnings": warnings})
         return
+    special = {0: ", silenced", OLD: ", old project", 1: ""}
     for one in shown:
         likes = one.likes
         listed = likes if named and not is_change else likes[:FIRST_LIKES]
-        steering = STEERING.get(one.weight, f", weight {one.weight:g}")
+        steering = special.get(one.weight, f", weight {one.weight:g}")
         lines = [f"{one.label} ({count(len(likes), 'like')}{steering})"]
         lines += [f"  Phrases: {', '.join(one.words)}"] if one.words else []
         lines += [f"  - {line(like.title, 400)}" for like in listed]

@@ -21,7 +21,7 @@ from recommender.cli.output import (
     write,
 )
 from recommender.errors import FormatError
-from recommender.files import expanded
+from recommender.files import expanded, explained
 
 
 def inspect(
@@ -121,10 +121,8 @@ def import_(
     """
     from recommender.reader.transfer import import_json
 
-    try:
+    with explained(FormatError, f"{file} cannot be read", "Check the path."):
         data = sys.stdin.buffer.read() if str(file) == "-" else expanded(file).read_bytes()
-    except OSError as error:
-        raise FormatError(f"{file} cannot be read: {error.strerror}. Check the path.") from error
     with opened(profile, offline) as (workspace, reader):
         counts = import_json(workspace, reader, data, str(file))
     if format is ReportFormat.JSON:

@@ -14,8 +14,8 @@ from recommender import identifiers
 from recommender.errors import RecommenderError, UsageError
 from recommender.messages import wording
 from recommender.messages.wording import plain, shorten
-from recommender.paper import Paper
-from recommender.reader.feedback import PaperList, papers_on
+from recommender.paper import Paper, PaperList
+from recommender.reader.feedback import papers_on
 from recommender.reader.library import sync_library
 from recommender.reader.readers import Reader, find_profile, open_reader
 from recommender.recommend import explain

@@ -1,12 +1,14 @@
 """The options that several commands share."""
 
 import re
-from datetime import timedelta
+from datetime import date, timedelta
 from enum import StrEnum
 from pathlib import Path
 from typing import Annotated
 
 import typer
+
+from recommender.clock import system_clock
 
 
 def show_version(wanted: bool) -> None:
@@ -35,10 +37,6 @@ class ReportFormat(StrEnum):
 
 
 def period(text: str) -> timedelta:
-    from datetime import date
-
-    from recommender.clock import system_clock
-
     pattern = r"(\d{1,7}) ?(h(?:ours?)?|d(?:ays?)?|w(?:eeks?)?|m(?:onths?)?|y(?:ears?)?|)"
     try:
         if match := re.fullmatch(pattern, text.strip().lower()):

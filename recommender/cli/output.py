@@ -15,7 +15,7 @@ import typer
 
 from recommender.cli.options import Format
 from recommender.errors import RecommenderError, UsageError
-from recommender.files import expanded, replacing
+from recommender.files import expanded, replacing, writing
 
 if TYPE_CHECKING:
     from rich.console import Console
@@ -78,7 +78,7 @@ def run(app: typer.Typer, name: str) -> None:
 
 def tell(level: str, message: str) -> None:
     """Warnings and errors go to standard error, as plain text without secrets."""
-    from recommender.messages.terminal import plain
+    from recommender.messages.wording import plain
     from recommender.secrets import redact
 
     for line in redact(message).splitlines():
@@ -127,7 +127,7 @@ def show_json(document: object, output: Path | None = None) -> None:
 
 
 def show_lines(lines: Iterable[str]) -> None:
-    from recommender.messages.terminal import plain
+    from recommender.messages.wording import plain
 
     for line in lines:
         indent = line[: len(line) - len(line.lstrip(" "))]
@@ -158,12 +158,8 @@ def write(text: str, output: Path | None) -> None:
     if output is None or str(output) == "-":
         print(text, end="", flush=True)
         return
-    try:
+    with writing(output, "Give another place with --output."):
         _write_file(expanded(output), text.encode(errors="replace"))
-    except OSError as error:
-        raise UsageError(
-            f"{output} cannot be written: {error.strerror}. Give another place with --output."
-        ) from error
 
 
 def _write_file(file: Path, data: bytes) -> None:

@@ -9,6 +9,9 @@ import typer
 
 from recommender import identifiers
 from recommender.cli.output import tell
+from recommender.messages.channels import mail_url
+from recommender.profile.people import slack_member
+from recommender.reader.subscriptions import is_link, is_name
 
 YES, NO = ("y", "yes"), ("n", "no", "none")
 MAIL_SERVERS = {
@@ -24,8 +27,6 @@ _ADDRESS = re.compile(r"[^\s@:/]+@[^\s@:/]+")
 
 def ask_taste(has_zotero: bool) -> tuple[list[str], str]:
     """The files, identifiers or name, and the sentence."""
-    from recommender.reader.subscriptions import is_link, is_name
-
     if has_zotero and confirm("Zotero is running. Learn from it?"):
         return ["zotero"], ""
     answer = ask("Your name, a library's file or link, paper identifiers, or what you read")
@@ -80,8 +81,6 @@ def ask_channel(has_failed: bool) -> str:
 
 
 def _ask_account(address: str, has_failed: bool) -> str:
-    from recommender.messages.channels import mail_url
-
     domain = address.rpartition("@")[2].lower()
     server = known = MAIL_SERVERS.get(domain, "")
     if has_failed or not known:
@@ -98,8 +97,6 @@ def _ask_account(address: str, has_failed: bool) -> str:
 
 
 def ask_voter() -> str:
-    from recommender.profile.people import slack_member
-
     while True:
         try:
             return slack_member(ask("To vote by reactions, your Slack member ID (or Enter)", ""))

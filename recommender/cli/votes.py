@@ -1,7 +1,6 @@
 """The commands for votes and the reading list."""
 
 from collections.abc import Callable
-from enum import StrEnum
 from typing import Annotated
 
 import typer
@@ -14,6 +13,7 @@ from recommender.cli.output import (
     show_papers,
     warn,
 )
+from recommender.paper import PaperList
 
 Papers = Annotated[
     list[str],
@@ -55,16 +55,8 @@ COMMANDS = (
 )
 
 
-class ListName(StrEnum):
-    SAVED = "saved"
-    DONE = "done"
-    LIKED = "liked"
-    DISLIKED = "disliked"
-    SENT = "sent"
-
-
 def list_(
-    shelf: Annotated[ListName, typer.Argument(case_sensitive=False)] = ListName.SAVED,
+    shelf: Annotated[PaperList, typer.Argument(case_sensitive=False)] = PaperList.SAVED,
     profile: options.ProfileOption = None,
     format: options.ListFormat = None,
     output: options.Output = None,
@@ -77,14 +69,14 @@ def list_(
       recommend list
       recommend list liked --format bibtex
     """
-    from recommender.reader.feedback import PaperList, papers_on
+    from recommender.reader.feedback import papers_on
     from recommender.reader.library import sync_library
     from recommender.reader.references import remember_list
     from recommender.reader.transfer import for_export
 
     with opened(profile, offline, output) as (workspace, reader):
         warnings = sync_library(workspace, reader, fetch=False)
-        found = papers_on(workspace, reader, PaperList(shelf))
+        found = papers_on(workspace, reader, shelf)
         remember_list(workspace, reader, [(stored.key, stored.paper) for stored in found])
         papers = for_export(workspace, reader, found)
     show_papers(papers, warnings, format, output)

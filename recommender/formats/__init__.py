@@ -5,6 +5,7 @@ from pathlib import Path
 
 from recommender.errors import FormatError
 from recommender.files import is_maildir
+from recommender.formats import limits
 from recommender.formats.reading import Reading, Skipped
 
 __all__ = ["VERSION", "Reading", "Skipped", "read", "read_file", "read_files"]
@@ -22,14 +23,12 @@ def read(data: bytes, name: str) -> Reading:
 
 def read_file(path: Path | str) -> Reading:
     """The papers in a file. FormatError if it cannot be read, or holds none."""
-    from recommender.formats.limits import FILE_BYTES
-
     path = Path(path)
     try:
         if is_maildir(path):
             return _read_maildir(path)
         with path.open("rb") as file:
-            data = file.read(FILE_BYTES + 1)
+            data = file.read(limits.FILE_BYTES + 1)
     except (FileNotFoundError, NotADirectoryError, ValueError):
         raise FormatError(f"{path} does not exist. Check the path.") from None
     except IsADirectoryError:
@@ -56,7 +55,7 @@ def read_files(paths: Iterable[Path]) -> Reading:
 
 
 def _read_maildir(path: Path) -> Reading:
-    from recommender.formats import limits, scholar
+    from recommender.formats import scholar
 
     # A mail's name starts with the time of its arrival.
     mails = sorted((*path.glob("cur/[!.]*"), *path.glob("new/[!.]*")), key=lambda mail: mail.name)

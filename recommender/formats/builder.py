@@ -83,7 +83,7 @@ class ReadingBuilder:
         return self._reading
 
     def _check_size(self) -> None:
-        if len(self._reading.papers) + len(self._reading.skipped) > limits.ENTRIES:
+        if self._reading.size > limits.ENTRIES:
             raise limits.too_many(self._name)
 
     def _fill_dates(self, field: str, written: list[_WrittenDate]) -> None:

@@ -40,10 +40,6 @@ class Feed:
     total: int | None
     """How many results a search has, over all its pages."""
 
-    @property
-    def size(self) -> int:
-        return len(self.reading.papers) + len(self.reading.skipped)
-
     def is_revision(self, paper: Paper) -> bool:
         return paper.withdrawn or self.announced.get(paper.id, "").startswith("replace")
 

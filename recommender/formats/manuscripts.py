@@ -13,7 +13,7 @@ from pathlib import Path
 
 from recommender import identifiers
 from recommender.errors import FormatError
-from recommender.files import decode, printable
+from recommender.files import decode, explained, printable
 from recommender.formats import limits, pdf
 from recommender.formats.sections import Passage, passages
 from recommender.names import given_and_family
@@ -87,16 +87,13 @@ class Files:
 
     def read(self, path: Path) -> bytes:
         self.opened.append(path)
-        try:
+        with explained(FormatError, f"{printable(path)} cannot be read", "Check its permissions."):
             if not path.is_file():  # a pipe would never end
                 fault = "is not a file" if path.exists() else "does not exist"
                 raise FormatError(f"{printable(path)} {fault}. Name the draft's main file.")
             if path.stat().st_size > limits.FILE_BYTES:
                 raise limits.too_large(printable(path))
             return path.read_bytes()
-        except OSError as error:
-            problem = f"{printable(path)} cannot be read: {error.strerror}. Check its permissions."
-            raise FormatError(problem) from None
 
     def include(self, name: str, suffix: str) -> str:
         """Each file once, so that two which include each other come to an end."""

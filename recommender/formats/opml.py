@@ -4,6 +4,7 @@ import re
 from pathlib import Path
 
 from recommender.errors import FormatError
+from recommender.files import explained
 from recommender.formats import markup
 
 MOST_FEEDS = 500
@@ -12,11 +13,11 @@ _AGAIN = "Export the feeds again from your feed reader."
 
 
 def read_file(path: Path) -> list[str]:
-    try:
-        with path.open("rb") as file:
-            return read(file.read(LARGEST + 1), str(path))
-    except OSError as error:
-        raise FormatError(f"{path} cannot be read: {error.strerror}. Check the path.") from None
+    with (
+        explained(FormatError, f"{path} cannot be read", "Check the path."),
+        path.open("rb") as file,
+    ):
+        return read(file.read(LARGEST + 1), str(path))
 
 
 def read(data: bytes, name: str) -> list[str]:

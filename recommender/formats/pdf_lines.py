@@ -7,6 +7,7 @@ is for a child process.
 import math
 import re
 from contextlib import closing, suppress
+from ctypes import c_double
 from typing import Any, NamedTuple
 
 from recommender.errors import PdfError
@@ -71,8 +72,6 @@ def _lines(page: Any, characters: int, rotation: int) -> list[Line]:
 
 
 def _origin(page: Any, index: int) -> tuple[float, float]:
-    from ctypes import c_double
-
     from pypdfium2 import raw
 
     x, y = c_double(), c_double()

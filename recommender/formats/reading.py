@@ -19,3 +19,8 @@ class Reading:
     warnings: list[str] = field(default_factory=list)
     truncated: bool = False
     """The file stops in the middle of an entry, as one does while it is being written."""
+
+    @property
+    def size(self) -> int:
+        """How many entries there were, the skipped ones included."""
+        return len(self.papers) + len(self.skipped)

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
+from xml.etree.ElementTree import Element
 
 from recommender.formats import limits
 from recommender.formats.builder import ReadingBuilder
@@ -11,15 +11,12 @@ from recommender.formats.fields import COLUMNS, FieldNames, Fields
 from recommender.formats.reading import Reading
 from recommender.names import first_last
 
-if TYPE_CHECKING:
-    from xml.etree.ElementTree import Element
-
 Tags = dict[str, list[str]]
 """Each tag's values. A line without a tag is a further value of the tag above it."""
 
 
 @dataclass(frozen=True, kw_only=True)
-class _Dialect:
+class Dialect:
     format: str
     line: re.Pattern[str]
     """A tagged line; its groups are the tag and the value."""
@@ -30,6 +27,18 @@ class _Dialect:
     """Tags that show a record to be whole, where none closes it."""
     fields: Callable[[Tags], Fields]
 
+    def read(self, text: str, name: str) -> Reading:
+        builder = ReadingBuilder(name, self.format)
+        records = _records(text, self)
+        for record in records:
+            if record is records[-1] and _is_cut_off(records, self):
+                builder.cut_off(record.line)
+            elif sum(len(value) for _, value in record.lines) > limits.ENTRY_CHARACTERS:
+                builder.skip(record.line, limits.LONG_ENTRY)
+            else:
+                builder.add(record.line, self.fields(_tags(record)))
+        return builder.close()
+
 
 @dataclass
 class _TaggedRecord:
@@ -39,20 +48,7 @@ class _TaggedRecord:
     ended: bool = False
 
 
-def _read(text: str, name: str, dialect: _Dialect) -> Reading:
-    builder = ReadingBuilder(name, dialect.format)
-    records = _records(text, dialect)
-    for record in records:
-        if record is records[-1] and _is_cut_off(records, dialect):
-            builder.cut_off(record.line)
-        elif sum(len(value) for _, value in record.lines) > limits.ENTRY_CHARACTERS:
-            builder.skip(record.line, limits.LONG_ENTRY)
-        else:
-            builder.add(record.line, dialect.fields(_tags(record)))
-    return builder.close()
-
-
-def _is_cut_off(records: list[_TaggedRecord], dialect: _Dialect) -> bool:
+def _is_cut_off(records: list[_TaggedRecord], dialect: Dialect) -> bool:
     """Where no record is ever closed, the file was merely typed that way."""
 
     def is_whole(record: _TaggedRecord) -> bool:
@@ -61,7 +57,7 @@ def _is_cut_off(records: list[_TaggedRecord], dialect: _Dialect) -> bool:
     return not is_whole(records[-1]) and any(map(is_whole, records))
 
 
-def _records(text: str, dialect: _Dialect) -> list[_TaggedRecord]:
+def _records(text: str, dialect: Dialect) -> list[_TaggedRecord]:
     """A record that lacks its first or last tag is still found; rispy would drop or merge it."""
     records: list[_TaggedRecord] = []
     for number, line in enumerate(text.replace("\xa0", " ").split("\n"), 1):
@@ -114,10 +110,6 @@ _RIS_TAGS = FieldNames(
 )
 
 
-def read_ris(text: str, name: str) -> Reading:
-    return _read(text, name, _RIS)
-
-
 def _ris_fields(tags: Tags) -> Fields:
     if "BT" in tags and tags.keys() & {"TI", "T1"}:
         tags.setdefault("T2", tags["BT"])
@@ -141,7 +133,7 @@ def _ris_fields(tags: Tags) -> Fields:
     return fields
 
 
-_RIS = _Dialect(
+RIS = Dialect(
     format="RIS",
     line=re.compile(r"[ \t]*([A-Z][A-Z0-9]|DOI|PMID|[a-z][a-z0-9](?=  -))[ \t]{1,3}[-–](.*)"),
     first_tag="TY",
@@ -165,10 +157,6 @@ _NBIB_TAGS = FieldNames(
 )
 
 
-def read_nbib(text: str, name: str) -> Reading:
-    return _read(text, name, _NBIB)
-
-
 def _nbib_fields(tags: Tags) -> Fields:
     fields = _NBIB_TAGS.gather(tags.items())
     article_ids = " ".join(tags.get("LID", []) + tags.get("AID", []))
@@ -179,7 +167,7 @@ def _nbib_fields(tags: Tags) -> Fields:
     return fields
 
 
-_NBIB = _Dialect(
+NBIB = Dialect(
     format="PubMed",
     line=re.compile(r"([A-Z]{2,4}(?= +[-–])|[A-Z]{4}) *[-–](?: |$|(?<=PMID-))(.*)"),
     first_tag="PMID",
@@ -207,7 +195,7 @@ _BETWEEN_RECORDS = re.compile(r"^(?:<\d+\.? ?>[^\S\n]*|Link to the .*)$", re.MUL
 
 
 def read_ovid(text: str, name: str) -> Reading:
-    return _read(_BETWEEN_RECORDS.sub("", text), name, _OVID)
+    return _OVID.read(_BETWEEN_RECORDS.sub("", text), name)
 
 
 def _ovid_fields(tags: Tags) -> Fields:
@@ -218,7 +206,7 @@ def _ovid_fields(tags: Tags) -> Fields:
     return fields
 
 
-_OVID = _Dialect(
+_OVID = Dialect(
     format="Ovid",
     line=re.compile(r"([A-Z]{2}) {1,2}[-–] ?(.*)"),
     first_tag="VN",
@@ -227,10 +215,6 @@ _OVID = _Dialect(
 
 
 WEB_OF_SCIENCE_MARK = re.compile(r"^PT [A-Z] *\n[A-Z][A-Z0-9] ", re.MULTILINE)
-
-
-def read_web_of_science(text: str, name: str) -> Reading:
-    return _read(text, name, _WEB_OF_SCIENCE)
 
 
 def _web_of_science_fields(tags: Tags) -> Fields:
@@ -242,7 +226,7 @@ def _web_of_science_fields(tags: Tags) -> Fields:
     )
 
 
-_WEB_OF_SCIENCE = _Dialect(
+WEB_OF_SCIENCE = Dialect(
     format="Web of Science",
     line=re.compile(r"(?!FN|VR)([A-Z][A-Z0-9])(?: |$)(.*)"),
     first_tag="PT",
@@ -266,7 +250,7 @@ _ENDNOTE_TAGS = FieldNames(
     kind="%0,ref-type",
     tag="%K,keyword",
 )
-_ENDNOTE = _Dialect(
+ENDNOTE = Dialect(
     format="EndNote",
     line=re.compile(r"(%\S)(?: |$)(.*)"),
     first_tag="%0",
@@ -274,11 +258,7 @@ _ENDNOTE = _Dialect(
 )
 
 
-def read_endnote(text: str, name: str) -> Reading:
-    return _read(text, name, _ENDNOTE)
-
-
-def read_endnote_xml(root: "Element", text: str, name: str) -> Reading:
+def read_endnote_xml(root: Element, text: str, name: str) -> Reading:
     builder = ReadingBuilder(name, "EndNote XML")
     line, position = 1, 0
     for record, start in zip(root.iter("record"), re.finditer(r"<record\b", text), strict=False):
@@ -288,7 +268,7 @@ def read_endnote_xml(root: "Element", text: str, name: str) -> Reading:
     return builder.close()
 
 
-def _xml_tags(record: "Element") -> Tags:
+def _xml_tags(record: Element) -> Tags:
     tags: Tags = {}
     for element in record.iter():
         if _ENDNOTE_TAGS.field(element.tag):
@@ -315,16 +295,12 @@ _REFWORKS_TAGS = FieldNames(
     kind="RT",
     tags="K1",
 )
-_REFWORKS = _Dialect(
+REFWORKS = Dialect(
     format="RefWorks",
     line=re.compile(r"([A-Z][A-Z0-9]|PMC?ID)(?: |$)(.*)"),
     first_tag="RT",
     fields=lambda tags: _REFWORKS_TAGS.gather(tags.items()),
 )
-
-
-def read_refworks(text: str, name: str) -> Reading:
-    return _read(text, name, _REFWORKS)
 
 
 PUBMED_TEXT_MARK = re.compile(

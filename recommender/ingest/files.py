@@ -2,10 +2,11 @@
 
 import zlib
 from pathlib import Path
-from typing import TYPE_CHECKING
 
+from recommender import formats
 from recommender.errors import FormatError, PdfError
 from recommender.files import is_maildir, printable, status_of
+from recommender.formats import Reading
 from recommender.ingest.lookups import complete
 from recommender.ingest.sources import ALERTS, File, SourceState, record_outcome, source_row
 from recommender.paper import Paper
@@ -16,14 +17,9 @@ from recommender.store.tables import SourceRow
 from recommender.text import fold
 from recommender.workspace import Workspace
 
-if TYPE_CHECKING:
-    from recommender.formats import Reading
-
 
 def refresh_file(workspace: Workspace, reader: int, file: File) -> SourceState:
     """Read a file if it has changed. One that cannot be read keeps its last good version."""
-    from recommender import formats
-
     path, row = file.path, source_row(workspace, reader, file.key, file.label)
     signature, before = _signature(path, formats.VERSION), FilePosition.of(row)
     if signature and signature == before.signature and not row.error:
@@ -46,8 +42,6 @@ def refresh_file(workspace: Workspace, reader: int, file: File) -> SourceState:
 
 def store_data(workspace: Workspace, reader: int, key: str, name: str, data: bytes) -> SourceState:
     """Store what came without a file of its own: standard input, a download or an upload."""
-    from recommender import formats
-
     reading = formats.read(data, name)
     return _store_reading(
         workspace, source_row(workspace, reader, key, name), reading, zlib.crc32(data), name
@@ -71,7 +65,7 @@ def _failed(row: SourceRow) -> SourceState:
 def _store_reading(
     workspace: Workspace,
     source: SourceRow,
-    reading: "Reading",
+    reading: Reading,
     signature: list[int] | int | None,
     name: str,
 ) -> SourceState:

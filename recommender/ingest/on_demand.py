@@ -79,9 +79,9 @@ def _refreshed(
 
 def _download(workspace: Workspace, reader: int, url: str) -> SourceState:
     """Store the feed or file of papers that is at an address, as the reader's own."""
-    from recommender.sources import download, feed_source
+    from recommender.sources.feed import FollowedFeed, download
 
-    source = feed_source(url, workspace.settings)
+    source = FollowedFeed(url, workspace.settings)
     key = f"input:{source.key}"
     if not workspace.settings.offline:
         with workspace.progress(f"Fetching {source.label}", 0):

@@ -27,7 +27,7 @@ _OCCASIONAL = ("cites", "self_citation", "draft", "passage", "uncited", "members
 _UNSAFE_IN_JSON = re.compile("[\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
 
 
-def render(results: Results, format: str, title: str = "") -> str:
+def render(results: Results, format: str) -> str:
     """Recommendations, in rank order."""
     papers, warnings = results.papers, results.warnings
     if format in ("json", "csv", "bibtex"):  # a program expects each paper once, and `top` of them
@@ -42,8 +42,9 @@ def render(results: Results, format: str, title: str = "") -> str:
         return _json([recommendation_record(paper) for paper in papers], warnings, **more)
     if format == "csv":
         return _csv([recommendation_record(paper) for paper in papers], _SCORE_COLUMNS)
-    title = title or "Recommended papers"
-    return _document([paper.paper for paper in papers], papers, format, title, warnings)
+    return _document(
+        [paper.paper for paper in papers], papers, format, "Recommended papers", warnings
+    )
 
 
 def render_papers(papers: Sequence[Paper], format: str, warnings: Sequence[str] = ()) -> str:

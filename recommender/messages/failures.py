@@ -6,13 +6,13 @@ import smtplib
 import socket
 import ssl
 import sys
-from collections.abc import Iterator
 from dataclasses import dataclass, field
 from http.client import responses
 from urllib.parse import unquote
 
 from apprise import NotifyLogEntry
 
+from recommender.errors import causes_of
 from recommender.messages.wording import plain, shorten
 from recommender.secrets import HIDDEN, redact
 
@@ -101,7 +101,7 @@ def _explain_error(error: BaseException, url: str) -> str:
             return f"the server refused the message{reply}. {remedy}."
         case smtplib.SMTPNotSupportedError():
             return f"the server lacks a feature{_quoted(str(error), url)}. {_CHECK_TLS}."
-    return _explain_connection(list(_causes(error)), url)
+    return _explain_connection(list(causes_of(error)), url)
 
 
 def _explain_connection(causes: list[BaseException], url: str) -> str:
@@ -119,12 +119,6 @@ def _explain_connection(causes: list[BaseException], url: str) -> str:
             return f"{explanation}."
     detail = getattr(causes[-1], "strerror", None) or type(causes[-1]).__name__
     return f"it could not be reached{_quoted(detail, url)}. {_CHECK_ADDRESS}, and the network."
-
-
-def _causes(error: BaseException | None) -> Iterator[BaseException]:
-    while error:
-        yield error
-        error = error.__cause__ or error.__context__
 
 
 def _smtp_reply(code: int, words: bytes | str, url: str) -> str:

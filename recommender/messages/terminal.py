@@ -14,8 +14,6 @@ from recommender.messages.wording import extra_section, has_several_interests, p
 from recommender.paper import Paper
 from recommender.recommendation import Results
 
-__all__ = ["plain", "print_lines", "print_papers", "print_results"]
-
 _WIDEST = 110  # longer lines are hard to read, however wide the window
 _OUT_OF_ORDER = (
     "Scores run from 0 to 100. A lower one can come first, so that each of your interests gets "

@@ -49,9 +49,9 @@ def resources(paper: Paper) -> tuple[tuple[str, str], ...]:
     return tuple(link for link in links if link[1])
 
 
-def byline(paper: Paper, everyone: bool = False) -> str:
+def byline(paper: Paper) -> str:
     """Such as `A. One, B. Two, C. Three and 4 more · Nature 2021`."""
-    shown = paper.authors if everyone or len(paper.authors) <= 4 else paper.authors[:3]
+    shown = paper.authors if len(paper.authors) <= 4 else paper.authors[:3]
     people = ", ".join(shorten(plain(name), 50) for name in shown)
     if others := len(paper.authors) - len(shown):
         people += f" and {others:,} more"

@@ -3,10 +3,9 @@
 from collections.abc import Collection
 from dataclasses import dataclass, field, replace
 from datetime import date
-from enum import StrEnum
 
 from recommender.ingest.lookups import complete, some_of
-from recommender.paper import StoredPaper
+from recommender.paper import PaperList, StoredPaper
 from recommender.reader.language import language_warnings
 from recommender.reader.library import sync_library, untold
 from recommender.reader.readers import Reader
@@ -106,14 +105,6 @@ def _newer(vote: Vote, written: Vote | None) -> Vote | None:
 
 def _taught(feedback: Feedback) -> list[Vote]:
     return feedback.rated(Rating.LIKE) + feedback.rated(Rating.DISLIKE)
-
-
-class PaperList(StrEnum):
-    SAVED = "saved"
-    DONE = "done"
-    LIKED = "liked"
-    DISLIKED = "disliked"
-    SENT = "sent"
 
 
 def papers_on(workspace: Workspace, reader: Reader, which: PaperList) -> list[StoredPaper]:

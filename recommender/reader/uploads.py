@@ -4,11 +4,12 @@ from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import PurePath
-from typing import TYPE_CHECKING
 from uuid import uuid4
 
+from recommender import formats
 from recommender.errors import FormatError, ProfileError
 from recommender.files import free_name, unnumbered
+from recommender.formats import Reading, scholar
 from recommender.ingest.files import add_alerts, store_data
 from recommender.paper import Paper
 from recommender.reader import library
@@ -22,9 +23,6 @@ from recommender.store.matching import edit_keys
 from recommender.store.papers import works
 from recommender.store.tables import SourceRow
 from recommender.workspace import Workspace
-
-if TYPE_CHECKING:
-    from recommender.formats import Reading
 
 SET_ASIDE = "set-aside:"
 """Starts the key of a library that was removed or replaced, and is kept for Restore."""
@@ -50,8 +48,6 @@ def uploaded(workspace: Workspace, reader: Reader, kind: str = UPLOAD) -> list[S
 
 def add_if_alerts(workspace: Workspace, reader: Reader, name: str, data: bytes) -> int:
     """Google Scholar's alerts are papers to rank, and no likes. Gives how many there were."""
-    from recommender.formats import scholar
-
     if reading := scholar.MARK.match(data) and scholar.read(data, name):
         add_alerts(workspace, reader.id, reading.papers)
     return len(reading.papers) if reading else 0
@@ -59,8 +55,6 @@ def add_if_alerts(workspace: Workspace, reader: Reader, name: str, data: bytes) 
 
 def add(workspace: Workspace, reader: Reader, name: str, data: bytes) -> Upload:
     """Like every paper in the file. It replaces an earlier export of the same name."""
-    from recommender import formats
-
     reading = formats.read(data, name)
     with workspace.store.read() as db:
         if listings.find_source(db, reader.id, UPLOAD + name):
@@ -125,7 +119,7 @@ def _match_keys(papers: Sequence[Paper]) -> set[object]:
     return {key for one in papers for key in (one.text_id, *one.identifiers, *edit_keys(one))}
 
 
-def _require_whole(name: str, reading: "Reading") -> None:
+def _require_whole(name: str, reading: Reading) -> None:
     # Any words at all read as pasted abstracts, whatever the file is called.
     is_text = PurePath(name).suffix.lower() in ("", ".txt", ".md")
     is_junk = reading.format == "text" and not any(paper.identifiers for paper in reading.papers)

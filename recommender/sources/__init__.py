@@ -9,17 +9,16 @@ from recommender.settings import Settings
 from recommender.sources.arxiv.category import ArxivCategory
 from recommender.sources.author import author_sources
 from recommender.sources.biorxiv import PreprintSubject
-from recommender.sources.feed import download, feed_source
 from recommender.sources.feed_lists import feeds_in, sources_behind
 from recommender.sources.http import Http
 from recommender.sources.journal import Journal
-from recommender.sources.lookup import Lookup, look_up
+from recommender.sources.lookup import look_up
 from recommender.sources.proceedings import Proceedings
 from recommender.sources.pubmed import PubmedQuery
 from recommender.sources.source import Batch, Source
 from recommender.sources.zotero import Zotero
 
-__all__ = ["Batch", "Http", "Lookup", "Source", "download", "feed_source", "look_up", "sources_for"]
+__all__ = ["Batch", "Http", "Source", "look_up", "sources_for"]
 
 _SOURCES: dict[type, Callable[[Any, Settings], Iterable[Source]]] = {
     schema.ArxivSource: lambda spec, _: (ArxivCategory(c, spec.cross_lists) for c in spec.arxiv),

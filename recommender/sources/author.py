@@ -11,7 +11,8 @@ from recommender.formats.replies import orcid
 from recommender.formats.replies.fields import distinct
 from recommender.paper import Paper
 from recommender.sources import openalex
-from recommender.sources.http import BadReply, Http, RateLimit
+from recommender.sources.http import Http, RateLimit
+from recommender.sources.reply import tolerating
 from recommender.sources.source import Batch, Position, Stored, broke_off
 from recommender.text import fold
 
@@ -19,26 +20,19 @@ JSON = {"Accept": "application/json"}  # ORCID would send XML
 
 
 def from_orcid(http: Http, author: str) -> list[Paper]:
-    try:
+    with tolerating(404, 409):  # the latter is locked, unclaimed or deactivated
         reply = http.get(f"{http.settings.orcid_url}/{author}/works", RateLimit.ORCID, {}, JSON)
-    except BadReply as error:
-        if error.reply.status in (404, 409):  # the latter is locked, unclaimed or deactivated
-            raise SourceError(f"ORCID has no open record {author}. Check the iD.") from None
-        raise
-    return reply.read_json(orcid.read).papers
+        return reply.read_json(orcid.read).papers
+    raise SourceError(f"ORCID has no open record {author}. Check the iD.")
 
 
 def from_arxiv(http: Http, author: str) -> list[Paper]:
-    try:
+    with tolerating(400, 404):  # no account is linked to the iD
         reply = http.get(f"{http.settings.arxiv_author_url}/{author}.atom", RateLimit.ARXIV_AUTHOR)
-    except BadReply as error:
-        if error.reply.status in (400, 404):  # no account is linked to the iD
-            return []
-        raise
-    reading = reply.read(feed.parse).reading
-    if reading.truncated:
-        raise broke_off(RateLimit.ARXIV_AUTHOR)
-    return reading.papers
+        if (reading := reply.read(feed.parse).reading).truncated:
+            raise broke_off(RateLimit.ARXIV_AUTHOR)
+        return reading.papers
+    return []
 
 
 @dataclass

@@ -81,7 +81,7 @@ class PreprintSubject:
                 day: n for day, n in position.counts.items() if not days.first <= day <= days.last
             }
         for page in self._pages(http, days.first, days.last, cursor):
-            cursor += page.size
+            cursor += page.reading.size
             read = Counter(paper.date for paper in page.reading.papers if paper.date)
             position.counts = dict(read + Counter(position.counts))
             position.last, position.cursor = days.last, cursor
@@ -94,7 +94,7 @@ class PreprintSubject:
     ) -> Iterator[Batch]:
         """Pages are small and slow, so only the days that have gained a record are read again."""
         known = sum(count for day, count in position.counts.items() if first <= day <= last)
-        if not next(self._pages(http, first, last, known)).size:
+        if not next(self._pages(http, first, last, known)).reading.size:
             return
         if first < last:
             middle = first + (last - first) // 2
@@ -103,7 +103,7 @@ class PreprintSubject:
             return
         pages = list(self._pages(http, first, last, 0))
         yield from (self._batch(page, position, today) for page in pages)
-        position.counts[first] = sum(page.size for page in pages)
+        position.counts[first] = sum(page.reading.size for page in pages)
 
     def _pages(self, http: Http, first: date, last: date, cursor: int) -> Iterator[biorxiv.Page]:
         url = f"{http.settings.biorxiv_url}/details/{self._server}/{first}/{last}"
@@ -111,14 +111,14 @@ class PreprintSubject:
         previous = None
         while True:
             page = http.get(f"{url}/{cursor}", RateLimit.BIORXIV, params).read_json(biorxiv.page)
-            if page.size and page.reading == previous:
+            if page.reading.size and page.reading == previous:
                 raise SourceError(
                     f"{RateLimit.BIORXIV} sends the same page again. Try again later."
                 )
             yield page
             # The size of a page has changed over the years, and `total` can overstate.
-            cursor, previous = cursor + page.size, page.reading
-            if not page.size or (page.total and cursor >= page.total):
+            cursor, previous = cursor + page.reading.size, page.reading
+            if not page.reading.size or (page.total and cursor >= page.total):
                 return
 
     def _batch(self, page: biorxiv.Page, position: PreprintPosition, today: date) -> Batch:

@@ -21,6 +21,7 @@ from recommender.sources import openalex
 from recommender.sources.author import works_of
 from recommender.sources.http import BadReply, Http, RateLimit
 from recommender.sources.lookup import look_up
+from recommender.sources.reply import tolerating
 from recommender.sources.source import MOST_AT_ONCE, Batch, Position, Stored, api_key
 from recommender.text import fold
 
@@ -286,13 +287,8 @@ class SemanticScholarCitations(CitationIndex):
         params = {"fields": fields, "limit": 1000, "offset": cursor or 0}
         key, once = api_key(http.settings, "semanticscholar_api_key"), http.within(60)
         once.patient = False  # a second try within the minute would be throttled too
-        try:
-            url, headers = (
-                http.settings.semanticscholar_url + path,
-                {"x-api-key": key} if key else {},
-            )
+        url = http.settings.semanticscholar_url + path
+        headers = {"x-api-key": key} if key else {}
+        with tolerating(404):
             return once.get(url, RateLimit.SEMANTIC_SCHOLAR, params, headers).read_json(parse)
-        except BadReply as error:
-            if error.reply.status == 404:
-                return [], ""
-            raise
+        return [], ""

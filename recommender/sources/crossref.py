@@ -8,7 +8,8 @@ from recommender.errors import SourceError
 from recommender.formats.reading import Reading
 from recommender.formats.replies import catalogues, fields
 from recommender.paper import Paper
-from recommender.sources.http import BadReply, Http, RateLimit, Reply
+from recommender.sources.http import Http, RateLimit, Reply
+from recommender.sources.reply import tolerating
 from recommender.sources.source import MOST_AT_ONCE, Answers, matched_answers, one_answer
 
 _ROWS = 100
@@ -49,13 +50,10 @@ def dois_of_piis(http: Http, piis: Sequence[str]) -> dict[str, str | None]:
 
 def issns_of(http: Http, issn: str) -> list[str]:
     """All ISSNs of a journal, this one first. Its works may be filed under any of them."""
-    try:
+    others = []
+    with tolerating(404):
         reply = ask(http, f"/journals/{issn}", {})
-    except BadReply as error:
-        if error.reply.status == 404:
-            return [issn]
-        raise
-    others = reply.read_json(lambda journal: list(map(str, journal["message"].get("ISSN") or [])))
+        others = reply.read_json(lambda one: list(map(str, one["message"].get("ISSN") or [])))
     return list(dict.fromkeys([issn, *others]))
 
 
@@ -76,11 +74,10 @@ def pages(http: Http, path: str, filters: str) -> Iterator[Reading]:
     while True:
         params = {"filter": filters, "rows": _ROWS, "cursor": cursor}
         page, cursor, total = ask(http, path, params).read_json(read)
-        size = len(page.papers) + len(page.skipped)
         # A cursor may stay the same from page to page, so only the content shows a loop.
         if page.papers and page == previous:
             raise SourceError("Crossref sends the same page again. Try again later.")
         yield page
-        received, previous = received + size, page
-        if not size or not cursor or received >= total:
+        received, previous = received + page.size, page
+        if not page.size or not cursor or received >= total:
             return

@@ -14,7 +14,7 @@ from recommender.settings import Settings
 from recommender.sources.http import BadReply, Http, is_loopback
 from recommender.sources.journal import Journal, UnknownJournal
 from recommender.sources.lookup import AbstractRetries, with_abstracts
-from recommender.sources.source import Batch, Source, Stored, broke_off, losses, with_secrets
+from recommender.sources.source import Batch, Stored, broke_off, losses, with_secrets
 from recommender.store.matching import text_key
 
 CREDENTIALS = re.compile(
@@ -132,10 +132,6 @@ class FollowedFeed:
 def is_private(url: str) -> bool:
     """Whether the address may hold a secret, so that its papers are one reader's alone."""
     return len(url) > 1000 or bool(CREDENTIALS.search(url) or _RANDOM_WORD.search(url))
-
-
-def feed_source(url: str, settings: Settings) -> Source:
-    return FollowedFeed(url, settings)
 
 
 def download(url: str, http: Http) -> bytes:

@@ -13,6 +13,7 @@ from recommender.formats.replies import proceedings
 from recommender.paper import Paper
 from recommender.settings import Settings
 from recommender.sources.http import BadReply, Http
+from recommender.sources.reply import tolerating
 from recommender.sources.source import Batch, Position, Stored, broke_off, losses
 from recommender.store.tables import PROCEEDINGS
 
@@ -58,12 +59,9 @@ class Proceedings:
         position, today = ProceedingsPosition.model_validate(stored), now.astimezone(UTC).date()
         if position.read_on and today - READ_AGAIN < position.read_on <= today:
             return
-        try:
+        reading = Reading()
+        with tolerating(404):
             reading = self._read(http.within(_SECONDS))
-        except BadReply as error:
-            if error.reply.status != 404:
-                raise
-            reading = Reading()
         if reading.truncated:
             raise broke_off(self.label)
         year = self._number if self._venue != "pmlr" else None

@@ -6,7 +6,8 @@ No error quotes an address or a library's own message, since either may hold a s
 import json
 import math
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 from email.utils import parsedate_to_datetime
@@ -93,6 +94,16 @@ class BadReply(SourceError):
         super().__init__(f"{reply.name} {_meaning(reply)} {_remedy(reply, retry_after)}")
         self.retry_after = retry_after
         self.reply = reply
+
+
+@contextmanager
+def tolerating(*statuses: int) -> Iterator[None]:
+    """Leave the block quietly if a request in it gets one of these statuses."""
+    try:
+        yield
+    except BadReply as error:
+        if error.reply.status not in statuses:
+            raise
 
 
 class Dropped(SourceError):

@@ -12,7 +12,7 @@ import urllib3
 from requests.cookies import RequestsCookieJar
 
 from recommender.background import in_background
-from recommender.errors import SourceError
+from recommender.errors import SourceError, causes_of
 from recommender.sources.http import LOOPBACK, Request, is_loopback
 from recommender.sources.reply import Dropped, Reply, TooSlow, malformed, too_large
 
@@ -125,20 +125,14 @@ def no_reply(name: str, error: Exception) -> SourceError:
         return SourceError(f"{name} sent compressed data that is damaged. Try again later.")
     if isinstance(error, ValueError):
         return malformed(name)
-    if _caused_by(error, socket.gaierror):
+    if any(isinstance(one, socket.gaierror) for one in causes_of(error)):
         return SourceError(
             f"{name} cannot be reached: its host name is unknown. "
             "Check the address and this machine's network."
         )
-    if _caused_by(error, urllib3.exceptions.NewConnectionError):
+    if any(isinstance(one, urllib3.exceptions.NewConnectionError) for one in causes_of(error)):
         return SourceError(
             f"{name} cannot be reached: no connection could be made. "
             "Check the address and this machine's network, or try again later."
         )
     return Dropped(f"{name} closed the connection without an answer. Try again later.")
-
-
-def _caused_by(error: BaseException | None, kind: type[BaseException]) -> bool:
-    while error is not None and not isinstance(error, kind):
-        error = error.__cause__ or error.__context__
-    return error is not None

@@ -12,7 +12,8 @@ from recommender.formats.reading import Reading
 from recommender.paper import Paper
 from recommender.secrets import expand, lookup, remember
 from recommender.settings import Settings
-from recommender.sources.http import BadReply, Http
+from recommender.sources.http import Http
+from recommender.sources.reply import tolerating
 
 _MOST_REASONS = 5
 
@@ -110,13 +111,10 @@ MOST_AT_ONCE = 40  # identifiers; it keeps an address well under the usual 4 KB
 
 
 def one_answer(name: str, ask: Callable[[], Reading]) -> Answers:
-    try:
+    with tolerating(404):
         papers = ask().papers
-    except BadReply as error:
-        if error.reply.status == 404:
-            return {name: None}
-        raise
-    return {name: papers[0]} if papers else {}
+        return {name: papers[0]} if papers else {}
+    return {name: None}
 
 
 def matched_answers(names: Sequence[str], reading: Reading) -> Answers:

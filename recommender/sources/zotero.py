@@ -15,6 +15,7 @@ from recommender.paper import short_hash
 from recommender.profile.schema import ZoteroAccount
 from recommender.secrets import remember
 from recommender.sources.http import BadReply, Http, RateLimit, Reply
+from recommender.sources.reply import tolerating
 from recommender.sources.source import Batch, Position, Stored, losses, with_secrets
 from recommender.text import tidy
 
@@ -27,14 +28,10 @@ _ENABLE = (
 
 def user_number(http: Http, name: str) -> str:
     """The API knows a user only by a number, which their public page holds."""
-    try:
+    with tolerating(403, 404):
         page = http.get(f"{http.settings.zotero_site_url}/{name}", "zotero.org").body
-    except BadReply as error:
-        if error.reply.status not in (403, 404):
-            raise
-        page = b""
-    if match := re.search(rb'"profileUserID": ?"?([0-9]+)', page):
-        return match[1].decode()
+        if match := re.search(rb'"profileUserID": ?"?([0-9]+)', page):
+            return match[1].decode()
     raise SourceError(
         f"zotero.org does not tell the number of the user “{name}”. Find it at "
         "zotero.org/settings/keys, and give the link zotero.org/users/NUMBER."

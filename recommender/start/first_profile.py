@@ -13,7 +13,8 @@ from tzlocal import get_localzone_name
 
 from recommender import identifiers, secrets
 from recommender.errors import ProfileError, UsageError
-from recommender.files import expanded
+from recommender.files import expanded, writing
+from recommender.messages.channels import Destination
 from recommender.paper import short_hash
 from recommender.profile import Profile, parse_profile
 from recommender.profile.likes import AuthorLibrary, LiveLibrary
@@ -80,14 +81,10 @@ class ProfileDraft:
 
     def write(self) -> None:
         text = self.text()
-        try:
+        with writing(self.path, "Name another with --profile."):
             self.path.parent.mkdir(parents=True, exist_ok=True)
             with self.path.open("x", encoding="utf-8", errors="replace") as file:
                 file.write(text)
-        except OSError as error:
-            raise UsageError(
-                f"{self.path} cannot be written: {error.strerror}. Name another with --profile."
-            ) from error
 
     def _accepts(self, proposal: Proposal) -> bool:
         try:
@@ -98,8 +95,6 @@ class ProfileDraft:
 
 
 def send_test(workspace: Workspace, name: str, url: str) -> None:
-    from recommender.messages.channels import Destination
-
     secrets.remember(url := secrets.expand(url, workspace.settings))
     note = "This is a test. Your digests will arrive here."
     Destination(url, workspace.settings).notify(name, workspace.clock().date(), [note])

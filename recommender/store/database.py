@@ -11,7 +11,7 @@ from sqlalchemy.exc import ArgumentError, DataError, DBAPIError, IntegrityError
 from sqlmodel import Session
 
 from recommender.errors import StoreError, UsageError
-from recommender.files import replacing
+from recommender.files import explained, replacing
 from recommender.paper import short_hash
 from recommender.secrets import redact, remember
 from recommender.settings import Settings
@@ -145,13 +145,9 @@ def parse_url(address: str) -> URL:
 
 
 def _sqlite(url: URL, file: Path) -> Engine:
-    try:
+    remedy = "Set RECOMMEND_DATA_DIR to a writable folder."
+    with explained(StoreError, f"The data folder {file.parent} cannot be made", remedy):
         file.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-    except OSError as error:
-        raise StoreError(
-            f"The data folder {file.parent} cannot be made: {error.strerror}. "
-            "Set RECOMMEND_DATA_DIR to a writable folder."
-        ) from error
     engine = create_engine(url, connect_args={"timeout": 60}, hide_parameters=True)
 
     @event.listens_for(engine, "connect")

@@ -98,17 +98,13 @@ def insert_all(db: Session, model: type[SQLModel], rows: Iterable[dict[str, Any]
         connection.execute(dialect.insert(table_of(model)).on_conflict_do_nothing(), chunk)
 
 
-def by_identifier(db: Session, reader: int, identifier: str) -> list[StoredPaper]:
-    return _named(db, reader, identifier)
-
-
 def by_printed_id(db: Session, reader: int, printed_id: str) -> list[StoredPaper]:
     """Two files may give one id to different papers, so there may be several."""
-    return _named(db, reader, matching.printed_key(printed_id))
+    return by_identifier(db, reader, matching.printed_key(printed_id))
 
 
-def _named(db: Session, reader: int, name: str) -> list[StoredPaper]:
-    """The reader's own newest record comes first."""
+def by_identifier(db: Session, reader: int, name: str) -> list[StoredPaper]:
+    """The papers that have this identifier or match key, the reader's own newest one first."""
     query = (
         select_papers()
         .join(NameRow)

@@ -5,6 +5,7 @@ Each place ignores a paper that it has, so processes need no lock, and a retry i
 
 import os
 from collections.abc import Callable, Sequence
+from contextlib import AbstractContextManager
 from datetime import datetime
 from functools import cache, partial
 from pathlib import Path
@@ -13,7 +14,7 @@ from typing import TYPE_CHECKING
 
 from recommender.background import in_background
 from recommender.errors import DeliveryError, SourceError
-from recommender.files import replacing
+from recommender.files import explained, replacing
 from recommender.ingest.lookups import complete
 from recommender.messages.wording import reasons
 from recommender.paper import Paper, StoredPaper
@@ -106,10 +107,8 @@ def check(http: "Http", target: SaveTarget) -> str:
     """Whether papers could be saved there. Nothing is left behind."""
     if isinstance(target, NotesTarget):
         folder = next(one for one in (target.notes, *target.notes.parents) if os.path.lexists(one))
-        try:
+        with _writing_notes(target.notes):
             TemporaryFile(dir=folder).close()
-        except OSError as error:
-            raise _unwritable(target.notes, error) from None
         return f"notes can be written to {target.notes}"
     from recommender.sources.zotero_saving import ZoteroWriter
 
@@ -171,22 +170,18 @@ def _write_note(
     today = workspace.clock().astimezone(reader.profile.digest.zone).date()
     text = notes.write(stored.paper, _reasons(workspace, reader, stored), today)
     endings = tuple(map(notes.file_ending, names))
-    try:
+    with _writing_notes(folder):
         folder.mkdir(parents=True, exist_ok=True)
         if any(file.name.endswith(endings) for file in folder.iterdir()):
             return False
         with replacing(folder / notes.file_name(stored.paper, names[0])) as draft:
             draft.write_bytes(text.encode())
-    except OSError as error:
-        raise _unwritable(folder, error) from None
     return True
 
 
-def _unwritable(folder: Path, error: OSError) -> DeliveryError:
-    return DeliveryError(
-        f"{folder} cannot take a note: {error.strerror}. Make it a writable folder, or name "
-        "another under `save_to`."
-    )
+def _writing_notes(folder: Path) -> AbstractContextManager[None]:
+    remedy = "Make it a writable folder, or name another under `save_to`."
+    return explained(DeliveryError, f"{folder} cannot take a note", remedy)
 
 
 def _reasons(workspace: Workspace, reader: Reader, stored: StoredPaper) -> list[str]:

@@ -208,7 +208,7 @@ def test_a_publishers_feed_gives_the_paper_without_its_trimmings(publisher):
 )
 def test_a_feed_whose_entries_cannot_be_read_is_no_quiet_day(entries):
     quiet = "<rss><channel><title>J</title><image><title>J</title></image>%s</channel></rss>"
-    assert feed.parse((quiet % "").encode(), "J").size == 0
+    assert feed.parse((quiet % "").encode(), "J").reading.size == 0
     with pytest.raises(FormatError, match="J is a feed with entries, but none can be read"):
         feed.parse((quiet % entries).encode(), "J")
 

@@ -46,7 +46,7 @@ def test_a_csv_cell_never_becomes_a_formula(start):
 
 @pytest.mark.parametrize("format", ["html", "markdown"])
 def test_markup_from_a_paper_stays_text_in_a_document(format):
-    text = render(Results([hostile(), recommended(interest="b")], [HOSTILE]), format, HOSTILE)
+    text = render(Results([hostile(), recommended(interest="b")], [HOSTILE]), format)
     page = Html(MarkdownIt().render(text) if format == "markdown" else text)
     assert not page.tags & {"script", "at"}
     assert page.links == [f"https://arxiv.org/{kind}/2601.00001" for kind in ("abs", "pdf")]

@@ -4,7 +4,8 @@ from dataclasses import replace
 import pytest
 from rich.console import Console
 
-from recommender.messages.terminal import plain, print_papers, print_results
+from recommender.messages.terminal import print_papers, print_results
+from recommender.messages.wording import plain
 from recommender.paper import Paper
 from recommender.recommendation import Results
 from tests.support.messages import recommended

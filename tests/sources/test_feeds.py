@@ -3,7 +3,7 @@ from datetime import date
 import pytest
 
 from recommender.profile.schema import FeedSource
-from recommender.sources import download, feed_source
+from recommender.sources.feed import FollowedFeed, download
 from tests.conftest import CLOSED_PORT
 from tests.sources.constructed import ABSTRACT, crossref_list, crossref_one, europepmc, work
 from tests.support.http import Answer
@@ -149,4 +149,4 @@ def test_a_secret_that_is_not_set_fails_its_own_feed_when_it_is_fetched(follow):
 def test_any_file_can_be_downloaded(http, server):
     server.on("/papers.bib", b"@article{}")
     assert download(f"{server.url}/papers.bib", http) == b"@article{}"
-    assert not feed_source(server.url, http.settings).private
+    assert not FollowedFeed(server.url, http.settings).private

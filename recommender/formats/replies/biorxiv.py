@@ -24,10 +24,6 @@ class Page:
     """The papers that are a second or later version."""
     total: int | None
 
-    @property
-    def size(self) -> int:
-        return len(self.reading.papers) + len(self.reading.skipped)
-
 
 def matches(document: Any) -> bool:
     messages = document.get("messages") if isinstance(document, dict) else None

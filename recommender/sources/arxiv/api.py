@@ -42,10 +42,10 @@ def submitted(
             replace(paper, date=paper.date and min(paper.date + timedelta(days=1), last))
             for paper in page.reading.papers
         ]
-        start += page.size
+        start += page.reading.size
         if start >= (page.total or 0):
             return
-        empty_pages += not page.size
+        empty_pages += not page.reading.size
     raise SourceError(f"{RateLimit.ARXIV_API} keeps sending empty pages. Try again later.")
 
 

@@ -158,7 +158,7 @@ class _Fetch:
                     "the names are at https://arxiv.org/category_taxonomy."
                 ) from None
             raise
-        if listing is None or not (listing.reading.truncated or listing.size >= FEED_CAP):
+        if listing is None or not (listing.reading.truncated or listing.reading.size >= FEED_CAP):
             self.position.validators = validators
             if self.has_gap and self.position.covered >= self.feed_day - DAY:
                 self.position.covered = self.feed_day
