@@ -9,7 +9,7 @@ from daemon.compose import alerts, digests, drafts, lists
 from daemon.compose.builder import MessageBuilder, WriteConflict
 from daemon.compose.first_digest import teaching_until
 from daemon.compose.news import News
-from daemon.compose.pools import Pools
+from daemon.compose.pools import Pools, set_back
 from daemon.cycle import RETRY, Cycle, Member, channels_for, is_newcomer
 from daemon.embedding import with_model
 from daemon.schedule import with_days
@@ -82,6 +82,7 @@ def _write(builder: MessageBuilder, news: News, has_digests: bool, has_alerts: b
 
 def _note_days(builder: MessageBuilder, days: tuple[str, ...]) -> None:
     state = with_days(days, builder.member.progress, builder.today)
+    state = state.but(marks=set_back(builder.member.sources, state.marks, builder.now))
     if state != builder.member.progress:
         builder.record(state)
 

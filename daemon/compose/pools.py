@@ -124,6 +124,12 @@ def caught_up(sources: Iterable[SourceState], marks: Marks) -> Marks:
     return files | {s.row.key: s.latest or BEGINNING for s in sources}
 
 
+def set_back(sources: Iterable[SourceState], marks: Marks, now: datetime) -> Marks:
+    """Marks follow a clock that was set back, or what is listed meanwhile would never be new."""
+    ahead = (s.row.key for s in sources if s.latest and marks.get(s.row.key, now) > now)
+    return marks | dict.fromkeys(ahead, _week_before(now))
+
+
 def _week_before(moment: datetime) -> datetime:
     """The midnight before a week ago, so that readers come to equal windows."""
     return datetime.combine((moment - PASSED_OVER).astimezone(UTC), time(), UTC)

@@ -128,6 +128,17 @@ def test_a_clock_that_is_years_ahead_for_days_prunes_no_unsent_paper(lab, servic
     assert [times_mailed(lab, paper) for paper in papers] == [1] * 6
 
 
+def test_what_is_listed_while_the_clock_is_set_back_is_still_sent(lab):
+    lab.profile(digest={"days": "daily"})
+    lab.next_day(1)
+    (new,), right = lab.announce(1), lab.clock()
+    lab.arxiv.clock = lambda: right
+    assert lab.run(days=-10, hours=-4) == []
+    lab.arxiv.clock = lab.clock
+    lab.run(days=11, hours=4), lab.next_day(1)
+    assert times_mailed(lab, new) == 1
+
+
 def test_what_a_journals_feed_dropped_during_downtime_comes_from_crossref(lab, services, run):
     def feed(papers):
         head = '<rss xmlns:prism="http://prismstandard.org/namespaces/basic/2.0/"><channel>'
