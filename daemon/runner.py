@@ -47,16 +47,18 @@ class Runner:
         self._beat(new_cycle=True)
         cycle = Cycle(self._workspace, self._keep_alive, send_now)
         members, began = self._loader.members(cycle), self._workspace.clock()
-        read_replies(cycle, members)
+        act_on_replies = read_replies(cycle, members)
         read_reactions(cycle, members)
         for ready in self._ingest.run(cycle, members):
             if self._workspace.settings.state:  # such a run has no earlier chance
                 self.finalists.choose(cycle, ready)
                 self.finalists.read_for_a_while(cycle.beat, began)
+            act_on_replies(False)
             compose(cycle, ready)
             record_model(cycle)
             self._workspace.store.save_state()  # what is sent must first be on record
             deliver(cycle, ready)
+        act_on_replies(True)
         self._backlog.notice(members)
         self.finalists.choose(cycle, members)
         with cycle.alone("Reporting to the operator"):

@@ -3,7 +3,7 @@
 import logging
 import time
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from concurrent.futures import wait
 from contextlib import suppress
 from copy import copy
@@ -33,6 +33,8 @@ log = logging.getLogger(__name__)
 
 LOOK_BACK = timedelta(days=60)
 """How far a folder is searched when its UIDs have changed."""
+BRIEFLY = 5.0
+"""Seconds that a mailbox has, while the sources are fetched, for its votes to count in a digest."""
 MOST_COMMANDS = 500  # as many as a digest has papers
 DONE = "By mail, you "
 UNKNOWN = "A mail was ignored, since it answers a digest that is no longer known. Use a newer one."
@@ -50,7 +52,8 @@ class _Reading:
     batches: list[tuple[list[Mail], Position]] = field(default_factory=list)
 
 
-def read_replies(cycle: Cycle, members: Sequence[Member]) -> None:
+def read_replies(cycle: Cycle, members: Sequence[Member]) -> Callable[[bool], None]:
+    """Start reading. The result acts on the mailboxes that were read, or at last on all of them."""
     with cycle.workspace.store.read() as db:
         known = outbox.channels(db)
     rows, readings = dict[int, ChannelRow](), dict[object, _Reading]()
@@ -68,23 +71,31 @@ def read_replies(cycle: Cycle, members: Sequence[Member]) -> None:
         elif cycle.is_time(row.retry_at):
             reading = readings.setdefault((mailbox, str(position)), _Reading(mailbox, position))
             reading.members[reader] = member
-    deadline = time.monotonic() + PATIENCE
+    began = time.monotonic()
     running = {
-        in_background(partial(_read, cycle, one, deadline)): one for one in readings.values()
+        in_background(partial(_read, cycle, one, began + PATIENCE)): one
+        for one in readings.values()
     }
-    with cycle.workspace.http.waiting():
-        wait(running, PATIENCE)
-    # The papers that replies name are looked up within one time limit, or else later.
-    hasty = copy(cycle.workspace)
-    hasty.http = hasty.http.within(PATIENCE)
-    for outcome, reading in running.items():
-        problem = "" if reading.batches else f"{reading.mailbox.host} did not answer in time."
-        if outcome.done():
-            problem = _problem(outcome.exception())
-        _settle(replace(cycle, workspace=hasty), reading, rows, problem)
-    for member in members:
-        if (failing := rows.get(member.reader.id)) and failing.error:
-            cycle.complain(f"{member.name}: votes by mail wait. {failing.error}")
+
+    def settle(at_last: bool) -> None:
+        # No digest waits at all for a mailbox that was failing.
+        awaited = [o for o in running if at_last or not rows[min(running[o].members)].error]
+        with cycle.workspace.http.waiting():
+            wait(awaited, began + (PATIENCE if at_last else BRIEFLY) - time.monotonic())
+        # The papers that replies name are looked up within one time limit, or else later.
+        hasty = copy(cycle.workspace)
+        hasty.http = hasty.http.within(PATIENCE)
+        for outcome in [one for one in running if at_last or one.done()]:
+            reading = running.pop(outcome)
+            problem = "" if reading.batches else f"{reading.mailbox.host} did not answer in time."
+            if outcome.done():
+                problem = _problem(outcome.exception())
+            _settle(replace(cycle, workspace=hasty), reading, rows, problem)
+        for member in members if at_last else ():
+            if (failing := rows.get(member.reader.id)) and failing.error:
+                cycle.complain(f"{member.name}: votes by mail wait. {failing.error}")
+
+    return settle
 
 
 def _problem(error: BaseException | None) -> str:

@@ -15,10 +15,11 @@ from imapclient import IMAPClient
 from daemon.admin.doctor import examine
 from daemon.voting import replies
 from daemon.web.links import revoke_links
+from recommender.background import in_background
 from recommender.reader.feedback import PaperList, papers_on
 from recommender.store import outbox
 from recommender.voting import votes
-from tests.support.daemon import command
+from tests.support.daemon import command, wait_until
 from tests.support.imap import PASSWORD, account, answer, dovecot, letter  # noqa: F401
 from tests.support.lab import LIKES, ids_in, ids_of
 
@@ -64,6 +65,11 @@ def numbered(digest, *numbers):
     """The arXiv ids that the reader sees under these numbers."""
     shown = dict(re.findall(r"(?m)^(\d+)\. .*\nhttps://arxiv.org/abs/(\S+)", digest.text))
     return {shown[str(number)] for number in numbers}
+
+
+@pytest.fixture(autouse=True)
+def unhurried(monkeypatch):
+    monkeypatch.setattr(replies, "BRIEFLY", 60)
 
 
 @pytest.fixture
@@ -282,6 +288,19 @@ def test_a_mailbox_that_fails_is_reported_and_its_votes_wait(lab, me, monkeypatc
     me.digest(days=1)
     assert lab.health().healthy and doctor().ok
     assert me.has("liked") == numbered(digest, 1)
+
+
+def test_a_digest_goes_while_the_mailbox_still_hangs(lab, me, monkeypatch):
+    def hang_up_after_the_digest():
+        with silent.accept()[0]:
+            wait_until(lambda: lab.mail.messages)
+
+    monkeypatch.setattr(replies, "BRIEFLY", 0.1)
+    with socket.create_server(("127.0.0.1", 0)) as silent:
+        me.write_profile(replies=f"imap://a:password@127.0.0.1:{silent.getsockname()[1]}")
+        in_background(hang_up_after_the_digest)
+        me.digest()
+    assert "EOF" in lab.health().problems[0]
 
 
 @pytest.mark.parametrize(
