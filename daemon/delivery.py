@@ -9,7 +9,7 @@ from functools import partial
 from typing import cast
 
 from daemon import schedule
-from daemon.cycle import Cycle, Member
+from daemon.cycle import Cycle, Member, channels_for
 from daemon.voting.sending import thread_for, with_voting
 from daemon.web.links import links_for
 from recommender.clock import back_off
@@ -28,7 +28,11 @@ from recommender.voting import saving
 
 MOST_WASTED = timedelta(minutes=2)
 """On the failures of one server in one cycle. A lab's mail server can hang for every member."""
-LEFT_OUT = "A note is left out, since others may read this. It is with this digest in the inbox."
+LEFT_OUT = "A note is left out, since others may read this."
+IN_INBOX, NO_INBOX = (
+    "It is with this digest in the inbox.",
+    "Add a personal channel for such notes.",
+)
 
 
 def deliver(cycle: Cycle, members: Sequence[Member]) -> None:
@@ -241,8 +245,10 @@ def _notes(
     if not target.is_personal:
         public = [note for row in unread for note in row.public_notes]
         profile, settings = member.profile, cycle.workspace.settings
-        is_missed = public != notes and not personal_channels(profile, settings, cycle.profiles)
-        notes = [*public, LEFT_OUT] if is_missed and not profile.members else public
+        personal = set(personal_channels(profile, settings, cycle.profiles))
+        is_missed = public != notes and personal.isdisjoint(channels_for(profile, "digest"))
+        left_out = f"{LEFT_OUT} {NO_INBOX if settings.state else IN_INBOX}"  # GitHub has no inbox
+        notes = [*public, left_out] if is_missed and not profile.members else public
     return list(dict.fromkeys(notes))
 
 

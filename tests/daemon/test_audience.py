@@ -75,3 +75,16 @@ def test_a_note_on_a_like_reaches_personal_channels_only(lab, written_by):
     lab.run(minutes=5)
     assert ids_in(lab.chat.texts[0]) == ids_of(papers)
     assert "private-library" not in str(lab.chat.posts)
+
+
+@pytest.mark.parametrize("on_github", [False, pytest.param(True, marks=pytest.mark.sqlite)])
+def test_a_note_is_not_dropped_in_silence_if_the_personal_channel_takes_no_digests(lab, on_github):
+    lab.restart(state=lab.folder / "state" if on_github else None)
+    library = lab.folder / "library.bib"
+    library.write_text("@article{a, title={Conformal prediction sets}}\n@misc{broken,}\n")
+    channels = {"mail": {"url": lab.mail.url, "send": ["alerts"]}, "chat": lab.chat.slack_url}
+    lab.profile(liked=[*LIKES, {"file": str(library)}], channels=channels)
+    lab.announce(2)
+    lab.run()
+    assert "A note is left out" in everything(lab)
+    assert ("in the inbox" in everything(lab)) is not on_github
