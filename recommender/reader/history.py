@@ -6,7 +6,7 @@ from pathlib import Path
 
 from recommender.errors import ProfileError
 from recommender.paper import short_hash
-from recommender.profile import Profile, load_profile, profile_files
+from recommender.profile import LibraryFile, Profile, load_profile, profile_files
 from recommender.store import readers
 from recommender.store.database import Session
 from recommender.store.tables import ReaderRow
@@ -32,6 +32,8 @@ def traits_of(profile: Profile) -> list[str]:
         return []
     likes = [*profile.liked, *(like for one in profile.interests.values() for like in one.liked)]
     said = [*(like.model_dump_json() for like in likes), *profile.members, profile.about]
+    # A library's whole path changes with a move of its folder, and from clone to clone.
+    said += [like.file.name for like in likes if isinstance(like, LibraryFile)]
     email = [_EMAIL + short_hash(profile.email.lower(), length=8)] if profile.email else []
     return sorted({*email, *(short_hash(one, length=8) for one in said if one)})
 

@@ -60,3 +60,12 @@ def test_a_new_member_never_inherits_from_one_with_another_address(cli, write, m
     assert saved(cli, write("me", **MINE, email="one@example.org")).ids == SAVED
     me.unlink()
     assert saved(cli, write("two", **MINE, email="two@example.org")).ids == []
+
+
+def test_a_profile_that_is_moved_with_its_library_and_renamed_does_not_begin_anew(cli, tmp_path):
+    (folder := tmp_path / "old").mkdir()
+    write_papers(folder / "library.jsonl", papers(3))
+    file = write_profile(folder / "me.yaml", liked=[{"file": "library.jsonl"}])
+    assert cli("save", *SAVED, "--profile", file).status == 0
+    file = folder.rename(tmp_path / "new") / file.name
+    assert "`name: me`" in saved(cli, file.rename(file.with_stem("work"))).err
