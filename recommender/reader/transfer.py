@@ -16,7 +16,8 @@ from recommender.paper import Paper, StoredPaper
 from recommender.reader.feedback import Feedback, stored_feedback
 from recommender.reader.library import sync_library
 from recommender.reader.readers import Reader
-from recommender.store import outbox, readers, reading_list, votes
+from recommender.store import actions, outbox, readers, reading_list, votes
+from recommender.store.actions import Kind
 from recommender.store.database import Session
 from recommender.store.deduplication import Deduplicator
 from recommender.store.listings import with_entries
@@ -27,6 +28,7 @@ from recommender.vote import Moment, Origin, Rating, Vote
 from recommender.workspace import Workspace
 
 VERSION = 1
+Acted = dict[tuple[int, Kind], dt.datetime]
 
 
 class PaperEntry(BaseModel):
@@ -55,6 +57,7 @@ class PaperEntry(BaseModel):
     added: dt.date | None = None
     saved_at: Moment | None = None
     done_at: Moment | None = None
+    read_at: Moment | None = None
 
 
 class SentEntry(Verdict, frozen=True):
@@ -107,6 +110,7 @@ def export_json(workspace: Workspace, reader: Reader) -> str:
         sent = [(m, outbox.picks_of(db, m.id)) for m in outbox.messages_of(db, reader.id)]
         stored = load(db, {key for _, picks in sent for key, _ in picks})
         interests = readers.interests(db, reader.id).interests
+        acted = actions.latest(db, reader.id, {one.work for one in stored.values()})
     papers = (
         {stored[key].work: pick.paper for _, picks in sent for key, pick in picks}
         | {work: entry.stored.paper for work, entry in feedback.saved.items()}
@@ -118,7 +122,7 @@ def export_json(workspace: Workspace, reader: Reader) -> str:
         version=VERSION,
         reader=reader.name,
         interests=interests if any(one.is_steered for one in interests) else [],
-        papers=[_entry(work, paper, feedback) for work, paper in papers.items()],
+        papers=[_entry(work, paper, feedback, acted) for work, paper in papers.items()],
         sent=[
             MessageEntry(
                 **message.model_dump(exclude={"id", "reader"}),
@@ -162,15 +166,20 @@ def import_json(workspace: Workspace, reader: Reader, data: bytes, name: str) ->
         stored = [StoredPaper(k, work_of[k], paper) for k, paper in zip(keys, papers, strict=True)]
         entries = list(zip(history.papers, stored, strict=True))
         _merge_interests(db, reader, history.interests)
+        acted = actions.latest(db, reader.id, work_of.values())
+        for entry, paper in entries:
+            if entry.read_at and (paper.work, Kind.MARK_UNREAD) not in acted:
+                actions.record(db, reader.id, [paper.key], Kind.MARK_READ, entry.read_at)
         return Counter(
-            votes=_merge_votes(db, reader, entries),
-            saved=_merge_saved(db, reader, entries),
+            votes=_merge_votes(db, reader, entries, acted),
+            saved=_merge_saved(db, reader, entries, acted),
             sent=sum(_merge_message(db, reader, message, stored) for message in history.sent),
         )
 
 
-def _entry(work: int, paper: Paper, feedback: Feedback) -> PaperEntry:
+def _entry(work: int, paper: Paper, feedback: Feedback, acted: Acted) -> PaperEntry:
     entry = PaperEntry(id=paper.id, **{name: getattr(paper, name) for name in FIELDS})
+    entry.read_at = acted.get((work, Kind.MARK_READ))
     if said := feedback.votes.get(work):
         entry.vote, entry.voted_at = said.rating, said.stated_at
         entry.in_profile, entry.added = not said.is_direct, said.added
@@ -187,7 +196,7 @@ def _paper(entry: PaperEntry) -> Paper:
 
 
 def _merge_votes(
-    db: Session, reader: Reader, entries: Iterable[tuple[PaperEntry, StoredPaper]]
+    db: Session, reader: Reader, entries: Iterable[tuple[PaperEntry, StoredPaper]], acted: Acted
 ) -> int:
     said = sorted(votes.of_reader(db, reader.id), key=lambda s: s.stated_at)
     direct = {s.stored.work: s for s in said if s.is_direct}
@@ -198,6 +207,8 @@ def _merge_votes(
             continue
         if paper.work in direct and direct[paper.work].stated_at >= entry.voted_at:
             continue
+        if acted.get((paper.work, Kind.VOTE), entry.voted_at) > entry.voted_at:
+            continue  # it was taken back since
         written = in_profile.get(paper.work)
         if entry.in_profile and written:
             continue  # this machine's profile speaks for itself
@@ -218,9 +229,10 @@ def _merge_interests(db: Session, reader: Reader, interests: list[NamedInterest]
 
 
 def _merge_saved(
-    db: Session, reader: Reader, entries: Iterable[tuple[PaperEntry, StoredPaper]]
+    db: Session, reader: Reader, entries: Iterable[tuple[PaperEntry, StoredPaper]], acted: Acted
 ) -> int:
-    ours = {e.stored.work: e.done_at or e.saved_at for e in reading_list.of_reader(db, reader.id)}
+    ours = {work: at for (work, kind), at in acted.items() if kind is Kind.READING_LIST}
+    ours |= {e.stored.work: e.done_at or e.saved_at for e in reading_list.of_reader(db, reader.id)}
     merged = 0
     for entry, paper in entries:
         if entry.saved_at and (

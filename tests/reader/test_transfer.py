@@ -7,11 +7,13 @@ from hypothesis import strategies as st
 
 from recommender.errors import FormatError
 from recommender.paper import Paper
+from recommender.reader import unread
 from recommender.reader.feedback import PaperList, current_feedback, papers_on
 from recommender.reader.transfer import export_json, import_json
 from recommender.recommend.pipeline import recommend
 from recommender.recommendation import Like, Reasons, Recommendation
 from recommender.store import outbox, papers
+from recommender.store.actions import Kind
 from recommender.store.tables import MessageRow
 from recommender.voting.votes import Action, act, resolve
 from tests.support.shelf import announce, inline, paper, reader_of
@@ -90,3 +92,28 @@ def test_an_imported_like_gives_way_to_the_profile_that_comes_to_name_it(online,
         there = me("there.yaml", liked=liked)
         counts.append(len(current_feedback(online, there).votes))
     assert counts == [1, 1, 0]
+
+
+def test_a_second_import_brings_back_nothing_that_was_taken_back_since(online, me, clock):
+    here, found = me(), resolve(online, me(), [paper("robot", 1).id]).papers
+    for action in (Action.LIKE, Action.SAVE):
+        act(online, here, action, found)
+    exported = export_json(online, here).encode()
+    clock.advance(days=1)
+    act(online, here, Action.FORGET, found)
+    assert import_json(online, here, exported, "export.json").total() == 0
+
+
+def test_a_paper_that_was_read_stays_read_on_the_new_machine(online, me, clock):
+    here, there = me(), me("there.yaml")
+    found = resolve(online, here, [paper("robot", n).id for n in (1, 2)]).papers
+    keys = [one.key for one in found]
+    with online.store.write() as db:
+        row = MessageRow(
+            reader=here.id, key="a", kind="digest", day=clock().date(), created_at=clock()
+        )
+        picks = [(one.key, Recommendation(paper=one.paper, score=7)) for one in found]
+        outbox.add_message(db, row, picks)
+    unread.mark(online, here, keys[:1], Kind.MARK_READ, None)
+    import_json(online, there, export_json(online, here).encode(), "export.json")
+    assert unread.among(online, there, current_feedback(online, there), keys) == {keys[1]}
