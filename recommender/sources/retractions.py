@@ -48,9 +48,9 @@ class Retractions:
             dois = [doi for _, doi in due[start : start + MOST_AT_ONCE]]
             asked = {"filter": ",".join(dois), "select": "DOI,updated-by", "rows": len(dois)}
             for doi, event, day in crossref.ask(http, "/works", asked).read_json(_events):
-                if event != "corrected":
+                if event != "corrected" or today - (day or today) <= RECENT:
                     position.old.discard(doi)
-                elif doi not in position.asked and today - (day or today) > RECENT:
+                elif doi not in position.asked:
                     position.old.add(doi)
                 position.events[doi] = event
             position.asked |= dict.fromkeys(dois, today)

@@ -72,7 +72,7 @@ def test_a_notice_is_no_pick(lab):
     assert ids_in(mail.text) == ids_of(real)
 
 
-def test_a_correction_and_then_a_retraction_are_each_told_once(lab):
+def test_a_new_correction_and_then_a_retraction_are_each_told_once(lab):
     def works(request):
         assert request.query["filter"] == "doi:10.1000/mine"
         return {"message": {"items": [{"DOI": "10.1000/MINE", "updated-by": updates}]}}
@@ -84,12 +84,14 @@ def test_a_correction_and_then_a_retraction_are_each_told_once(lab):
 
     liked = paper("conformal", 700)
     mine = {"id": "doi:10.1000/mine", "title": liked.title, "abstract": liked.abstract}
-    updates = [{"type": "correction", "updated": {"date-time": "2026-06-01T00:00:00Z"}}]
+    updates = [{"type": "correction", "updated": {"date-time": "2019-06-01T00:00:00Z"}}]
     with Server() as server:
         server.on("/works", works)
         lab.restart(crossref_url=server.url)
         lab.profile(liked=[*LIKES, mine], digest={"days": "mon-sun"})
-        week(), week()
+        assert "corrected" not in week()
+        updates += [{"type": "correction", "updated": {"date-time": "2026-06-20T00:00:00Z"}}]
+        week()
         updates += [{"type": "retraction", "source": one} for one in ("publisher", "watch")]
         week(), week()
     told = "".join(mail.text for mail in lab.mail.messages)
