@@ -4,17 +4,21 @@ import json
 import re
 import socket
 import uuid
+from datetime import timedelta
 from pathlib import Path
 from urllib.request import urlopen
 
 import psutil
 import pytest
 
+from recommender.clock import system_clock
 from recommender.paper import Paper
 from recommender.settings import load_settings
+from tests.stand_ins.arxiv_pages import PagesStandIn
 from tests.support.chat import SLACK_URL
 from tests.support.crash import make_digests_due
 from tests.support.daemon import Daemon, is_gone
+from tests.support.http import Server
 from tests.support.mail import MailServer
 
 ONE = "email: one@example.org\nabout: conformal prediction\n"
@@ -87,6 +91,20 @@ def test_the_service_delivers_with_the_real_model_and_repeats_nothing(
     assert daemon.told[0] == "READY=1"
     assert {"WATCHDOG=1", "STOPPING=1"} <= set(daemon.told)
     assert "Traceback" not in daemon.log
+
+
+def test_the_service_reads_a_page_and_its_figure_between_cycles(lab, arxiv, mail, monkeypatch):
+    (lab / "one.yaml").write_text(ONE)
+    make_digests_due(load_settings())
+    hurried = "import recommender.ingest.pages as p; p.PACE /= 15"
+    with Server() as server:
+        site = PagesStandIn(server, lambda: system_clock() + timedelta(minutes=len(site.asked)))
+        monkeypatch.setenv("RECOMMEND_ARXIV_HTML_URL", site.settings["arxiv_html_url"])
+        with Daemon("run", prelude=hurried) as daemon:
+            daemon.until(lambda: len(site.asked) >= 2)
+            assert daemon.stop() == 0
+    assert site.asked[0] in papers_in(mail.messages[0].text)
+    assert site.asked[1].endswith(".png")
 
 
 def test_sigterm_does_not_wait_for_the_model(lab, arxiv, mail, monkeypatch):
