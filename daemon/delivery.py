@@ -138,7 +138,7 @@ def _serve(
         keys = {paper_id: key for paper_id, (_, key, _) in left.items()}
         with workspace.store.read() as db:
             shown = keys if member.profile.full_text and target.is_mail else {}
-            figures = {name: one for name in shown if (one := pages.figure_of(db, keys[name]))}
+            figures = {name: fig for name in shown if (fig := pages.figure_of(db, keys[name]))}
         message = replace(message, figures=figures)
         message = with_voting(cycle, member, channel, target, to, message, keys)
         rows = [one.message for one in batch]
