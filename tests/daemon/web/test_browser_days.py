@@ -267,7 +267,7 @@ def test_the_manuals_nginx_configuration_works(lab, nginx, open_page, way):
     expect(page.locator(".feature h3")).to_have_text(shown[1])
     assert page.url.startswith(f"{public}/papers/")
     page.get_by_role("link", name="Settings").click()
-    padding = f"% {'padding ' * 125}\n" * 1200  # more than nginx passes by default
+    padding = f"@comment{{{'padding ' * 125}}}\n" * 1200  # more than nginx passes by default
     upload(page, bibtex("owls") + padding)
     expect(page.get_by_text("1 paper added")).to_be_visible()
     assert page.url == f"{public}/settings"
