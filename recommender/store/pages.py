@@ -39,7 +39,7 @@ def prune(db: Session, before: datetime) -> None:
 
 def last_digest(db: Session, reader: int) -> list[StoredPaper]:
     """Its papers in their order."""
-    is_theirs = MessageRow.reader == reader, MessageRow.kind == "digest"
+    is_theirs = col(MessageRow.reader) == reader, col(MessageRow.kind) == "digest"
     latest = select(func.max(MessageRow.id)).where(*is_theirs).scalar_subquery()
     query = select_papers().join(SentRow).where(col(SentRow.message) == latest)
     return list(map(stored, fetch(db, query.order_by(col(SentRow.rank)))))
