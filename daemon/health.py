@@ -9,7 +9,7 @@ from typing import Literal
 
 from daemon import schedule
 from daemon.cycle import channels_for, is_newcomer
-from daemon.profiles import ProfileSet, name_is_taken, no_profile_in
+from daemon.profiles import ProfileSet, no_profile_in
 from daemon.sources import files_of, live_sources, remote_libraries
 from daemon.voting.polling import MAILBOX, REACTIONS
 from recommender.ingest.pages import KEY as PAGES
@@ -19,6 +19,7 @@ from recommender.messages.wording import count
 from recommender.profile import Profile
 from recommender.profile.saving import by_name
 from recommender.reader.feedback import stored_feedback
+from recommender.reader.history import name_is_taken
 from recommender.reader.readers import Reader, as_changed
 from recommender.store import listings, outbox, pages, progress, readers
 from recommender.store.database import Session

@@ -17,6 +17,7 @@ from recommender.paper import short_hash
 from recommender.profile import Profile, load_profile, profile_files
 from recommender.profile.loading import SUFFIXES
 from recommender.profile.sources import OpmlSource
+from recommender.reader.history import name_is_taken
 from recommender.reader.readers import Overrides, Reader, open_reader
 from recommender.recommend import groups
 from recommender.secrets import redact
@@ -29,13 +30,6 @@ from recommender.store.tables import ReaderRow
 
 def no_profile_in(path: Path) -> str:
     return f"{path} holds no profile. Write one with `recommend init`, or give --profiles."
-
-
-def name_is_taken(path: Path, name: str, owner: Path) -> str:
-    return (
-        f"{path}: the name {name!r} and its history belong to {owner}. "
-        "Give this profile a `name:` of its own, or remove the other file."
-    )
 
 
 @dataclass(frozen=True, slots=True)

@@ -4,7 +4,8 @@ from collections.abc import Iterator
 from datetime import UTC, date, datetime, timedelta
 from itertools import takewhile
 
-from recommender.profile import DAYS, Profile, Schedule
+from recommender.profile import Profile
+from recommender.profile.delivery import DAYS, Schedule
 from recommender.store.progress import Progress
 
 DAY = timedelta(days=1)

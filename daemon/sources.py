@@ -3,8 +3,9 @@
 from collections.abc import Iterable
 
 from recommender.ingest.sources import Entry, File, walk
-from recommender.profile import FileSource, Profile, ZoteroLibrary
-from recommender.profile.schema import LiveLibrary
+from recommender.profile import Profile
+from recommender.profile.likes import LiveLibrary, ZoteroLibrary
+from recommender.profile.sources import FileSource
 from recommender.settings import Settings
 from recommender.sources import Source
 

@@ -38,12 +38,8 @@ class Scheduler:
     def __init__(
         self, runner: Runner, profile_set: ProfileSet, watchdog: Watchdog, settings: Settings
     ) -> None:
-        self._runner, self._profile_set, self._watchdog, self._settings = (
-            runner,
-            profile_set,
-            watchdog,
-            settings,
-        )
+        self._runner, self._profile_set = runner, profile_set
+        self._watchdog, self._settings = watchdog, settings
         self._served = profile_set.profiles, profile_set.problems
         self._complaints: dict[str, str] = {}
         self._embedded = 0

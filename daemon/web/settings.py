@@ -19,7 +19,8 @@ from recommender.errors import FormatError, UsageError
 from recommender.messages.wording import plain
 from recommender.names import split_authors
 from recommender.profile import Profile
-from recommender.profile.schema import DAYS, Rules
+from recommender.profile.delivery import DAYS
+from recommender.profile.schema import Rules
 from recommender.reader import uploads
 from recommender.reader.readers import change_settings, linked
 from recommender.reader.subscriptions import add_feeds

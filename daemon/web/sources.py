@@ -13,7 +13,8 @@ from recommender.ingest.lookups import complete
 from recommender.ingest.refresh import refresh
 from recommender.ingest.sources import File, Origin, owner_of, source_row, walk
 from recommender.messages.wording import count, shorten
-from recommender.profile import FileSource, Profile
+from recommender.profile import Profile
+from recommender.profile.sources import FileSource
 from recommender.reader.feedback import current_feedback
 from recommender.reader.readers import Reader, open_reader
 from recommender.recommend.candidates import stored_pool

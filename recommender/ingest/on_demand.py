@@ -10,8 +10,7 @@ from recommender.files import expanded
 from recommender.ingest.files import store_data
 from recommender.ingest.refresh import refresh
 from recommender.ingest.sources import SourceState, walk
-from recommender.profile.schema import FileSource, LiveSource
-from recommender.profile.sources import ProceedingsSource, proceedings_named
+from recommender.profile.sources import FileSource, LiveSource, ProceedingsSource, proceedings_named
 from recommender.store import listings
 from recommender.workspace import Workspace
 

@@ -9,8 +9,9 @@ from typing import TYPE_CHECKING, TypeAlias
 from recommender.clock import back_off
 from recommender.errors import SourceError
 from recommender.files import printable
-from recommender.profile import FileSource, LibraryFile, expand_paths
-from recommender.profile.schema import LiveLibrary, LiveSource
+from recommender.profile import expand_paths
+from recommender.profile.likes import LibraryFile, LiveLibrary
+from recommender.profile.sources import FileSource, LiveSource
 from recommender.secrets import redact
 from recommender.settings import Settings
 from recommender.store import listings
@@ -149,9 +150,6 @@ def record_outcome(row: SourceRow, now: datetime, failure: Exception | None) -> 
         return
     asked = failure.retry_after if isinstance(failure, SourceError) else None
     row.retry_at = now + (asked or back_off(row.failures, FIRST_RETRY, SLOWEST_RETRY))
-    row.error, row.failures, row.throttled = (
-        printable(redact(str(failure))),
-        row.failures + 1,
-        bool(asked),
-    )
+    row.error, row.throttled = printable(redact(str(failure))), bool(asked)
+    row.failures += 1
     row.failing_since = min(row.failing_since or now, now)

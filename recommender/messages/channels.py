@@ -26,7 +26,8 @@ from recommender.messages.parts import (
 from recommender.messages.plugins import Mailer, SlackBlocks
 from recommender.messages.services import SMTP_SECRET, Recipient
 from recommender.messages.slack import Bot
-from recommender.profile import Channel, Profile, parse_profile
+from recommender.profile import Profile, parse_profile
+from recommender.profile.delivery import Channel
 from recommender.settings import Settings
 
 

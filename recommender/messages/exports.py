@@ -102,8 +102,16 @@ def _document(
     if format not in FORMATS:
         raise UsageError(f"There is no format {format!r}. Choose from {', '.join(FORMATS)}.")
 
-    write = html if format == "html" else markdown
-    return write(plain(title), papers, recommendations, [plain(note) for note in warnings])
+    entries, notes = _entries(papers, recommendations), list(map(plain, warnings))
+    if format == "markdown":
+        return _markdown(title, entries, notes)
+    from recommender.messages.mail import fill
+
+    rows = [
+        (entry, plain(paper.heading), plain(paper.abstract))
+        for entry, paper in zip(entries, papers, strict=True)
+    ]
+    return fill("page.html", title=title, rows=rows, notes=notes)
 
 
 def paper_record(paper: Paper) -> dict[str, Any]:
@@ -147,31 +155,17 @@ def recommendation_record(recommendation: Recommendation) -> dict[str, Any]:
     }
 
 
-def markdown(
-    title: str, papers: Sequence[Paper], ranked: Sequence[Recommendation], notes: Sequence[str]
-) -> str:
+def _markdown(title: str, entries: Sequence[Entry], notes: Sequence[str]) -> str:
     markup = Markdown()
     blocks = [f"# {markup.text(title)}", *(f"> {markup.text(note)}" for note in notes)]
     section = ""
-    for row, entry in enumerate(_entries(papers, ranked), 1):
+    for row, entry in enumerate(entries, 1):
         if entry.section != section:
             section = entry.section
             blocks.append(f"## {markup.text(section)}")
         text = f"{row}. {write_entry(entry, markup)}{markup.NEWLINE}{markup.code(entry.id)}"
         blocks.append(text.replace("\n", "\n" + " " * len(f"{row}. ")))
     return "\n\n".join(blocks) + "\n"
-
-
-def html(
-    title: str, papers: Sequence[Paper], ranked: Sequence[Recommendation], notes: Sequence[str]
-) -> str:
-    from recommender.messages.mail import fill
-
-    rows = [
-        (entry, plain(paper.heading), plain(paper.abstract))
-        for entry, paper in zip(_entries(papers, ranked), papers, strict=True)
-    ]
-    return fill("page.html", title=title, rows=rows, notes=notes)
 
 
 def _entries(papers: Sequence[Paper], ranked: Sequence[Recommendation]) -> list[Entry]:

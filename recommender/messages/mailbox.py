@@ -176,11 +176,8 @@ def _at(url: str) -> Mailbox:
     secrets.remember(url)
     try:
         parts = urlsplit(url)
-        has_tls, host, port = (
-            {"imaps": True, "imap": False}[parts.scheme],
-            parts.hostname,
-            parts.port,
-        )
+        has_tls = {"imaps": True, "imap": False}[parts.scheme]
+        host, port = parts.hostname, parts.port
         if not (host and parts.username and parts.password) or parts.path.strip("/"):
             raise ValueError
     except (KeyError, ValueError):

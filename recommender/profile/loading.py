@@ -8,9 +8,10 @@ from pydantic import ValidationError
 
 from recommender.errors import FormatError, ProfileError
 from recommender.files import decode, expanded, is_maildir
+from recommender.profile.delivery import Alerts, Schedule
 from recommender.profile.document import MOST_BYTES, Node, read_document
 from recommender.profile.problems import Problem, describe
-from recommender.profile.schema import Alerts, Profile, Schedule
+from recommender.profile.schema import Profile
 from recommender.profile.section import Section
 from recommender.profile.summaries import Summaries
 from recommender.vault import library_files

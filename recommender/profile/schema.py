@@ -8,67 +8,14 @@ from typing import Annotated, ClassVar
 from pydantic import BeforeValidator, Field, ValidationInfo, field_validator
 
 from recommender.profile import people, section
-from recommender.profile.delivery import DAYS, Alerts, Channel, Day, Schedule
-from recommender.profile.likes import (
-    AuthorLibrary,
-    IdentifiedPaper,
-    InlinePaper,
-    Library,
-    LibraryFile,
-    Liked,
-    Likes,
-    LiveLibrary,
-    Selection,
-    ZoteroAccount,
-    ZoteroLibrary,
-)
+from recommender.profile.delivery import Alerts, Channel, Schedule
+from recommender.profile.likes import Liked, Likes
 from recommender.profile.people import Authors
 from recommender.profile.saving import SaveTargets
 from recommender.profile.section import Paragraph, Section, Terms, location, text
-from recommender.profile.sources import (
-    ArxivSource,
-    BiorxivSource,
-    FeedSource,
-    FileSource,
-    JournalSource,
-    LiveSource,
-    MedrxivSource,
-    ProceedingsSource,
-    PubmedSource,
-    Sources,
-)
+from recommender.profile.sources import Sources
 from recommender.profile.summaries import Summaries
 from recommender.profile.watch import Watch
-
-__all__ = [
-    "DAYS",
-    "Alerts",
-    "ArxivSource",
-    "AuthorLibrary",
-    "BiorxivSource",
-    "Channel",
-    "Day",
-    "FeedSource",
-    "FileSource",
-    "IdentifiedPaper",
-    "InlinePaper",
-    "Interest",
-    "JournalSource",
-    "Library",
-    "LibraryFile",
-    "Liked",
-    "LiveLibrary",
-    "LiveSource",
-    "MedrxivSource",
-    "ProceedingsSource",
-    "Profile",
-    "PubmedSource",
-    "Rules",
-    "Schedule",
-    "Selection",
-    "ZoteroAccount",
-    "ZoteroLibrary",
-]
 
 Name = Annotated[str, BeforeValidator(people.name)]
 Label = Annotated[str, BeforeValidator(people.label)]

@@ -6,7 +6,8 @@ from pathlib import Path
 
 from recommender.errors import ProfileError
 from recommender.paper import short_hash
-from recommender.profile import LibraryFile, Profile, load_profile, profile_files
+from recommender.profile import Profile, load_profile, profile_files
+from recommender.profile.likes import LibraryFile
 from recommender.store import readers
 from recommender.store.database import Session
 from recommender.store.tables import ReaderRow
@@ -43,12 +44,16 @@ def bind(db: Session, profile: Profile, now: datetime) -> ReaderRow:
     path, name = path_of(profile), profile.name
     row = readers.find(db, name) or _former(db, profile) or readers.create(db, name, path, now)
     if row.path and row.path != path and _still_claims(Path(row.path), row.name):
-        raise ProfileError(
-            f"{path or 'This profile'}: the name {name!r} and its history belong to "
-            f"{row.path}. Give this profile a `name:` of its own, or remove the other file."
-        )
+        raise ProfileError(name_is_taken(path or "This profile", name, row.path))
     row.name, row.path, row.traits = name, path, traits_of(profile)
     return row
+
+
+def name_is_taken(path: Path | str, name: str, owner: Path | str) -> str:
+    return (
+        f"{path}: the name {name!r} and its history belong to {owner}. "
+        "Give this profile a `name:` of its own, or remove the other file."
+    )
 
 
 def _still_claims(file: Path, name: str) -> bool:

@@ -13,7 +13,7 @@ from recommender.ingest.refresh import refresh
 from recommender.ingest.sources import File, SourceState, source_row, walk
 from recommender.paper import Paper, StoredPaper, short_hash
 from recommender.profile import Profile
-from recommender.profile.schema import (
+from recommender.profile.likes import (
     IdentifiedPaper,
     InlinePaper,
     Library,

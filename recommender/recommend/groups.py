@@ -8,8 +8,8 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from recommender.errors import ProfileError
-from recommender.profile import FeedSource, FileSource, Profile, load_profile, profile_files
-from recommender.profile.schema import LiveSource
+from recommender.profile import Profile, load_profile, profile_files
+from recommender.profile.sources import FeedSource, FileSource, LiveSource
 from recommender.ranking.arrays import Floats, Integers, Mask
 from recommender.ranking.reasons import contribution
 from recommender.reader.feedback import Feedback, current_feedback, stored_feedback

@@ -209,10 +209,8 @@ def rank_stored(
 ) -> tuple[Pool, Ranked | GroupRanked | None]:
     """Rank what the store has of the reader's sources, for a page that cannot wait for a fetch."""
     reader, people, _ = groups.assemble(workspace, reader)
-    pool, members = (
-        stored_pool(workspace, reader),
-        groups.with_feedback(workspace, people, fetch=False),
-    )
+    pool = stored_pool(workspace, reader)
+    members = groups.with_feedback(workspace, people, fetch=False)
     return pool, rank(
         workspace, reader, feedback, pool, count=count, members=members, unsent=unsent
     )

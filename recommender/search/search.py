@@ -159,10 +159,8 @@ class Finder:
             for match in self.by_author(query):
                 is_author = True
                 yield match
-        wanted, telling = (
-            wanted[:MOST_WORDS],
-            list(dict.fromkeys(telling_words(query)))[:MOST_WORDS],
-        )
+        wanted = wanted[:MOST_WORDS]
+        telling = list(dict.fromkeys(telling_words(query)))[:MOST_WORDS]
         queries = [
             [[in_title(word)] for word in wanted],
             fulltext.in_heading(query)[:MOST_WORDS],

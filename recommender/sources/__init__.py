@@ -3,8 +3,7 @@
 from collections.abc import Callable, Iterable
 from typing import Any
 
-from recommender.profile import schema
-from recommender.profile.sources import OpmlSource, UploadedFeed
+from recommender.profile import likes, sources
 from recommender.settings import Settings
 from recommender.sources.arxiv.category import ArxivCategory
 from recommender.sources.author import author_sources
@@ -21,20 +20,22 @@ from recommender.sources.zotero import Zotero
 __all__ = ["Batch", "Http", "Source", "look_up", "sources_for"]
 
 _SOURCES: dict[type, Callable[[Any, Settings], Iterable[Source]]] = {
-    schema.ArxivSource: lambda spec, _: (ArxivCategory(c, spec.cross_lists) for c in spec.arxiv),
-    schema.BiorxivSource: lambda spec, _: (PreprintSubject("bioRxiv", s) for s in spec.biorxiv),
-    schema.MedrxivSource: lambda spec, _: (PreprintSubject("medRxiv", s) for s in spec.medrxiv),
-    schema.PubmedSource: lambda spec, _: [PubmedQuery(spec.pubmed)],
-    schema.JournalSource: lambda spec, _: map(Journal, spec.journal),
-    schema.ProceedingsSource: lambda spec, _: map(Proceedings, spec.proceedings),
-    schema.FeedSource: lambda spec, settings: sources_behind(spec.feed, settings),
-    UploadedFeed: lambda spec, settings: sources_behind(spec.feed, settings, is_uploaded=True),
-    OpmlSource: lambda spec, settings: feeds_in(spec.opml, settings),
-    schema.AuthorLibrary: lambda spec, _: author_sources(spec.orcid),
-    schema.ZoteroLibrary: lambda spec, _: [Zotero(spec.zotero)],
+    sources.ArxivSource: lambda spec, _: (ArxivCategory(c, spec.cross_lists) for c in spec.arxiv),
+    sources.BiorxivSource: lambda spec, _: (PreprintSubject("bioRxiv", s) for s in spec.biorxiv),
+    sources.MedrxivSource: lambda spec, _: (PreprintSubject("medRxiv", s) for s in spec.medrxiv),
+    sources.PubmedSource: lambda spec, _: [PubmedQuery(spec.pubmed)],
+    sources.JournalSource: lambda spec, _: map(Journal, spec.journal),
+    sources.ProceedingsSource: lambda spec, _: map(Proceedings, spec.proceedings),
+    sources.FeedSource: lambda spec, settings: sources_behind(spec.feed, settings),
+    sources.UploadedFeed: lambda spec, settings: sources_behind(
+        spec.feed, settings, is_uploaded=True
+    ),
+    sources.OpmlSource: lambda spec, settings: feeds_in(spec.opml, settings),
+    likes.AuthorLibrary: lambda spec, _: author_sources(spec.orcid),
+    likes.ZoteroLibrary: lambda spec, _: [Zotero(spec.zotero)],
 }
 
 
-def sources_for(spec: schema.LiveSource | schema.LiveLibrary, settings: Settings) -> list[Source]:
+def sources_for(spec: sources.LiveSource | likes.LiveLibrary, settings: Settings) -> list[Source]:
     """One source for each category, subject or ISSN, so that profiles can share them."""
     return list({source.key: source for source in _SOURCES[type(spec)](spec, settings)}.values())

@@ -133,10 +133,8 @@ class CitationIndex(ABC):
                         work := WatchedWork(entry=entry, since=today, identifiers=())
                     )
                 work.identifiers = tuple(dict.fromkeys(work.identifiers + paper.identifiers))
-                work.title, work.authors = (
-                    paper.title or work.title,
-                    paper.authors[:30] or work.authors,
-                )
+                work.title = paper.title or work.title
+                work.authors = paper.authors[:30] or work.authors
                 work.records = work.records if work.cursor else None
                 known |= dict.fromkeys(work.identifiers, work)
             position.listed[entry] = today

@@ -12,7 +12,7 @@ from pydantic import Field
 from recommender.errors import SourceError
 from recommender.formats.replies import zotero
 from recommender.paper import short_hash
-from recommender.profile.schema import ZoteroAccount
+from recommender.profile.likes import ZoteroAccount
 from recommender.secrets import remember
 from recommender.sources.http import BadReply, Http, RateLimit, Reply
 from recommender.sources.reply import tolerating

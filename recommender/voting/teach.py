@@ -66,10 +66,8 @@ def next_question(
     if not allowed.any():
         return None
     examples = examples_of(reader, feedback)
-    training, candidates = (
-        training_set(workspace, examples, pool.documents().background),
-        pool.documents(),
-    )
+    candidates = pool.documents()
+    training = training_set(workspace, examples, candidates.background)
     if workspace.model and (embedded := pool.embedded()) is not None:
         with suppress(ModelError):  # words will do, and the ranking reports the error
             training, candidates = embed_training(workspace, training), embedded

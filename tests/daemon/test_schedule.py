@@ -4,7 +4,8 @@ import pytest
 
 from daemon import schedule
 from daemon.schedule import due_date, next_digest
-from recommender.profile import Profile, Schedule
+from recommender.profile import Profile
+from recommender.profile.delivery import Schedule
 from recommender.store.progress import Progress
 
 

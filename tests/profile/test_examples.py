@@ -10,8 +10,10 @@ import yaml
 from jsonschema import Draft7Validator
 
 from recommender import identifiers, sample
-from recommender.profile import FileSource, InlinePaper, Profile, load_profile
+from recommender.profile import Profile, load_profile
 from recommender.profile.editors import json_schema
+from recommender.profile.likes import InlinePaper
+from recommender.profile.sources import FileSource
 
 ROOT = Path(__file__).parents[2]
 SCHEMA = json.loads((ROOT / "docs/profile.schema.json").read_text(encoding="utf-8"))

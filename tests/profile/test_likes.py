@@ -3,7 +3,8 @@ from pathlib import Path
 import pytest
 
 from recommender.paper import Paper
-from recommender.profile import IdentifiedPaper, InlinePaper, LibraryFile, Profile, ZoteroAccount
+from recommender.profile import Profile
+from recommender.profile.likes import IdentifiedPaper, InlinePaper, LibraryFile, ZoteroAccount
 
 
 @pytest.mark.parametrize(

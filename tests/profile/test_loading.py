@@ -9,7 +9,6 @@ from hypothesis import strategies as st
 
 from recommender.errors import ProfileError
 from recommender.profile import (
-    ArxivSource,
     Profile,
     document,
     expand_paths,
@@ -17,6 +16,7 @@ from recommender.profile import (
     parse_profile,
     profile_files,
 )
+from recommender.profile.sources import ArxivSource
 
 CLEAN = """\
 about: "Größe: uncertainty"

@@ -5,13 +5,12 @@ import pytest
 import tzlocal
 
 from recommender.errors import UsageError
-from recommender.profile import (
-    DAYS,
+from recommender.profile.delivery import DAYS, Channel
+from recommender.profile.likes import IdentifiedPaper
+from recommender.profile.schema import Interest
+from recommender.profile.sources import (
     ArxivSource,
     BiorxivSource,
-    Channel,
-    IdentifiedPaper,
-    Interest,
     JournalSource,
     MedrxivSource,
     PubmedSource,

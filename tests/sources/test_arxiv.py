@@ -5,7 +5,7 @@ from datetime import date, timedelta
 import pytest
 
 from recommender.paper import Paper
-from recommender.profile.schema import ArxivSource
+from recommender.profile.sources import ArxivSource
 from recommender.sources import Http, sources_for
 from recommender.sources.arxiv import category
 from recommender.sources.http import SPACING

@@ -3,7 +3,7 @@ from datetime import date
 import pytest
 
 from recommender.formats.replies.fields import day
-from recommender.profile.schema import BiorxivSource, MedrxivSource
+from recommender.profile.sources import BiorxivSource, MedrxivSource
 from tests.sources.constructed import crossref_list, work
 from tests.support.http import Answer
 

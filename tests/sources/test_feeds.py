@@ -2,7 +2,7 @@ from datetime import date
 
 import pytest
 
-from recommender.profile.schema import FeedSource
+from recommender.profile.sources import FeedSource
 from recommender.sources.feed import FollowedFeed, download
 from tests.conftest import CLOSED_PORT
 from tests.sources.constructed import ABSTRACT, crossref_list, crossref_one, europepmc, work

@@ -2,7 +2,7 @@ import re
 
 import pytest
 
-from recommender.profile.schema import JournalSource
+from recommender.profile.sources import JournalSource
 from tests.sources.constructed import ABSTRACT, crossref_list, crossref_one, europepmc, work
 from tests.support.http import Answer
 

@@ -1,6 +1,6 @@
 import pytest
 
-from recommender.profile.schema import PubmedSource
+from recommender.profile.sources import PubmedSource
 from recommender.secrets import store_secret
 from recommender.sources import pubmed
 from tests.support.http import Answer

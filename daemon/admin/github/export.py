@@ -15,10 +15,10 @@ from recommender.errors import DeliveryError, FormatError
 from recommender.formats import manuscripts, opml
 from recommender.messages.channels import channels_of, destination
 from recommender.paper import Paper
-from recommender.profile import FileSource, LibraryFile, Profile, expand_paths, load_profile
-from recommender.profile.likes import ZoteroLibrary
+from recommender.profile import Profile, expand_paths, load_profile
+from recommender.profile.likes import LibraryFile, ZoteroLibrary
 from recommender.profile.section import Section
-from recommender.profile.sources import OpmlSource
+from recommender.profile.sources import FileSource, OpmlSource
 from recommender.reader import transfer
 from recommender.reader.library import sync_library
 from recommender.reader.readers import open_reader
