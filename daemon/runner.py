@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from datetime import datetime, timedelta
 
-from daemon.compose import notices
+from daemon import incidents
 from daemon.compose.outbox import compose
 from daemon.compose.pools import PASSED_OVER
 from daemon.cycle import Cycle, Member, Report
@@ -62,7 +62,7 @@ class Runner:
         self._backlog.notice(members)
         self.finalists.choose(cycle, members)
         with cycle.alone("Reporting to the operator"):
-            notices.report(cycle, members, self._loader.faults)
+            incidents.report(cycle, members, self._loader.faults)
         with cycle.alone("Pruning"):
             prune(cycle, members)
         standing = dict.fromkeys(cycle.standing)

@@ -4,12 +4,13 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from datetime import timedelta
 
-from daemon import health, link_votes, schedule
+from daemon import health, schedule
 from daemon.compose import citations, drafts, pools
 from daemon.compose.builder import MessageBuilder, Outgoing
 from daemon.compose.news import News
 from daemon.cycle import is_lab_member
 from daemon.schedule import dates_missed, dates_owed, time_on
+from daemon.voting import link_votes
 from recommender.ingest.sources import SourceState
 from recommender.paper import short_hash
 from recommender.recommend import filters, groups

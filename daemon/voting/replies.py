@@ -14,7 +14,7 @@ from email.utils import parsedate_to_datetime
 from functools import partial
 
 from daemon.cycle import Cycle, Member
-from daemon.pause import pause
+from daemon.voting.pause import pause
 from daemon.voting.polling import MAILBOX, PATIENCE, record, retire
 from daemon.voting.sending import address_key
 from recommender.background import in_background

@@ -3,7 +3,7 @@
 from flask import Blueprint, abort, render_template, request
 from flask.typing import ResponseReturnValue
 
-from daemon.pause import pause as pause_and_confirm
+from daemon.voting.pause import pause as pause_and_confirm
 from daemon.web.links import Purpose
 from daemon.web.site import site
 from recommender.reader.readers import change_settings

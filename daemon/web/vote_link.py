@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from flask import Blueprint, abort, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
-from daemon import link_votes
+from daemon.voting import link_votes
 from daemon.web.links import Grant, Purpose, messages_in, vote_in
 from daemon.web.site import site, visible_paper
 from recommender.messages.wording import in_order
