@@ -42,7 +42,7 @@ from recommender import identifiers
 from recommender.paper import Paper
 from recommender.recommend.pool import listed_in
 from recommender.settings import load_settings
-from recommender.sources.http import SPACING
+from recommender.sources.rate_limits import SPACING
 from recommender.store import listings, outbox, readers
 from recommender.store.listings import Window
 from recommender.store.pruning import PAST

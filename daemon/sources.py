@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from recommender.ingest.sources import Entry, File, walk
 from recommender.profile import Profile
-from recommender.profile.likes import LiveLibrary, ZoteroLibrary
+from recommender.profile.libraries import LiveLibrary, ZoteroLibrary
 from recommender.profile.sources import FileSource
 from recommender.settings import Settings
 from recommender.sources import Source

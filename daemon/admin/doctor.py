@@ -29,7 +29,7 @@ from recommender.ingest.sources import File, walk
 from recommender.messages.channels import channels_of, destination, personal_channels
 from recommender.messages.mailbox import mailbox_of
 from recommender.profile import Profile, expand_paths
-from recommender.profile.likes import LibraryFile, LiveLibrary
+from recommender.profile.libraries import LibraryFile, LiveLibrary
 from recommender.profile.sources import FileSource
 from recommender.profile.summaries import Summaries
 from recommender.recommend import groups

@@ -9,7 +9,7 @@ import typer
 from recommender import secrets
 from recommender.cli.output import tell
 from recommender.errors import SourceError, UsageError
-from recommender.profile.likes import AuthorLibrary, LiveLibrary, ZoteroAccount, ZoteroLibrary
+from recommender.profile.libraries import AuthorLibrary, LiveLibrary, ZoteroAccount, ZoteroLibrary
 from recommender.reader import subscriptions
 from recommender.sources.namesakes import MOST_SHOWN, Namesake
 from recommender.sources.zotero import ZoteroApi

@@ -13,6 +13,7 @@ from recommender.errors import FormatError
 from recommender.files import decode
 from recommender.formats import (
     bibtex,
+    excel,
     json_files,
     limits,
     notes,
@@ -193,7 +194,7 @@ def _read_bytes(data: bytes, name: str) -> Reading:
         if re.match(signature, data):
             raise FormatError(f"{name} is not a list of papers but {what}")
     if data.startswith((b"PK\3\4", b"PK\5\6")):
-        return tables.read_workbook(data, name)
+        return excel.read(data, name)
     text = decode(data, name)
     if text.count("\n") > limits.LINES:
         raise limits.too_many(name)

@@ -14,7 +14,7 @@ from recommender.formats.fields import COLUMNS, Fields, first
 from recommender.formats.pasted import wording
 from recommender.formats.reading import Reading
 from recommender.names import first_last
-from recommender.profile.likes import SAVED_TAG
+from recommender.profile.libraries import SAVED_TAG
 from recommender.text import fold
 
 _RENAMED = {"source": "url", "paper": "url", "category": "", "date": "", "summary": ""}

@@ -1,16 +1,12 @@
-"""Rows under a header: CSV with any usual delimiter, TSV, and Excel workbooks."""
+"""Rows under a header, and the text files that hold them: CSV with any delimiter, and TSV."""
 
 import ast
 import csv
-import datetime as dt
-import io
 import re
-import warnings
-import zipfile
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from itertools import chain, islice
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from recommender import identifiers
 from recommender.errors import FormatError
@@ -21,7 +17,7 @@ from recommender.formats.reading import Reading
 from recommender.names import count_people
 from recommender.text import fold, tidy
 
-_HEADER_WITHIN = 30
+HEADER_WITHIN = 30
 """Rows from the top, not counting empty ones."""
 
 _NAMING = frozenset({"title", "abstract", "doi", "arxiv", "pmid", "url", "identifiers"})
@@ -33,28 +29,28 @@ _RUN_TOGETHER = re.compile(r"\w(?<!\b(?:Mc|De|Di|Du|La|Le))(?<!\bMac)(?=[^\Wa-z]
 _TOTAL = re.compile(r"(?:grand |sub)?(?:totals?|sum|count)\b[\s:\d]*", re.IGNORECASE)
 
 
-class _TableRow(NamedTuple):
+class TableRow(NamedTuple):
     line: int
     cells: list[str]
 
 
-def _no_header(name: str) -> FormatError:
+def no_header(name: str) -> FormatError:
     return FormatError(
         f"{name} has no header row with a column named title, abstract, doi, arxiv, pmid or url. "
         "Add one, or rename the columns."
     )
 
 
-def _header_strength(cells: list[str]) -> int:
+def header_strength(cells: list[str]) -> int:
     """How many fields the row names, or 0 if none of them could name a paper."""
     fields = {COLUMNS.field(column_name(cell)) for cell in cells if len(cell) < 60} - {""}
     return len(fields) if fields & _NAMING or (fields == {"id"} and len(cells) == 1) else 0
 
 
-def _read_rows(header: _TableRow, rows: Iterable[_TableRow], builder: ReadingBuilder) -> None:
+def read_rows(header: TableRow, rows: Iterable[TableRow], builder: ReadingBuilder) -> None:
     columns = _columns(header, builder)
     rows = iter(rows)
-    top = list(islice(rows, _HEADER_WITHIN))
+    top = list(islice(rows, HEADER_WITHIN))
     if _runs_downwards(header, top):
         return _read_downwards(chain([header], top, rows), builder)
     _warn_of_unread(header.line, columns, top, builder)
@@ -77,15 +73,15 @@ def _read_rows(header: _TableRow, rows: Iterable[_TableRow], builder: ReadingBui
     return None
 
 
-def _runs_downwards(header: _TableRow, top: list[_TableRow]) -> bool:
+def _runs_downwards(header: TableRow, top: list[TableRow]) -> bool:
     """Embase can give each field a row, which opens with the field's name."""
     below = {COLUMNS.field(row.cells[0]) for row in top if len(row.cells) > 1}
-    is_title = COLUMNS.field(header.cells[0]) == "title" and _header_strength(header.cells) == 1
+    is_title = COLUMNS.field(header.cells[0]) == "title" and header_strength(header.cells) == 1
     return is_title and "authors" in below
 
 
-def _read_downwards(rows: Iterable[_TableRow], builder: ReadingBuilder) -> None:
-    records: list[list[_TableRow]] = []
+def _read_downwards(rows: Iterable[TableRow], builder: ReadingBuilder) -> None:
+    records: list[list[TableRow]] = []
     for row in rows:
         if row.cells and (not records or row.cells[0] == records[0][0].cells[0]):
             records.append([row])
@@ -96,7 +92,7 @@ def _read_downwards(rows: Iterable[_TableRow], builder: ReadingBuilder) -> None:
 
 
 def _warn_of_unread(
-    line: int, columns: list[str], top: list[_TableRow], builder: ReadingBuilder
+    line: int, columns: list[str], top: list[TableRow], builder: ReadingBuilder
 ) -> None:
     """Where no column is known to hold the titles or the authors, but an unknown one might."""
     known = set(map(COLUMNS.field, columns))
@@ -131,12 +127,10 @@ def _may_hold_authors(column: str, cells: list[str]) -> bool:
 
 def _is_another_header(filled: list[str]) -> bool:
     """Of a second table. A paper's row has few cells that could be the name of a column."""
-    return (
-        all(len(cell) < 40 for cell in filled) and _header_strength(filled) > len(filled) / 2 >= 1
-    )
+    return all(len(cell) < 40 for cell in filled) and header_strength(filled) > len(filled) / 2 >= 1
 
 
-def _columns(header: _TableRow, builder: ReadingBuilder) -> list[str]:
+def _columns(header: TableRow, builder: ReadingBuilder) -> list[str]:
     columns = [column_name(cell) for cell in header.cells]
     folded = set(map(fold, columns))
     if {"pt", "au"} <= folded:
@@ -213,13 +207,13 @@ def read_text(text: str, name: str) -> Reading:
     lines = text.split("\n")
     header = _header(lines[:1000], name)
     if header is None:
-        raise _no_header(name)
+        raise no_header(name)
     builder = ReadingBuilder(name, {"\t": "TSV", "|": "table"}.get(header.delimiter, "CSV"))
     for number, line in enumerate(lines[: header.index_of_line], 1):
         if line.strip(' ,;\t"') and not line.lower().startswith(("sep=", '"sep=')):
             builder.skip(number, "above the header row", line.strip(_DELIMITERS))
-    top = _TableRow(header.index_of_line + 1, header.cells)
-    _read_rows(top, _rows(lines, header, builder), builder)
+    top = TableRow(header.index_of_line + 1, header.cells)
+    read_rows(top, _rows(lines, header, builder), builder)
     return builder.close()
 
 
@@ -233,17 +227,17 @@ def refuse_without_header(opening: str, name: str) -> None:
     for delimiter in _DELIMITERS:
         widths = {len(_cells(line, delimiter)) for line in lines[:3]}
         if len(widths) == 1 and min(widths) > 1:
-            raise _no_header(name)
+            raise no_header(name)
 
 
 def _header(lines: list[str], name: str) -> _Header | None:
     """The first row that names several fields, or else the first that names one."""
-    filled = [at for at, line in enumerate(lines) if line.strip(" ,;\t")][:_HEADER_WITHIN]
+    filled = [at for at, line in enumerate(lines) if line.strip(" ,;\t")][:HEADER_WITHIN]
     best, best_strength = None, 0
     for order, at in enumerate(filled):
         for delimiter in _DELIMITERS if len(lines[at]) < 20_000 else "":
             cells = _cells(lines[at], delimiter)
-            strength = _header_strength(cells)
+            strength = header_strength(cells)
             is_sure = _SHEET_NAME.search(name) or _is_surely_header(cells, delimiter, order)
             if strength > best_strength and is_sure:
                 best = _Header(at, delimiter if len(cells) > 1 else _ONE_COLUMN, cells)
@@ -260,7 +254,7 @@ def _is_surely_header(cells: list[str], delimiter: str, order: int) -> bool:
     if any(len(cell.split()) > 8 or re.search("[:`]", cell) for cell in cells):
         return False
     is_compact = order == 0 and " " not in "".join(cells)
-    return _header_strength(cells) > 1 or delimiter in "\t|" or is_compact
+    return header_strength(cells) > 1 or delimiter in "\t|" or is_compact
 
 
 def _cells(line: str, delimiter: str) -> list[str]:
@@ -269,7 +263,7 @@ def _cells(line: str, delimiter: str) -> list[str]:
     return []
 
 
-def _rows(lines: list[str], header: _Header, builder: ReadingBuilder) -> Iterator[_TableRow]:
+def _rows(lines: list[str], header: _Header, builder: ReadingBuilder) -> Iterator[TableRow]:
     """Row by row, so that a quote left open costs one line and not the rest of the file."""
     index, width = header.index_of_line + 1, len(header.cells)
     whole_rows = short_rows = broken_rows = 0
@@ -288,7 +282,7 @@ def _rows(lines: list[str], header: _Header, builder: ReadingBuilder) -> Iterato
         elif is_short and index + length == len(lines) and whole_rows > 1 and not short_rows:
             builder.cut_off(index + 1)
         else:
-            yield _TableRow(index + 1, cells)
+            yield TableRow(index + 1, cells)
         short_rows += is_short
         whole_rows += bool(line) and not is_short
         index += length
@@ -316,85 +310,3 @@ def _row_at(
 def _rows_follow(lines: list[str], index: int, header: _Header) -> bool:
     below = filter(None, lines[index + 1 : index + 200])
     return any(len(_cells(line, header.delimiter)) == len(header.cells) for line in below)
-
-
-_OTHER_DOCUMENTS = {
-    "word/document.xml": "a Word document. Save it as plain text",
-    "ppt/presentation.xml": "a presentation. Paste its papers in a text file",
-    "content.xml": "an OpenDocument file. Save it as .xlsx, CSV or plain text",
-}
-
-
-def read_workbook(data: bytes, name: str) -> Reading:
-    try:
-        expansion = limits.Expansion(name, _unpacked_size(data, name))
-        with warnings.catch_warnings(action="ignore"):
-            return _read_workbook(data, name, expansion)
-    except FormatError:
-        raise
-    except Exception as error:
-        # zipfile, zlib, the XML parser and openpyxl each fail in ways of their own.
-        raise FormatError(
-            f"{name} is a damaged or half-written workbook or zip file ({type(error).__name__}). "
-            "Save it again, as .xlsx or CSV."
-        ) from error
-
-
-def _unpacked_size(data: bytes, name: str) -> int:
-    with zipfile.ZipFile(io.BytesIO(data)) as archive:
-        members = archive.infolist()
-    # zipfile never unpacks more than a member declares.
-    if (size := sum(member.file_size for member in members)) > limits.FILE_BYTES:
-        raise limits.too_large(name)
-    names = {member.filename for member in members}
-    if not any(member.startswith("xl/") for member in names):
-        kinds = (what for member, what in _OTHER_DOCUMENTS.items() if member in names)
-        what = next(kinds, "a zip archive. Unpack it first")
-        raise FormatError(f"{name} is not a list of papers but {what}.")
-    return size
-
-
-def _read_workbook(data: bytes, name: str, expansion: limits.Expansion) -> Reading:
-    from openpyxl import load_workbook
-
-    builder = ReadingBuilder(name, "Excel")
-    workbook = load_workbook(io.BytesIO(data), read_only=True, data_only=True, keep_links=False)
-    any_header = False
-    for sheet in workbook.worksheets:
-        rows = _sheet_rows(sheet, name, expansion)
-        top = list(islice(rows, _HEADER_WITHIN))
-        strengths = [_header_strength(row.cells) for row in top]
-        if any(strengths):
-            any_header = True
-            header = strengths.index(max(strengths))
-            for row in top[:header]:
-                builder.skip(row.line, "above the header row", " ".join(row.cells))
-            # A note beside the table is no surplus cell, as it would be in CSV.
-            width = len(top[header].cells)
-            table = (_TableRow(line, cells[:width]) for line, cells in chain(top[header:], rows))
-            _read_rows(next(table), table, builder)
-        elif top:
-            builder.skip(top[0].line, "a sheet without a header row", sheet.title)
-    if not any_header:
-        raise _no_header(name)
-    return builder.close()
-
-
-def _sheet_rows(sheet: Any, name: str, expansion: limits.Expansion) -> Iterator[_TableRow]:
-    # Some programs declare a sheet to be one cell, whatever it holds.
-    sheet.reset_dimensions()
-    for number, values in enumerate(sheet.iter_rows(values_only=True), 1):
-        if number > 2**20:
-            raise limits.too_many(name)
-        cells = [_text(value) for value in values[: limits.COLUMNS]]
-        expansion.add(sum(map(len, cells)))
-        if any(cells):
-            yield _TableRow(number, cells)
-
-
-def _text(value: object) -> str:
-    if isinstance(value, dt.datetime):
-        return value.date().isoformat()
-    if isinstance(value, float) and value.is_integer():
-        return str(int(value))
-    return "" if value is None else str(value).replace("_x000D_", "")

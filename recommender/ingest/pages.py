@@ -8,7 +8,8 @@ from recommender.errors import FormatError, SourceError
 from recommender.formats.replies import arxiv_pages
 from recommender.ingest.sources import record_outcome, source_row
 from recommender.paper import Paper, StoredPaper
-from recommender.sources.http import BadReply, Request
+from recommender.sources.http import Request
+from recommender.sources.reply import BadReply
 from recommender.store import listings, pages, papers
 from recommender.store.tables import PUBLIC, PageRow
 from recommender.worker import Worker, WorkerDied

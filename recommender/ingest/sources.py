@@ -10,7 +10,7 @@ from recommender.clock import back_off
 from recommender.errors import SourceError
 from recommender.files import printable
 from recommender.profile import expand_paths
-from recommender.profile.likes import LibraryFile, LiveLibrary
+from recommender.profile.libraries import LibraryFile, LiveLibrary
 from recommender.profile.sources import FileSource, LiveSource
 from recommender.secrets import redact
 from recommender.settings import Settings

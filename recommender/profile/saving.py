@@ -6,7 +6,7 @@ from typing import Annotated, ClassVar, Self
 
 from pydantic import BeforeValidator, Field, ValidationInfo, model_validator
 
-from recommender.profile.likes import ZoteroAccount
+from recommender.profile.libraries import ZoteroAccount
 from recommender.profile.problems import nearest
 from recommender.profile.section import Location, Section, listed, lower_case_keys
 

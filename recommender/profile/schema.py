@@ -1,4 +1,4 @@
-"""What a profile may say. Its larger parts are in likes.py, sources.py and delivery.py."""
+"""What a profile may say. Its larger parts have modules of their own."""
 
 import os
 import re

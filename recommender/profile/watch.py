@@ -4,7 +4,7 @@ from typing import Annotated, ClassVar
 
 from pydantic import BeforeValidator, Field
 
-from recommender.profile import likes, section
+from recommender.profile import libraries, likes, section
 from recommender.profile.section import Location, Section
 
 
@@ -12,7 +12,7 @@ def cited(value: object) -> str:
     """A paper's identifier, or an ORCID iD, which has no colon."""
     entry = likes.long_form(value)
     if set(entry) == {"orcid"}:
-        return likes.author_id(entry["orcid"])
+        return libraries.author_id(entry["orcid"])
     if set(entry) != {"id"}:
         raise ValueError("this is no paper or person; give an arXiv id, DOI, PMID or ORCID iD")
     return likes.identifier(entry["id"])

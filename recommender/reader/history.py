@@ -7,7 +7,7 @@ from pathlib import Path
 from recommender.errors import ProfileError
 from recommender.paper import short_hash
 from recommender.profile import Profile, load_profile, profile_files
-from recommender.profile.likes import LibraryFile
+from recommender.profile.libraries import LibraryFile
 from recommender.store import readers
 from recommender.store.database import Session
 from recommender.store.tables import ReaderRow

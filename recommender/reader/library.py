@@ -13,14 +13,8 @@ from recommender.ingest.refresh import refresh
 from recommender.ingest.sources import File, SourceState, source_row, walk
 from recommender.paper import Paper, StoredPaper, short_hash
 from recommender.profile import Profile
-from recommender.profile.likes import (
-    IdentifiedPaper,
-    InlinePaper,
-    Library,
-    LibraryFile,
-    Liked,
-    LiveLibrary,
-)
+from recommender.profile.libraries import Library, LibraryFile, LiveLibrary
+from recommender.profile.likes import IdentifiedPaper, InlinePaper, Liked
 from recommender.reader.readers import Reader
 from recommender.store import deduplication, listings, readers, votes
 from recommender.store.database import Session

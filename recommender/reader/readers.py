@@ -10,7 +10,8 @@ from pydantic import JsonValue, ValidationError
 from recommender.errors import UsageError
 from recommender.files import expanded
 from recommender.profile import Profile, load_profile, profile_files
-from recommender.profile.likes import LiveLibrary, library_at
+from recommender.profile.libraries import LiveLibrary
+from recommender.profile.likes import library_at
 from recommender.profile.sources import (
     JournalSource,
     ProceedingsSource,

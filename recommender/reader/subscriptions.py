@@ -15,13 +15,8 @@ from recommender.ingest.lookups import look_up_once, some_of
 from recommender.ingest.refresh import refresh
 from recommender.ingest.sources import walk
 from recommender.names import first_last
-from recommender.profile.likes import (
-    AuthorLibrary,
-    LiveLibrary,
-    ZoteroLibrary,
-    library_at,
-    library_link,
-)
+from recommender.profile.libraries import AuthorLibrary, LiveLibrary, ZoteroLibrary, library_link
+from recommender.profile.likes import library_at
 from recommender.profile.watch import cited
 from recommender.reader.feedback import current_feedback
 from recommender.reader.readers import Reader, change_settings, linked, open_reader

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable
 from typing import Any
 
-from recommender.profile import likes, sources
+from recommender.profile import libraries, sources
 from recommender.settings import Settings
 from recommender.sources.arxiv.category import ArxivCategory
 from recommender.sources.author import author_sources
@@ -31,11 +31,13 @@ _SOURCES: dict[type, Callable[[Any, Settings], Iterable[Source]]] = {
         spec.feed, settings, is_uploaded=True
     ),
     sources.OpmlSource: lambda spec, settings: feeds_in(spec.opml, settings),
-    likes.AuthorLibrary: lambda spec, _: author_sources(spec.orcid),
-    likes.ZoteroLibrary: lambda spec, _: [Zotero(spec.zotero)],
+    libraries.AuthorLibrary: lambda spec, _: author_sources(spec.orcid),
+    libraries.ZoteroLibrary: lambda spec, _: [Zotero(spec.zotero)],
 }
 
 
-def sources_for(spec: sources.LiveSource | likes.LiveLibrary, settings: Settings) -> list[Source]:
+def sources_for(
+    spec: sources.LiveSource | libraries.LiveLibrary, settings: Settings
+) -> list[Source]:
     """One source for each category, subject or ISSN, so that profiles can share them."""
     return list({source.key: source for source in _SOURCES[type(spec)](spec, settings)}.values())

@@ -11,7 +11,8 @@ from recommender.formats.replies import orcid
 from recommender.formats.replies.fields import distinct
 from recommender.paper import Paper
 from recommender.sources import openalex
-from recommender.sources.http import Http, RateLimit
+from recommender.sources.http import Http
+from recommender.sources.rate_limits import Service
 from recommender.sources.reply import tolerating
 from recommender.sources.source import Batch, Position, Stored, broke_off
 from recommender.text import fold
@@ -21,16 +22,16 @@ JSON = {"Accept": "application/json"}  # ORCID would send XML
 
 def from_orcid(http: Http, author: str) -> list[Paper]:
     with tolerating(404, 409):  # the latter is locked, unclaimed or deactivated
-        reply = http.get(f"{http.settings.orcid_url}/{author}/works", RateLimit.ORCID, {}, JSON)
+        reply = http.get(f"{http.settings.orcid_url}/{author}/works", Service.ORCID, {}, JSON)
         return reply.read_json(orcid.read).papers
     raise SourceError(f"ORCID has no open record {author}. Check the iD.")
 
 
 def from_arxiv(http: Http, author: str) -> list[Paper]:
     with tolerating(400, 404):  # no account is linked to the iD
-        reply = http.get(f"{http.settings.arxiv_author_url}/{author}.atom", RateLimit.ARXIV_AUTHOR)
+        reply = http.get(f"{http.settings.arxiv_author_url}/{author}.atom", Service.ARXIV_AUTHOR)
         if (reading := reply.read(feed.parse).reading).truncated:
-            raise broke_off(RateLimit.ARXIV_AUTHOR)
+            raise broke_off(Service.ARXIV_AUTHOR)
         return reading.papers
     return []
 

@@ -20,7 +20,8 @@ from recommender.sources.dates import (
     as_listed,
     date_ranges,
 )
-from recommender.sources.http import Http, RateLimit
+from recommender.sources.http import Http
+from recommender.sources.rate_limits import Service
 from recommender.sources.source import Batch, Stored, losses
 from recommender.text import fold
 
@@ -110,11 +111,9 @@ class PreprintSubject:
         params = {} if self._subject == "all" else {"category": self._subject.replace(" ", "_")}
         previous = None
         while True:
-            page = http.get(f"{url}/{cursor}", RateLimit.BIORXIV, params).read_json(biorxiv.page)
+            page = http.get(f"{url}/{cursor}", Service.BIORXIV, params).read_json(biorxiv.page)
             if page.reading.size and page.reading == previous:
-                raise SourceError(
-                    f"{RateLimit.BIORXIV} sends the same page again. Try again later."
-                )
+                raise SourceError(f"{Service.BIORXIV} sends the same page again. Try again later.")
             yield page
             # The size of a page has changed over the years, and `total` can overstate.
             cursor, previous = cursor + page.reading.size, page.reading

@@ -19,9 +19,10 @@ from recommender.formats.replies import catalogues
 from recommender.paper import Paper, short_hash
 from recommender.sources import openalex
 from recommender.sources.author import works_of
-from recommender.sources.http import BadReply, Http, RateLimit
+from recommender.sources.http import Http
 from recommender.sources.lookup import look_up
-from recommender.sources.reply import tolerating
+from recommender.sources.rate_limits import Service
+from recommender.sources.reply import BadReply, tolerating
 from recommender.sources.source import MOST_AT_ONCE, Batch, Position, Stored, api_key
 from recommender.text import fold
 
@@ -288,5 +289,5 @@ class SemanticScholarCitations(CitationIndex):
         url = http.settings.semanticscholar_url + path
         headers = {"x-api-key": key} if key else {}
         with tolerating(404):
-            return once.get(url, RateLimit.SEMANTIC_SCHOLAR, params, headers).read_json(parse)
+            return once.get(url, Service.SEMANTIC_SCHOLAR, params, headers).read_json(parse)
         return [], ""

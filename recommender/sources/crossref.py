@@ -8,8 +8,9 @@ from recommender.errors import SourceError
 from recommender.formats.reading import Reading
 from recommender.formats.replies import catalogues, fields
 from recommender.paper import Paper
-from recommender.sources.http import Http, RateLimit, Reply
-from recommender.sources.reply import tolerating
+from recommender.sources.http import Http
+from recommender.sources.rate_limits import Service
+from recommender.sources.reply import Reply, tolerating
 from recommender.sources.source import MOST_AT_ONCE, Answers, matched_answers, one_answer
 
 _ROWS = 100
@@ -18,9 +19,7 @@ PREPRINTS = "prefix:10.64898,type:posted-content"  # the owner of both servers' 
 
 def ask(http: Http, path: str, params: Mapping[str, object]) -> Reply:
     contact = {"mailto": http.settings.contact_email} if http.settings.contact_email else {}
-    return http.get(
-        f"{http.settings.crossref_url}{path}", RateLimit.CROSSREF, {**params, **contact}
-    )
+    return http.get(f"{http.settings.crossref_url}{path}", Service.CROSSREF, {**params, **contact})
 
 
 def by_id(http: Http, names: Sequence[str]) -> Answers:

@@ -11,9 +11,10 @@ from recommender.formats import feed
 from recommender.paper import Paper, short_hash
 from recommender.secrets import remember
 from recommender.settings import Settings
-from recommender.sources.http import BadReply, Http, is_loopback
+from recommender.sources.http import Http, is_loopback
 from recommender.sources.journal import Journal, UnknownJournal
 from recommender.sources.lookup import AbstractRetries, with_abstracts
+from recommender.sources.reply import BadReply
 from recommender.sources.source import Batch, Stored, broke_off, losses, with_secrets
 from recommender.store.matching import text_key
 

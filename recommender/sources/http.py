@@ -1,13 +1,11 @@
 """The HTTP client that all sources share: pacing, retries, deadlines and size limits."""
 
 import copy
-import threading
 import time
-from collections.abc import Callable, Hashable, Iterator, Mapping, MutableMapping
-from contextlib import AbstractContextManager, contextmanager, nullcontext
-from dataclasses import dataclass, field, replace
+from collections.abc import Callable, Hashable, Mapping, MutableMapping
+from contextlib import AbstractContextManager, nullcontext
+from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
-from enum import StrEnum
 from functools import cache
 from typing import TYPE_CHECKING, Any, Self, TypeVar, cast
 from urllib.parse import urlencode, urlsplit
@@ -17,8 +15,8 @@ from cachetools import LRUCache
 from recommender.clock import Clock, system_clock
 from recommender.errors import SourceError
 from recommender.settings import Settings
+from recommender.sources.rate_limits import ARXIV, RateLimiter, Service
 from recommender.sources.reply import (
-    LONGEST_ABSENCE,
     THROTTLED,
     BadReply,
     Dropped,
@@ -32,117 +30,7 @@ from recommender.sources.reply import (
 if TYPE_CHECKING:
     from recommender.sources.session import Session
 
-__all__ = ["BadReply", "Http", "RateLimit", "Reply"]
-
 T = TypeVar("T")
-
-
-class RateLimit(StrEnum):
-    """The services by their names in messages. Each may ask, on its own, to be left alone."""
-
-    ARXIV_FEED = "arXiv's feed"
-    ARXIV_OAI = "arXiv's OAI-PMH service"
-    ARXIV_API = "arXiv's query API"
-    ARXIV_AUTHOR = "arXiv's list of an author's papers"
-    BIORXIV = "The bioRxiv and medRxiv API"
-    PUBMED = "PubMed"
-    EUROPEPMC = "Europe PMC"
-    CROSSREF = "Crossref"
-    OPENALEX = "OpenAlex"
-    ORCID = "ORCID"
-    SEMANTIC_SCHOLAR = "Semantic Scholar"
-    ZOTERO = "Zotero's web API"
-    ZOTERO_LOCAL = "The Zotero program"
-
-
-_ARXIV = (RateLimit.ARXIV_FEED, RateLimit.ARXIV_OAI, RateLimit.ARXIV_API, RateLimit.ARXIV_AUTHOR)
-
-# Seconds between requests. All hosts of a domain count as one, as arXiv asks of its three.
-SPACING: dict[str, float] = {
-    "arxiv.org": 3.0,
-    "biorxiv.org": 0.5,
-    "colm.cc": 0.3,
-    "crossref.org": 1.0,
-    "ebi.ac.uk": 0.2,
-    "iclr.cc": 0.3,
-    "ncbi.nlm.nih.gov": 0.4,
-    "neurips.cc": 0.3,
-    "openalex.org": 0.2,
-    "orcid.org": 0.1,
-    "semanticscholar.org": 1.0,
-    "thecvf.com": 0.3,
-    "zotero.org": 0.2,
-}
-
-
-@dataclass(slots=True)
-class _Pace:
-    """How one service is asked."""
-
-    spacing: float
-    is_announced: bool = False
-    next_turn: datetime | None = None
-    connection: threading.Lock = field(default_factory=threading.Lock)
-
-
-class Pacer:
-    """When each service may next be asked. Threads share it."""
-
-    def __init__(self, clock: Clock) -> None:
-        self._clock = clock
-        self._lock = threading.Lock()
-        self._paces = {domain: _Pace(seconds) for domain, seconds in SPACING.items()}
-        self._absent_until: dict[str, datetime] = {}
-
-    def take_turn(self, url: str) -> float:
-        """Book the next turn at a host, and say in how many seconds it comes."""
-        if not (pace := self._pace(url)):
-            return 0
-        with self._lock:
-            now = self._clock()
-            turn = max(now, pace.next_turn or now)
-            if turn - now > timedelta(minutes=1):  # the clock was set back
-                turn = now
-            pace.next_turn = turn + timedelta(seconds=pace.spacing)
-        return (turn - now).total_seconds()
-
-    @contextmanager
-    def connection(self, url: str, name: str, seconds: float) -> Iterator[None]:
-        """A paced service gets one request at a time."""
-        lock = pace.connection if (pace := self._pace(url)) else threading.Lock()
-        if not lock.acquire(timeout=max(seconds, 0)):
-            raise out_of_time(name)
-        try:
-            yield
-        finally:
-            lock.release()
-
-    def follow(self, url: str, spacing: float) -> None:
-        """Keep to the slowest pace that a service has announced: Crossref's varies by request."""
-        with self._lock:
-            pace = self._pace(url) or self._paces.setdefault(urlsplit(url).netloc, _Pace(spacing))
-            pace.spacing = max(pace.spacing, spacing) if pace.is_announced else spacing
-            pace.is_announced = True
-            pace.next_turn = self._clock() + timedelta(seconds=pace.spacing)
-
-    def stay_away(self, url: str, name: str, wait: timedelta) -> None:
-        self._absent_until[_whom(url, name)] = self._clock() + wait
-
-    def absence_left(self, url: str, name: str) -> timedelta:
-        now = self._clock()
-        left = self._absent_until.get(_whom(url, name), now) - now
-        # A longer one was noted by a clock that was ahead.
-        return left if timedelta(0) < left <= LONGEST_ABSENCE else timedelta(0)
-
-    def _pace(self, url: str) -> _Pace | None:
-        address = urlsplit(url)
-        domains = (domain for domain in SPACING if f".{address.hostname}".endswith(f".{domain}"))
-        return self._paces.get(next(domains, address.netloc))
-
-
-def _whom(url: str, name: str) -> str:
-    """A publisher that throttles one of its feeds means all of them."""
-    return name if isinstance(name, RateLimit) else urlsplit(url).netloc
 
 
 LOOPBACK = "localhost,127.0.0.1,::1"
@@ -190,7 +78,7 @@ class Http:
         self.patient = patient
         self._clock = clock
         self.sleep = sleep
-        self._pacer = Pacer(clock)
+        self._limiter = RateLimiter(clock)
         self._session = cache(_new_session)  # which the copies of this client share
         self._public_only = False
         self._ends: datetime | None = None
@@ -289,27 +177,27 @@ class Http:
             return self._try(request)
         except BadReply as error:
             if error.reply.status in THROTTLED and error.retry_after is None:
-                self._pacer.stay_away(request.url, name, _AFTER_THROTTLE)
+                self._limiter.back_off(request.url, name, _AFTER_THROTTLE)
             raise
 
     def _try(self, request: Request) -> Reply:
         url, name = request.url, request.name
-        if absence := self._pacer.absence_left(url, name):
-            if not self.patient or absence > _LONGEST_SLEEP:
-                raise asked_to_wait(name, absence)
-            self._wait(name, absence.total_seconds())
-        with self._pacer.connection(url, name, self.seconds_left()):
-            self._wait(name, self._pacer.take_turn(url))
+        if wait := self._limiter.wait_left(url, name):
+            if not self.patient or wait > _LONGEST_SLEEP:
+                raise asked_to_wait(name, wait)
+            self._wait(name, wait.total_seconds())
+        with self._limiter.connection(url, name, self.seconds_left()):
+            self._wait(name, self._limiter.take_turn(url))
             reply = _as_meant(self._exchange(request))
-            if reply.spacing and isinstance(name, RateLimit):
-                self._pacer.follow(url, reply.spacing)
-        absence_asked = reply.requested_absence(self._clock())
-        if name in _ARXIV and reply.status in THROTTLED:
-            absence_asked = absence_asked or _AFTER_ARXIV_THROTTLE
-        if absence_asked:
-            self._pacer.stay_away(url, name, absence_asked)
+            if reply.spacing and isinstance(name, Service):
+                self._limiter.follow(url, reply.spacing)
+        retry_after = reply.retry_after(self._clock())
+        if name in ARXIV and reply.status in THROTTLED:
+            retry_after = retry_after or _AFTER_ARXIV_THROTTLE
+        if retry_after:
+            self._limiter.back_off(url, name, retry_after)
         if reply.cut_short or not (reply.status < 300 or reply.unchanged):
-            raise BadReply(reply, absence_asked)
+            raise BadReply(reply, retry_after)
         return reply
 
     def _exchange(self, request: Request) -> Reply:
@@ -318,8 +206,8 @@ class Http:
             return self._session().exchange(request, seconds)
         except TooSlow:
             # arXiv's 429 can take longer than a person waits, who need not wait for each category.
-            if request.name in _ARXIV and not self.patient and seconds >= _PERSON_WAITS:
-                self._pacer.stay_away(request.url, request.name, _AFTER_THROTTLE)
+            if request.name in ARXIV and not self.patient and seconds >= _PERSON_WAITS:
+                self._limiter.back_off(request.url, request.name, _AFTER_THROTTLE)
             raise
 
     def _wait(self, name: str, seconds: float) -> None:
@@ -338,9 +226,9 @@ def _new_session() -> "Session":
 
 def _as_meant(reply: Reply) -> Reply:
     """Two failures come as HTTP 200: arXiv's throttle, and the empty body of bioRxiv's outages."""
-    if reply.status == 200 and reply.name in _ARXIV and reply.body.strip() == b"Rate exceeded.":
+    if reply.status == 200 and reply.name in ARXIV and reply.body.strip() == b"Rate exceeded.":
         return replace(reply, status=429)
-    if reply.status == 200 and isinstance(reply.name, RateLimit) and not reply.body:
+    if reply.status == 200 and isinstance(reply.name, Service) and not reply.body:
         return replace(reply, cut_short=True)
     return reply
 

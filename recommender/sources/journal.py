@@ -8,8 +8,10 @@ from recommender.formats.reading import Reading
 from recommender.paper import Paper
 from recommender.sources import crossref
 from recommender.sources.dates import FIRST_RUN, ListedPosition, as_listed, date_ranges
-from recommender.sources.http import BadReply, Http, RateLimit
+from recommender.sources.http import Http
 from recommender.sources.lookup import AbstractRetries, with_abstracts
+from recommender.sources.rate_limits import Service
+from recommender.sources.reply import BadReply
 from recommender.sources.source import Batch, Stored, losses
 
 
@@ -50,7 +52,7 @@ class Journal:
                 raise failure
             papers = {paper.id: paper for paper in listing.papers}
             unlisted = position.unlisted(papers)
-            filled = with_abstracts([papers[name] for name in unlisted], http, [RateLimit.CROSSREF])
+            filled = with_abstracts([papers[name] for name in unlisted], http, [Service.CROSSREF])
             position.first = position.first if failure else max(position.first, days.resume)
             done = (name for index, name in enumerate(unlisted) if index not in filled.pending)
             position.note_listed(done, days)

@@ -17,7 +17,9 @@ from recommender.formats.replies.fields import distinct
 from recommender.paper import Paper
 from recommender.sources import crossref, openalex, pubmed
 from recommender.sources.arxiv import api, oai
-from recommender.sources.http import BadReply, Http, RateLimit
+from recommender.sources.http import Http
+from recommender.sources.rate_limits import Service
+from recommender.sources.reply import BadReply
 from recommender.sources.source import MOST_AT_ONCE, Answers, Position
 
 
@@ -32,18 +34,18 @@ class Lookup:
 
 
 class _Step(NamedTuple):
-    service: RateLimit
+    service: Service
     ask: Callable[[Http, Sequence[str]], Answers]
     at_once: int
 
 
-_EUROPEPMC = _Step(RateLimit.EUROPEPMC, pubmed.from_europepmc, MOST_AT_ONCE)
-_OPENALEX = _Step(RateLimit.OPENALEX, openalex.by_id, MOST_AT_ONCE)
+_EUROPEPMC = _Step(Service.EUROPEPMC, pubmed.from_europepmc, MOST_AT_ONCE)
+_OPENALEX = _Step(Service.OPENALEX, openalex.by_id, MOST_AT_ONCE)
 _STEPS = {
     # arXiv has failed batches of 50 where it answered those of 20.
-    "arxiv": (_Step(RateLimit.ARXIV_API, api.by_id, 20), _Step(RateLimit.ARXIV_OAI, oai.by_id, 1)),
+    "arxiv": (_Step(Service.ARXIV_API, api.by_id, 20), _Step(Service.ARXIV_OAI, oai.by_id, 1)),
     "doi": (
-        _Step(RateLimit.CROSSREF, crossref.by_id, MOST_AT_ONCE),
+        _Step(Service.CROSSREF, crossref.by_id, MOST_AT_ONCE),
         _EUROPEPMC,
         _OPENALEX,
     ),
@@ -61,7 +63,7 @@ def time_for_lookups(http: Http) -> float:
 def look_up(
     identifiers: Sequence[str],
     http: Http,
-    skip: Collection[RateLimit] = (),
+    skip: Collection[Service] = (),
     seconds: float | None = None,
 ) -> Lookup:
     """Never raises for a service's failure: what it should have answered is pending."""
@@ -155,7 +157,7 @@ class Filled(NamedTuple):
         return [" ".join([f"{label}: the lookup of {count} is put off.", *self.causes[:1]])]
 
 
-def with_abstracts(papers: Sequence[Paper], http: Http, skip: Collection[RateLimit] = ()) -> Filled:
+def with_abstracts(papers: Sequence[Paper], http: Http, skip: Collection[Service] = ()) -> Filled:
     http = http.within(time_for_lookups(http))
     named = _with_dois(papers, http)
     wanted = {

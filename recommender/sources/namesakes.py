@@ -8,9 +8,10 @@ from typing import Any
 from recommender.errors import SourceError
 from recommender.formats.replies.fields import distinct
 from recommender.names import same_person
-from recommender.profile.likes import author_id
+from recommender.profile.libraries import author_id
 from recommender.sources import author, crossref, openalex, pubmed
-from recommender.sources.http import Http, RateLimit
+from recommender.sources.http import Http
+from recommender.sources.rate_limits import Service
 from recommender.text import fold, tidy
 
 MOST_SHOWN = 8
@@ -121,7 +122,7 @@ def _orcid_people(http: Http, name: str) -> list[Namesake]:
 
     query = {"q": f'given-and-family-names:"{name}"', "rows": 100}
     url = f"{http.settings.orcid_url}/expanded-search/"
-    reply = http.get(url, RateLimit.ORCID, query, author.JSON)
+    reply = http.get(url, Service.ORCID, query, author.JSON)
     return reply.read_json(lambda page: _each(page["expanded-result"] or [], read))
 
 

@@ -9,7 +9,9 @@ from urllib.parse import quote
 from recommender.errors import SourceError
 from recommender.formats.replies import catalogues
 from recommender.paper import Paper
-from recommender.sources.http import BadReply, Http, RateLimit, Reply
+from recommender.sources.http import Http
+from recommender.sources.rate_limits import Service
+from recommender.sources.reply import BadReply, Reply
 from recommender.sources.source import Answers, api_key, matched_answers, one_answer
 from recommender.text import fold
 
@@ -25,7 +27,7 @@ def ask(http: Http, path: str, params: Mapping[str, object]) -> Reply:
     key = api_key(http.settings, "openalex_api_key")
     headers = {"Authorization": f"Bearer {key}"} if key else {}
     try:
-        return http.get(f"{http.settings.openalex_url}{path}", RateLimit.OPENALEX, params, headers)
+        return http.get(f"{http.settings.openalex_url}{path}", Service.OPENALEX, params, headers)
     except SourceError as error:
         is_throttle = not isinstance(error, BadReply) or error.reply.status == 429
         # Too quick a pace costs seconds; a spent budget, the rest of the day.

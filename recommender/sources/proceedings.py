@@ -12,8 +12,8 @@ from recommender.formats.reading import Reading
 from recommender.formats.replies import proceedings
 from recommender.paper import Paper
 from recommender.settings import Settings
-from recommender.sources.http import BadReply, Http
-from recommender.sources.reply import tolerating
+from recommender.sources.http import Http
+from recommender.sources.reply import BadReply, tolerating
 from recommender.sources.source import Batch, Position, Stored, broke_off, losses
 from recommender.store.tables import PROCEEDINGS
 

@@ -10,7 +10,9 @@ from recommender.formats.reading import Reading
 from recommender.formats.replies import catalogues, pubmed
 from recommender.paper import Paper, short_hash
 from recommender.sources.dates import ListedPosition, as_listed, date_ranges
-from recommender.sources.http import Http, RateLimit, Reply
+from recommender.sources.http import Http
+from recommender.sources.rate_limits import Service
+from recommender.sources.reply import Reply
 from recommender.sources.source import (
     Answers,
     Batch,
@@ -56,7 +58,7 @@ class PubmedQuery:
                 papers = as_listed(reading.papers, position.swept, today)
                 yield Batch(papers, position, losses(self.label, reading))
                 if reading.truncated:
-                    raise broke_off(RateLimit.PUBMED)
+                    raise broke_off(Service.PUBMED)
             position.first = max(position.first, days.resume)
             if days not in sweep:
                 yield Batch([], position, hits.losses, list(dict.fromkeys(hits.warnings)))
@@ -124,7 +126,7 @@ def _ask(http: Http, utility: str, **params: object) -> Reply:
     }
     params |= {"db": "pubmed", "tool": "paper-recommender"}
     params |= {name: value for name, value in sender.items() if value}
-    return http.get(f"{http.settings.pubmed_url}/{utility}.fcgi", RateLimit.PUBMED, params)
+    return http.get(f"{http.settings.pubmed_url}/{utility}.fcgi", Service.PUBMED, params)
 
 
 def from_europepmc(http: Http, names: Sequence[str]) -> Answers:
@@ -133,5 +135,5 @@ def from_europepmc(http: Http, names: Sequence[str]) -> Answers:
         for scheme, _, value in (name.partition(":") for name in names)
     )
     params = {"query": " OR ".join(terms), "format": "json", "resultType": "core", "pageSize": 200}
-    reply = http.get(f"{http.settings.europepmc_url}/search", RateLimit.EUROPEPMC, params)
+    reply = http.get(f"{http.settings.europepmc_url}/search", Service.EUROPEPMC, params)
     return matched_answers(names, reply.read_json(catalogues.read_europepmc))

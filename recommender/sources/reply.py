@@ -18,7 +18,7 @@ from recommender.errors import FormatError, SourceError
 T = TypeVar("T")
 
 _WIDEST_SPACING = 30.0
-LONGEST_ABSENCE = timedelta(days=1)  # one wrong header must not silence a service for good
+LONGEST_WAIT = timedelta(days=1)  # one wrong header must not silence a service for good
 
 
 @dataclass(frozen=True, slots=True)
@@ -69,19 +69,19 @@ class Reply:
                 "if it lasts, check the service's address in the settings."
             ) from None
 
-    def requested_absence(self, now: datetime) -> timedelta | None:
+    def retry_after(self, now: datetime) -> timedelta | None:
         """`Retry-After`, as seconds or as a date, or Zotero's `Backoff`."""
         value = self.headers.get("Retry-After") if self.status >= 400 else None
         value = (value or self.headers.get("Backoff", "")).strip()
         try:
             if value.replace(".", "", 1).isdigit():
-                wait = timedelta(seconds=min(float(value), LONGEST_ABSENCE.total_seconds()))
+                wait = timedelta(seconds=min(float(value), LONGEST_WAIT.total_seconds()))
             else:
                 moment = parsedate_to_datetime(value)
                 wait = moment.replace(tzinfo=moment.tzinfo or UTC) - now
         except (ValueError, OverflowError):
             return None
-        return min(max(wait, timedelta(0)), LONGEST_ABSENCE)
+        return min(max(wait, timedelta(0)), LONGEST_WAIT)
 
 
 THROTTLED = (406, 429)  # arXiv's edge throttles with 406

@@ -8,7 +8,8 @@ from recommender.errors import SourceError
 from recommender.paper import Paper, short_hash
 from recommender.profile.summaries import Summaries
 from recommender.secrets import redact, remember
-from recommender.sources.http import BadReply, Http, Reply
+from recommender.sources.http import Http
+from recommender.sources.reply import BadReply, Reply
 from recommender.sources.source import with_secrets
 from recommender.text import TERMINAL_CODE, clean, sentences, tidy
 

@@ -12,10 +12,11 @@ from pydantic import Field
 from recommender.errors import SourceError
 from recommender.formats.replies import zotero
 from recommender.paper import short_hash
-from recommender.profile.likes import ZoteroAccount
+from recommender.profile.libraries import ZoteroAccount
 from recommender.secrets import remember
-from recommender.sources.http import BadReply, Http, RateLimit, Reply
-from recommender.sources.reply import tolerating
+from recommender.sources.http import Http
+from recommender.sources.rate_limits import Service
+from recommender.sources.reply import BadReply, Reply, tolerating
 from recommender.sources.source import Batch, Position, Stored, losses, with_secrets
 from recommender.text import tidy
 
@@ -86,7 +87,7 @@ class ZoteroApi:
         # With the token, a repeat after a lost reply is refused. The next try then finds the item.
         headers = self._headers | {"Zotero-Write-Token": uuid4().hex}
         try:
-            return self._http.post(f"{self._url}/{path}", RateLimit.ZOTERO, objects, headers)
+            return self._http.post(f"{self._url}/{path}", Service.ZOTERO, objects, headers)
         except BadReply as error:
             if error.reply.status == 412:
                 raise SourceError("Zotero's answer was lost. It will be asked again.") from None
@@ -101,10 +102,10 @@ class ZoteroApi:
             return str(key["userID"]) == account.user and bool(access.get("user", {}).get("write"))
 
         url = f"{self._http.settings.zotero_url}/keys/current"
-        return self._http.get(url, RateLimit.ZOTERO, {}, self._headers).read_json(allowed)
+        return self._http.get(url, Service.ZOTERO, {}, self._headers).read_json(allowed)
 
     def get(self, path: str, **params: object) -> Reply:
-        service = RateLimit.ZOTERO_LOCAL if self._local else RateLimit.ZOTERO
+        service = Service.ZOTERO_LOCAL if self._local else Service.ZOTERO
         try:
             reply = self._http.get(f"{self._url}/{path}", service, params, self._headers)
         except SourceError as error:

@@ -16,7 +16,7 @@ from recommender.formats.entry import kind_of
 from recommender.formats.replies import zotero
 from recommender.names import given_and_family, surname
 from recommender.paper import Paper, short_hash
-from recommender.profile.likes import SAVED_TAG, ZoteroAccount
+from recommender.profile.libraries import SAVED_TAG, ZoteroAccount
 from recommender.sources.http import Http
 from recommender.sources.zotero import Changed, Tree, ZoteroApi
 from recommender.store.matching import is_book_doi

@@ -17,7 +17,7 @@ from recommender.files import expanded, writing
 from recommender.messages.channels import Destination
 from recommender.paper import short_hash
 from recommender.profile import Profile, parse_profile
-from recommender.profile.likes import AuthorLibrary, LiveLibrary
+from recommender.profile.libraries import AuthorLibrary, LiveLibrary
 from recommender.settings import Settings
 from recommender.start.proposals import Proposal
 from recommender.workspace import Workspace

@@ -8,7 +8,7 @@ from recommender.formats import read, read_files
 from recommender.messages import notes
 from recommender.paper import Paper
 from recommender.profile import expand_paths
-from recommender.profile.likes import Library
+from recommender.profile.libraries import Library
 
 TITLES = ["Hedgerow gaps slow the spread of dormice", "Nest Boxes: A Census of Woodland Rodents"]
 ABSTRACT = (

@@ -4,7 +4,8 @@ import pytest
 
 from recommender.paper import Paper
 from recommender.profile import Profile
-from recommender.profile.likes import IdentifiedPaper, InlinePaper, LibraryFile, ZoteroAccount
+from recommender.profile.libraries import LibraryFile, ZoteroAccount
+from recommender.profile.likes import IdentifiedPaper, InlinePaper
 
 
 @pytest.mark.parametrize(

@@ -8,7 +8,7 @@ from recommender.paper import Paper
 from recommender.profile.sources import ArxivSource
 from recommender.sources import Http, sources_for
 from recommender.sources.arxiv import category
-from recommender.sources.http import SPACING
+from recommender.sources.rate_limits import SPACING
 
 LEARNING = ArxivSource(arxiv=("cs.LG",))
 

@@ -9,7 +9,7 @@ import pytest
 from recommender.errors import SourceError
 from recommender.settings import Settings
 from recommender.sources import Http
-from recommender.sources.http import Pacer, RateLimit
+from recommender.sources.rate_limits import RateLimiter, Service
 from tests.conftest import CLOSED_PORT
 from tests.support.http import Answer, Raw, Server
 
@@ -48,14 +48,14 @@ def test_a_long_retry_after_keeps_that_service_untouched(http, server, clock, as
     wait = timedelta(hours=5)
     header = format_datetime(clock() + wait, usegmt=True) if as_date else wait.seconds
     server.on("/", Answer(status=429, headers={"Retry-After": header}), "ok")
-    assert failure(http, server.url, RateLimit.OPENALEX).retry_after == wait
+    assert failure(http, server.url, Service.OPENALEX).retry_after == wait
     clock.advance(hours=2)
-    error = failure(http, server.url, RateLimit.OPENALEX)
+    error = failure(http, server.url, Service.OPENALEX)
     assert (error.retry_after, len(server.requests)) == (timedelta(hours=3), 1)
     assert "3 hours" in str(error)
-    assert http.get(server.url, RateLimit.CROSSREF).body == b"ok"
+    assert http.get(server.url, Service.CROSSREF).body == b"ok"
     clock.advance(hours=3)
-    assert http.get(server.url, RateLimit.OPENALEX).body == b"ok"
+    assert http.get(server.url, Service.OPENALEX).body == b"ok"
     assert clock.slept == []
 
 
@@ -75,12 +75,12 @@ def test_a_person_who_waits_hears_of_a_throttle_at_once(hasty, server, clock):
 
 
 def test_arxivs_three_hosts_share_one_pace_and_stand_ins_have_none(clock):
-    pacer = Pacer(clock)
+    limiter = RateLimiter(clock)
     names = ("arxiv_feed_url", "arxiv_oai_url", "arxiv_api_url", "crossref_url")
-    assert [pacer.take_turn(Settings.model_fields[n].default) for n in names] == [0, 3, 6, 0]
-    assert [pacer.take_turn(CLOSED_PORT) for _ in range(2)] == [0, 0]
+    assert [limiter.take_turn(Settings.model_fields[n].default) for n in names] == [0, 3, 6, 0]
+    assert [limiter.take_turn(CLOSED_PORT) for _ in range(2)] == [0, 0]
     clock.advance(seconds=8)
-    assert pacer.take_turn(Settings.model_fields["arxiv_api_url"].default) == 1
+    assert limiter.take_turn(Settings.model_fields["arxiv_api_url"].default) == 1
 
 
 @pytest.mark.parametrize("opening", [b"HTTP/1.0 200 OK\r\n\r\n", b"HTTP/1.0 200 OK\r\nX-Slow: "])

@@ -2,7 +2,7 @@ from datetime import date
 
 import pytest
 
-from recommender.profile.likes import ZoteroAccount, ZoteroLibrary
+from recommender.profile.libraries import ZoteroAccount, ZoteroLibrary
 from tests.support.http import Answer
 
 

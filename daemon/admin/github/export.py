@@ -16,7 +16,7 @@ from recommender.formats import manuscripts, opml
 from recommender.messages.channels import channels_of, destination
 from recommender.paper import Paper
 from recommender.profile import Profile, expand_paths, load_profile
-from recommender.profile.likes import LibraryFile, ZoteroLibrary
+from recommender.profile.libraries import LibraryFile, ZoteroLibrary
 from recommender.profile.section import Section
 from recommender.profile.sources import FileSource, OpmlSource
 from recommender.reader import transfer

@@ -7,7 +7,8 @@ from datetime import date, timedelta
 from recommender.errors import SourceError
 from recommender.formats import feed
 from recommender.paper import Paper
-from recommender.sources.http import Http, RateLimit
+from recommender.sources.http import Http
+from recommender.sources.rate_limits import Service
 from recommender.sources.source import broke_off
 
 _PAGE = 500
@@ -46,7 +47,7 @@ def submitted(
         if start >= (page.total or 0):
             return
         empty_pages += not page.reading.size
-    raise SourceError(f"{RateLimit.ARXIV_API} keeps sending empty pages. Try again later.")
+    raise SourceError(f"{Service.ARXIV_API} keeps sending empty pages. Try again later.")
 
 
 def _subject(category: str) -> str:
@@ -54,14 +55,14 @@ def _subject(category: str) -> str:
 
 
 def _ask(http: Http, **params: object) -> feed.Feed:
-    page = http.get(http.settings.arxiv_api_url, RateLimit.ARXIV_API, params).read(feed.parse)
+    page = http.get(http.settings.arxiv_api_url, Service.ARXIV_API, params).read(feed.parse)
     if page.reading.truncated:
-        raise broke_off(RateLimit.ARXIV_API)
+        raise broke_off(Service.ARXIV_API)
     return page
 
 
 def papers_about(http: Http, words: Sequence[str]) -> list[Paper]:
     query = " OR ".join(f"abs:{word}" for word in words if word.isalnum())
     params = {"search_query": query, "sortBy": "relevance", "max_results": 50}
-    reply = http.get(http.settings.arxiv_api_url, RateLimit.ARXIV_API, params)
+    reply = http.get(http.settings.arxiv_api_url, Service.ARXIV_API, params)
     return reply.read(feed.parse).reading.papers

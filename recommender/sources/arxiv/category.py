@@ -22,7 +22,9 @@ from recommender.paper import Paper
 from recommender.sources.arxiv import api, oai
 from recommender.sources.dates import DAY, FIRST_RUN, OVERLAP, as_listed
 from recommender.sources.feed import fetch_feed
-from recommender.sources.http import BadReply, Http, RateLimit
+from recommender.sources.http import Http
+from recommender.sources.rate_limits import Service
+from recommender.sources.reply import BadReply
 from recommender.sources.source import Batch, Position, Stored, broke_off, losses
 
 FEED_CAP = 2000  # a feed is cut there without a sign, and loses new papers first
@@ -149,7 +151,7 @@ class _Fetch:
         url = f"{self.http.settings.arxiv_feed_url}/atom/{quote(self.source.category)}"
         try:
             listing, validators = fetch_feed(
-                self.http, url, RateLimit.ARXIV_FEED, self.position.validators
+                self.http, url, Service.ARXIV_FEED, self.position.validators
             )
         except BadReply as error:
             if b"Feed error for query" in error.reply.body:
@@ -164,7 +166,7 @@ class _Fetch:
                 self.position.covered = self.feed_day
         yield self._announced(listing) if listing else self._batch([], [], [])
         if listing and listing.reading.truncated:
-            raise broke_off(RateLimit.ARXIV_FEED)
+            raise broke_off(Service.ARXIV_FEED)
 
     def _announced(self, listing: feed.Feed) -> Batch:
         papers: list[Paper] = []

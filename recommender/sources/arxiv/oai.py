@@ -7,7 +7,8 @@ from functools import partial
 from recommender.errors import SourceError
 from recommender.formats.replies.arxiv import OaiPage, VersionHistory, oai_page
 from recommender.paper import Paper
-from recommender.sources.http import Http, RateLimit
+from recommender.sources.http import Http
+from recommender.sources.rate_limits import Service
 from recommender.sources.source import broke_off
 
 _OUTSIDE_PHYSICS = ("cs", "econ", "eess", "math", "q-bio", "q-fin", "stat")
@@ -38,10 +39,10 @@ def changed_since(http: Http, category: str, first: date, token: str = "") -> It
         _check(page, harmless="noRecordsMatch")
         yield page
         if page.reading.truncated:
-            raise broke_off(RateLimit.ARXIV_OAI)
+            raise broke_off(Service.ARXIV_OAI)
         if not (token := page.token):
             return
-    raise SourceError(f"{RateLimit.ARXIV_OAI} sends the same page again. Try again later.")
+    raise SourceError(f"{Service.ARXIV_OAI} sends the same page again. Try again later.")
 
 
 def by_id(http: Http, identifiers: Sequence[str]) -> dict[str, Paper | None]:
@@ -50,7 +51,7 @@ def by_id(http: Http, identifiers: Sequence[str]) -> dict[str, Paper | None]:
     page = _ask(http, verb="GetRecord", metadataPrefix="arXivRaw", identifier=record)
     _check(page, harmless="idDoesNotExist")
     if page.reading.truncated:
-        raise broke_off(RateLimit.ARXIV_OAI)
+        raise broke_off(Service.ARXIV_OAI)
     return {name: next((paper for paper in page.reading.papers if paper.id == name), None)}
 
 
@@ -79,13 +80,13 @@ def _archive_set(category: str) -> str:
 
 
 def _ask(http: Http, **params: str) -> OaiPage:
-    return http.get(http.settings.arxiv_oai_url, RateLimit.ARXIV_OAI, params).read(oai_page)
+    return http.get(http.settings.arxiv_oai_url, Service.ARXIV_OAI, params).read(oai_page)
 
 
 def _check(page: OaiPage, harmless: str) -> None:
     """The protocol's errors come with HTTP 200."""
     if page.error not in ("", harmless):
         raise SourceError(
-            f"{RateLimit.ARXIV_OAI} answered with the error {page.error}. "
+            f"{Service.ARXIV_OAI} answered with the error {page.error}. "
             "Check the category and this machine's clock, or try again later."
         )
