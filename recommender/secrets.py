@@ -153,12 +153,10 @@ def _value_in(file: Path, name: str) -> str:
 
 def _value_of(line: str) -> str | None:
     """Between quotes all is literal here, where dotenv would take a backslash for an escape."""
-    name, _, written = line.partition("=")
-    if written.lstrip().startswith(_QUOTES):
-        if not (quoted := _QUOTED.fullmatch(written.lstrip())):
-            return None
-        escaped = re.sub(r"['\\]", r"\\\g<0>", "".join(quoted.groups("")))
-        line = f"{name}='{escaped}'"
+    written = line.partition("=")[2].lstrip()
+    if written.startswith(_QUOTES):
+        quoted = _QUOTED.fullmatch(written)
+        return "".join(quoted.groups("")) if quoted else None
     return next(iter(dotenv_values(stream=io.StringIO(line), interpolate=False).values()), None)
 
 

@@ -12,6 +12,7 @@ from pydantic_settings import BaseSettings, SettingsConfigDict
 from recommender.errors import UsageError
 
 APP = "paper-recommender"
+LOOPBACK = ("localhost", "127.0.0.1", "::1")
 DEFAULT_MODEL = "sentence-transformers/all-MiniLM-L6-v2"
 
 

@@ -53,9 +53,8 @@ def _is_file(text: str) -> bool:
 def sources(workspace: Workspace, typed: Sequence[str], asking: bool) -> list[Proposal]:
     chosen = []
     for source in map(typed_source, typed):
-        if source.kind == "journal" and not subscriptions.is_issn(
-            (name := source.value).split(",")[0]
-        ):
+        name = source.value
+        if source.kind == "journal" and not subscriptions.is_issn(name.split(",")[0]):
             found = subscriptions.journals_named(workspace, name)
             # A journal's exact name needs no question, where a person's may be someone else's.
             found = _choose(found, name, asking and not _is_sure(found), "give the ISSN")

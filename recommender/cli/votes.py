@@ -8,11 +8,7 @@ import typer
 from recommender.cli import options
 from recommender.cli.context import opened
 from recommender.cli.options import Format, ReportFormat
-from recommender.cli.output import (
-    show_lines,
-    show_papers,
-    warn,
-)
+from recommender.cli.output import show_lines, show_papers, warn
 from recommender.paper import PaperList
 
 Papers = Annotated[

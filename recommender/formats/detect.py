@@ -46,7 +46,7 @@ def _read_xml(text: str, name: str) -> Reading:
     root = next((match[1] for match in _ROOT.finditer(text) if match[1]), "").lower()
     _refuse_other_documents(text, root, name)
     text = _DECLARATION.sub(lambda match: "\n" * match[0].count("\n"), text)
-    if root == "xml" or root == "records":
+    if root in ("xml", "records"):
         return tagged.read_endnote_xml(_tree(text, name), text, name)
     from recommender.formats import feed, rdf, replies
 
@@ -109,12 +109,7 @@ FORMATS = (
     FileFormat(_marked_by(json_files.MARK), json_files.read),
     FileFormat(_marked_by(_XML_MARK), _read_xml),
     FileFormat(_marked_by(bibtex.MARK), bibtex.read),
-    FileFormat(_marked_by(tagged.RIS_MARK), tagged.RIS.read),
-    FileFormat(_marked_by(tagged.NBIB_MARK), tagged.NBIB.read),
-    FileFormat(_marked_by(tagged.OVID_MARK), tagged.read_ovid),
-    FileFormat(_marked_by(tagged.WEB_OF_SCIENCE_MARK), tagged.WEB_OF_SCIENCE.read),
-    FileFormat(_marked_by(tagged.ENDNOTE_MARK), tagged.ENDNOTE.read),
-    FileFormat(_marked_by(tagged.REFWORKS_MARK), tagged.REFWORKS.read),
+    *(FileFormat(_marked_by(dialect.mark), dialect.read) for dialect in tagged.DIALECTS),
     FileFormat(_marked_by(tagged.PUBMED_TEXT_MARK), tagged.read_pubmed_text),
     FileFormat(pasted.find, pasted.read),
     FileFormat(tables.find, tables.read_text),

@@ -232,14 +232,12 @@ def _description(entry: Any, text: str, title: str, known: set[str]) -> boilerpl
 
 def _authors(entry: Any, text: str) -> tuple[str, ...]:
     people = [from_html(person.get("name", "")) for person in entry.get("authors", [])]
-    people = [person for person in people if person] or list(
-        map(from_html, _values(text, "authors"))
-    )
+    people = list(filter(None, people)) or list(map(from_html, _values(text, "authors")))
     return split_authors(people[0]) if len(people) == 1 else tuple(map(first_last, people))
 
 
 def _listed(entry: Any) -> dt.date | None:
-    # `in` comes first, since feedparser warns when `updated` falls back to `published`.
+    # `published` comes first, since feedparser warns when `updated` falls back to it.
     key = next((key for key in ("published", "updated") if entry.get(key)), None)
     if key is None:
         return None

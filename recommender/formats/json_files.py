@@ -41,7 +41,10 @@ def _read(text: str, name: str) -> Reading:
     if is_alone and (reply := _as_reply(text[start:end], name)):
         return reply
     if is_alone and (records := _by_key(document)):
-        return _read_records(records, name)
+        builder = ReadingBuilder(name, "JSON")
+        for record in records:
+            builder.add(1, _fields(record))
+        return builder.close()
     if text.startswith("[", start):
         return _read_list(text, start + 1, name, "JSON")
     if (is_alone or end is None) and (opening := _list_within(text, document)):
@@ -89,13 +92,6 @@ def _by_key(document: Any) -> list[dict[str, Any]]:
     if all(isinstance(value, dict) and "title" in value for value in document.values()):
         return [{"id": key} | value for key, value in document.items()]
     return []
-
-
-def _read_records(records: list[dict[str, Any]], name: str) -> Reading:
-    builder = ReadingBuilder(name, "JSON")
-    for record in records:
-        builder.add(1, _fields(record))
-    return builder.close()
 
 
 def _list_within(text: str, document: Any) -> int | None:

@@ -78,16 +78,10 @@ def read(data: bytes, name: str) -> Reading:
         title = _largest(above or _blocks(cover)) if abstract else ""
     authors = split_authors(tidy(metadata["Author"]))
     has_authors = all(" " in one and fold(one) in printed for one in authors)
+    people = list(authors) if has_authors else []
+    fields = {"title": [title], "abstract": [abstract], "people": people, "identifiers": names}
     builder = ReadingBuilder(name, "PDF", tidy)
-    builder.add(
-        1,
-        {
-            "title": [title],
-            "abstract": [abstract],
-            "people": list(authors) if has_authors else [],
-            "identifiers": names,
-        },
-    )
+    builder.add(1, fields)
     return builder.close()
 
 

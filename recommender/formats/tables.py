@@ -165,9 +165,8 @@ def _fields(columns: list[str], cells: list[str]) -> Fields:
 
 def _part_names(match: re.Match[str]) -> str:
     """Springer writes "Mira OlsenTomas Varga"."""
-    return (
-        f"{match[0]}; " if match[0].islower() and match.string[match.end()].isupper() else match[0]
-    )
+    is_joint = match[0].islower() and match.string[match.end()].isupper()
+    return f"{match[0]}; " if is_joint else match[0]
 
 
 def _values(column: str, cell: str) -> list[str]:

@@ -18,6 +18,8 @@ Tags = dict[str, list[str]]
 @dataclass(frozen=True, kw_only=True)
 class Dialect:
     format: str
+    mark: re.Pattern[str]
+    """What shows a file to be in this format."""
     line: re.Pattern[str]
     """A tagged line; its groups are the tag and the value."""
     first_tag: str
@@ -25,11 +27,13 @@ class Dialect:
     """Empty where records simply follow each other."""
     whole_with: frozenset[str] = frozenset()
     """Tags that show a record to be whole, where none closes it."""
+    between: re.Pattern[str] | None = None
+    """Lines between records, which belong to none."""
     fields: Callable[[Tags], Fields]
 
     def read(self, text: str, name: str) -> Reading:
         builder = ReadingBuilder(name, self.format)
-        records = _records(text, self)
+        records = _records(self.between.sub("", text) if self.between else text, self)
         for record in records:
             if record is records[-1] and _is_cut_off(records, self):
                 builder.cut_off(record.line)
@@ -90,10 +94,6 @@ def _tags(record: _TaggedRecord) -> Tags:
     return tags
 
 
-RIS_MARK = re.compile(
-    r"^[ \t]*(?:TY[ \t\xa0]{1,3}-[ \t\xa0]*[A-Z]|ER  -)", re.MULTILINE | re.IGNORECASE
-)
-
 _RIS_TAGS = FieldNames(
     title="TI, T1, CT, BT, ST",
     abstract="AB, N2",
@@ -135,14 +135,13 @@ def _ris_fields(tags: Tags) -> Fields:
 
 RIS = Dialect(
     format="RIS",
+    mark=re.compile(r"(?im)^[ \t]*(?:TY[ \t\xa0]{1,3}-[ \t\xa0]*[A-Z]|ER  -)"),
     line=re.compile(r"[ \t]*([A-Z][A-Z0-9]|DOI|PMID|[a-z][a-z0-9](?=  -))[ \t]{1,3}[-–](.*)"),
     first_tag="TY",
     last_tag="ER",
     fields=_ris_fields,
 )
 
-
-NBIB_MARK = re.compile(r"^PMID ?- ?\d+\s+^[A-Z]{2,4} *- ", re.MULTILINE)
 
 _NBIB_TAGS = FieldNames(
     title="TI, BTI, TT",
@@ -169,6 +168,7 @@ def _nbib_fields(tags: Tags) -> Fields:
 
 NBIB = Dialect(
     format="PubMed",
+    mark=re.compile(r"^PMID ?- ?\d+\s+^[A-Z]{2,4} *- ", re.MULTILINE),
     line=re.compile(r"([A-Z]{2,4}(?= +[-–])|[A-Z]{4}) *[-–](?: |$|(?<=PMID-))(.*)"),
     first_tag="PMID",
     # Nothing closes a record, but an article ends with its citation, and a book has none.
@@ -176,8 +176,6 @@ NBIB = Dialect(
     fields=_nbib_fields,
 )
 
-
-OVID_MARK = re.compile(r"^VN[ \xa0]{1,2}[-–][ \xa0]Ovid", re.MULTILINE)
 
 _OVID_TAGS = FieldNames(
     title="TI",
@@ -191,11 +189,6 @@ _OVID_TAGS = FieldNames(
     kind="PT",
     tag="KW, MH",
 )
-_BETWEEN_RECORDS = re.compile(r"^(?:<\d+\.? ?>[^\S\n]*|Link to the .*)$", re.MULTILINE)
-
-
-def read_ovid(text: str, name: str) -> Reading:
-    return _OVID.read(_BETWEEN_RECORDS.sub("", text), name)
 
 
 def _ovid_fields(tags: Tags) -> Fields:
@@ -206,15 +199,14 @@ def _ovid_fields(tags: Tags) -> Fields:
     return fields
 
 
-_OVID = Dialect(
+OVID = Dialect(
     format="Ovid",
+    mark=re.compile(r"^VN[ \xa0]{1,2}[-–][ \xa0]Ovid", re.MULTILINE),
     line=re.compile(r"([A-Z]{2}) {1,2}[-–] ?(.*)"),
     first_tag="VN",
+    between=re.compile(r"^(?:<\d+\.? ?>[^\S\n]*|Link to the .*)$", re.MULTILINE),
     fields=_ovid_fields,
 )
-
-
-WEB_OF_SCIENCE_MARK = re.compile(r"^PT [A-Z] *\n[A-Z][A-Z0-9] ", re.MULTILINE)
 
 
 def _web_of_science_fields(tags: Tags) -> Fields:
@@ -228,14 +220,13 @@ def _web_of_science_fields(tags: Tags) -> Fields:
 
 WEB_OF_SCIENCE = Dialect(
     format="Web of Science",
+    mark=re.compile(r"^PT [A-Z] *\n[A-Z][A-Z0-9] ", re.MULTILINE),
     line=re.compile(r"(?!FN|VR)([A-Z][A-Z0-9])(?: |$)(.*)"),
     first_tag="PT",
     last_tag="ER",
     fields=_web_of_science_fields,
 )
 
-
-ENDNOTE_MARK = re.compile(r"^%0 [A-Z].*\n+%\S ", re.MULTILINE)
 
 _ENDNOTE_TAGS = FieldNames(
     title="%T,title",
@@ -252,6 +243,7 @@ _ENDNOTE_TAGS = FieldNames(
 )
 ENDNOTE = Dialect(
     format="EndNote",
+    mark=re.compile(r"^%0 [A-Z].*\n+%\S ", re.MULTILINE),
     line=re.compile(r"(%\S)(?: |$)(.*)"),
     first_tag="%0",
     fields=lambda tags: _ENDNOTE_TAGS.gather(tags.items()),
@@ -279,8 +271,6 @@ def _xml_tags(record: Element) -> Tags:
     return tags
 
 
-REFWORKS_MARK = re.compile(r"^RT[ \xa0][A-Z].*\n+[A-Z][A-Z0-9][ \xa0]", re.MULTILINE)
-
 _REFWORKS_TAGS = FieldNames(
     title="T1",
     abstract="AB",
@@ -297,10 +287,12 @@ _REFWORKS_TAGS = FieldNames(
 )
 REFWORKS = Dialect(
     format="RefWorks",
+    mark=re.compile(r"^RT[ \xa0][A-Z].*\n+[A-Z][A-Z0-9][ \xa0]", re.MULTILINE),
     line=re.compile(r"([A-Z][A-Z0-9]|PMC?ID)(?: |$)(.*)"),
     first_tag="RT",
     fields=lambda tags: _REFWORKS_TAGS.gather(tags.items()),
 )
+DIALECTS = (RIS, NBIB, OVID, WEB_OF_SCIENCE, ENDNOTE, REFWORKS)
 
 
 PUBMED_TEXT_MARK = re.compile(

@@ -4,10 +4,9 @@ import html
 import re
 import unicodedata
 from functools import lru_cache
-from typing import NamedTuple
-from xml.etree.ElementTree import Element
+from xml.etree.ElementTree import Element, tostring
 
-from markupsafe import Markup, escape
+from markupsafe import Markup
 
 from recommender.messages.wording import plain
 from recommender.text import FORMULA
@@ -30,21 +29,13 @@ _ACCENTS = {
 }  # fmt: skip
 
 
-class _Token(NamedTuple):
-    """MathML cut down to what is harmless: no link, style or markup survives in it."""
-
-    tag: str
-    attributes: dict[str, str]
-    text: str
-    children: list["_Token"]
-
-
 def to_html(text: str) -> Markup:
     """The text, escaped, with each formula as MathML. One that cannot be read stays as typed."""
     pieces, position = [], 0
     for match in FORMULA.finditer(text):
-        if formula := _parse(match[0]):
-            pieces += [text[position : match.start()], Markup("<math>%s</math>") % _mathml(formula)]
+        if (formula := _parse(match[0])) is not None:
+            mathml = tostring(formula, "unicode", short_empty_elements=False)
+            pieces += [text[position : match.start()], Markup(f"<math>{mathml}</math>")]
             position = match.end()
     return Markup().join([*pieces, text[position:]])
 
@@ -54,13 +45,13 @@ def to_text(text: str) -> str:
 
     def readable(match: re.Match[str]) -> str:
         formula = _parse(match[0])
-        return (formula and plain(_unicode(formula))) or match[0]
+        return match[0] if formula is None else plain(_unicode(formula)) or match[0]
 
     return FORMULA.sub(readable, text)
 
 
 @lru_cache(maxsize=1024)
-def _parse(formula: str) -> _Token | None:
+def _parse(formula: str) -> Element | None:
     tex = formula.strip("$")
     if len(tex) > _LONGEST or _DEFINITION.search(tex) or _is_prose(tex):
         return None
@@ -78,7 +69,8 @@ def _is_prose(tex: str) -> bool:
     return not re.search(r"[\\^_={<>]", tex) and bool(re.search(r" [A-Za-z]{2,}\b", tex))
 
 
-def _harmless(element: Element) -> _Token:
+def _harmless(element: Element) -> Element:
+    """A copy of the MathML in which no link, style or other markup survives."""
     text = _ENTITY.sub(lambda match: html.unescape(match[0]), element.text or "")
     tag = element.tag if element.tag in _TOKENS | _LAYOUTS else "mrow"
     attributes = {name: value for name, value in element.items() if name in _ATTRIBUTES}
@@ -86,23 +78,19 @@ def _harmless(element: Element) -> _Token:
         attributes = {"width": "0.2em"}
     # An author's own macro is usually a name.
     text = re.sub(r"^\\(?=[A-Za-z])", "", text)
-    text = "".join(letter for letter in text if letter.isprintable() or letter == "\xa0")
-    return _Token(tag, attributes, text, [_harmless(child) for child in element])
+    copy = Element(tag, attributes)
+    copy.text = "".join(letter for letter in text if letter.isprintable() or letter == "\xa0")
+    copy.extend(map(_harmless, element))
+    return copy
 
 
-def _mathml(node: _Token) -> Markup:
-    attributes = "".join(f' {name}="{escape(value)}"' for name, value in node.attributes.items())
-    inside = Markup().join([node.text, *map(_mathml, node.children)])
-    return Markup(f"<{node.tag}{attributes}>{inside}</{node.tag}>")
-
-
-def _unicode(node: _Token) -> str:
-    parts = [_unicode(child) for child in node.children]
+def _unicode(node: Element) -> str:
+    text, parts = node.text or "", [_unicode(child) for child in node]
     match node.tag, parts:
         case "mspace", _:
             return " "
-        case "mi" | "mo", [] if re.fullmatch("[a-z]{2,}", node.text):
-            return f" {node.text} "
+        case "mi" | "mo", [] if re.fullmatch("[a-z]{2,}", text):
+            return f" {text} "
         case "mover", [base, accent] if accent in _ACCENTS:
             return base + _ACCENTS[accent]
         case "msup" | "mover", [base, upper]:
@@ -110,12 +98,9 @@ def _unicode(node: _Token) -> str:
         case "msub" | "munder", [base, lower]:
             return base.rstrip() + _script(lower, _LOWERED, "_")
         case "msubsup" | "munderover", [base, lower, upper]:
-            return (
-                base.rstrip()
-                + _script(lower, _LOWERED, "_").rstrip()
-                + _script(upper, _RAISED, "^")
-            )
-        case "mfrac", [upper, lower] if node.attributes.get("linethickness") == "0":
+            below = _script(lower, _LOWERED, "_").rstrip()
+            return base.rstrip() + below + _script(upper, _RAISED, "^")
+        case "mfrac", [upper, lower] if node.get("linethickness") == "0":
             return f"{upper} choose {lower}"
         case "mfrac", [upper, lower]:
             return f"{_grouped(upper)}/{_grouped(lower)}"
@@ -125,7 +110,7 @@ def _unicode(node: _Token) -> str:
             return f"{_script(index, _RAISED, '^')}√{_grouped(base)}"
         case "mtable" | "mtr", _:
             return ("; " if node.tag == "mtable" else " ").join(parts)
-    text = "".join(map(_ordinary, node.text)) + "".join(parts)
+    text = "".join(map(_ordinary, text)) + "".join(parts)
     return re.sub(r"(?<=[(/]) +|(?<! ) ++(?=[(),/=<>≤≥+−∈])", "", text)
 
 

@@ -3,10 +3,9 @@
 import re
 from binascii import b2a_qp
 from collections.abc import Sequence
-from functools import cache
-from typing import TYPE_CHECKING
 
 import css_inline
+from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup, escape
 
 from recommender.messages.chat import write_entries, write_footer, write_label, write_note
@@ -14,32 +13,21 @@ from recommender.messages.formulas import to_html
 from recommender.messages.markup import Html, Verbatim
 from recommender.messages.message import Entry, Message, line
 
-if TYPE_CHECKING:
-    from jinja2 import Environment
+_TEMPLATES = Environment(
+    loader=PackageLoader("recommender.messages"),
+    autoescape=True,
+    undefined=StrictUndefined,
+    trim_blocks=True,
+    lstrip_blocks=True,
+    keep_trailing_newline=True,
+)
+_TEMPLATES.filters["formulas"] = to_html
+# The at-rule is the dark theme, which cannot be inlined.
+_INLINER = css_inline.CSSInliner(load_remote_stylesheets=False, minify_css=True, keep_at_rules=True)
 
 
 def fill(template: str, **values: object) -> str:
-    return _environment().get_template(template).render(values)
-
-
-@cache
-def _environment() -> "Environment":
-    from jinja2 import Environment, PackageLoader, StrictUndefined
-
-    environment = Environment(
-        loader=PackageLoader("recommender.messages"),
-        autoescape=True,
-        undefined=StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-        keep_trailing_newline=True,
-    )
-    environment.filters["formulas"] = to_html
-    return environment
-
-
-# The at-rule is the dark theme, which cannot be inlined.
-_INLINER = css_inline.CSSInliner(load_remote_stylesheets=False, minify_css=True, keep_at_rules=True)
+    return _TEMPLATES.get_template(template).render(values)
 
 
 class _Note(Html):

@@ -18,7 +18,7 @@ from recommender.messages.services import recipients_of
 from recommender.messages.wording import plain, shorten
 from recommender.paper import short_hash
 from recommender.profile import Profile
-from recommender.settings import APP, Settings
+from recommender.settings import APP, LOOPBACK, Settings
 
 if TYPE_CHECKING:
     from imapclient import IMAPClient
@@ -185,7 +185,7 @@ def _at(url: str) -> Mailbox:
             f"The mailbox's URL is malformed. Write it as {_FORM}, with no folder, and "
             "percent-encode any of @ : / ? # % in the password."
         ) from None
-    if not has_tls and host not in ("localhost", "127.0.0.1", "::1"):
+    if not has_tls and host not in LOOPBACK:
         raise MailboxError("imap:// would send the password unencrypted. Write imaps://.")
     login = unquote(parts.username), unquote(parts.password)
     return Mailbox(host, port or (993 if has_tls else 143), *login, has_tls)

@@ -4,7 +4,7 @@ import datetime as dt
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
-from typing import Literal, Protocol
+from typing import Literal, Protocol, get_args
 from urllib.parse import quote
 
 from recommender.messages import wording
@@ -101,8 +101,6 @@ def for_message(pick: Recommendation, is_personal: bool) -> Recommendation:
 Button = Literal["like", "dislike", "save"]
 MessageKind = Literal["digest", "alert", "list", "notice"]
 
-_ACTIONS: tuple[Button, ...] = ("like", "dislike", "save")
-
 
 class Links(Protocol):
     """Signed addresses in the web inbox."""
@@ -169,16 +167,13 @@ class Message:
         """What kind of message it is. It holds no text from outside, so it needs no escaping."""
         papers = len(self.papers)
         name = " ".join(re.findall(r"[^\W_]+", self.reader)) if self.is_named else ""
-        return (
-            self.span
-            + {
-                "digest": count(papers, "new paper") if papers else "No new papers",
-                "alert": "A paper not to miss" if papers == 1 else f"{papers} papers not to miss",
-                "list": f"{count(papers, 'pick')} from a new list",
-                "notice": "Notice from paper-recommender",
-            }[self.kind]
-            + (name and f" for {name}")
-        )
+        headlines = {
+            "digest": count(papers, "new paper") if papers else "No new papers",
+            "alert": "A paper not to miss" if papers == 1 else f"{papers} papers not to miss",
+            "list": f"{count(papers, 'pick')} from a new list",
+            "notice": "Notice from paper-recommender",
+        }
+        return self.span + headlines[self.kind] + (name and f" for {name}")
 
     @property
     def subject(self) -> str:
@@ -203,11 +198,8 @@ class Message:
     @property
     def rate_link(self) -> str:
         """The page on which all the papers are rated, if there are several."""
-        return (
-            web_link(self.links.rate())
-            if self.links and self.is_personal and self.papers[1:]
-            else ""
-        )
+        is_offered = self.is_personal and len(self.papers) > 1
+        return web_link(self.links.rate()) if self.links and is_offered else ""
 
     @property
     def pause_link(self) -> str:
@@ -240,9 +232,9 @@ class Message:
         links: dict[Button, str] = {}
         if self.links and self.is_personal:
             paper_id = recommendation.paper.id
-            links = {name: web_link(self.links.vote(paper_id, name)) for name in _ACTIONS}
+            links = {name: web_link(self.links.vote(paper_id, name)) for name in get_args(Button)}
         elif self.reply_to:
-            links = {name: self.reply_to.vote(number, name) for name in _ACTIONS}
+            links = {name: self.reply_to.vote(number, name) for name in get_args(Button)}
         votes = tuple((name.title(), link) for name, link in links.items() if link)
         figure = self.figures.get(recommendation.paper.id)
         if figure and (self.is_personal or figure.may_share):

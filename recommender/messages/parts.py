@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
-from recommender.messages import chat, markup
+from recommender.messages import chat, mail, markup
 from recommender.messages.markup import Slack
 from recommender.messages.message import Entry, Message
 from recommender.messages.wording import plain, shorten
@@ -138,7 +138,6 @@ class Part:
 
 def mail_parts(message: Message) -> list[Part]:
     """One e-mail if that fits, if need be without inlined styles; otherwise as many as it takes."""
-    from recommender.messages import mail
 
     def leave_room(notes: list[str]) -> bool:
         alone = mail.html(message, [], notes) + mail.text(message, [], notes)

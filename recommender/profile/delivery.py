@@ -4,7 +4,7 @@ import datetime as dt
 import re
 import zoneinfo
 from functools import cache
-from typing import Annotated, ClassVar, Literal
+from typing import Annotated, ClassVar, Literal, get_args
 from zoneinfo import ZoneInfo
 
 from pydantic import BeforeValidator, Field
@@ -127,7 +127,7 @@ def _zones() -> dict[str, str]:
 
 
 Day = Literal["mon", "tue", "wed", "thu", "fri", "sat", "sun"]
-DAYS: tuple[Day, ...] = ("mon", "tue", "wed", "thu", "fri", "sat", "sun")
+DAYS: tuple[Day, ...] = get_args(Day)
 
 Sendable = Annotated[Literal["digests", "alerts"], BeforeValidator(people.message_kind)]
 

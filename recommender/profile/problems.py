@@ -36,9 +36,8 @@ def shown(value: object) -> str:
 
 def _may_be_secret(word: str) -> bool:
     runs = re.findall(r"[A-Za-z\d]{16,}", word)
-    return bool(re.search("://|@|=", word)) or any(
-        not r.isalpha() and not r.isdigit() for r in runs
-    )
+    is_token = any(not run.isalpha() and not run.isdigit() for run in runs)
+    return is_token or bool(re.search("://|@|=", word))
 
 
 def key_name(key: object) -> str:

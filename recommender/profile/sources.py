@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Mapping
+from functools import partial
 from typing import Annotated, ClassVar
 
 from pydantic import BeforeValidator, Field, ValidationInfo
@@ -44,15 +45,7 @@ def arxiv_category(value: object) -> str:
     raise ValueError(f"{shown(value)} is not an arXiv category; {remedy}")
 
 
-def biorxiv_subject(value: object) -> str:
-    return _subject(value, "bioRxiv", subjects.BIORXIV)
-
-
-def medrxiv_subject(value: object) -> str:
-    return _subject(value, "medRxiv", subjects.MEDRXIV)
-
-
-def _subject(value: object, server: str, known: tuple[str, ...]) -> str:
+def _subject(server: str, known: tuple[str, ...], value: object) -> str:
     written = re.sub(r"\([^()]*\)", "", words(value).lower().replace("&", " and "))
     written = " ".join(re.split(r"[\s_/-]+", written)).strip()
     if written in (*known, "all"):
@@ -127,8 +120,8 @@ def _some(separator: str) -> Callable[[object], list[object]]:
 
 
 Category = Annotated[str, BeforeValidator(arxiv_category)]
-BiorxivSubject = Annotated[str, BeforeValidator(biorxiv_subject)]
-MedrxivSubject = Annotated[str, BeforeValidator(medrxiv_subject)]
+BiorxivSubject = Annotated[str, BeforeValidator(partial(_subject, "bioRxiv", subjects.BIORXIV))]
+MedrxivSubject = Annotated[str, BeforeValidator(partial(_subject, "medRxiv", subjects.MEDRXIV))]
 Issn = Annotated[str, BeforeValidator(issn)]
 Volume = Annotated[str, BeforeValidator(_proceedings)]
 

@@ -10,16 +10,8 @@ from pydantic import Field
 from recommender.errors import SourceError
 from recommender.formats.replies import biorxiv
 from recommender.paper import Paper
-from recommender.sources import crossref
-from recommender.sources.dates import (
-    DAY,
-    OVERLAP,
-    SWEEP,
-    DatedPosition,
-    DateRange,
-    as_listed,
-    date_ranges,
-)
+from recommender.sources import crossref, dates
+from recommender.sources.dates import DAY, OVERLAP, SWEEP, DatedPosition, DateRange
 from recommender.sources.http import Http
 from recommender.sources.rate_limits import Service
 from recommender.sources.source import Batch, Stored, losses
@@ -53,7 +45,7 @@ class PreprintSubject:
                 resume = max(position.first, position.last - OVERLAP)
                 interrupted = DateRange(position.first, position.last, resume)
                 yield from self._catch_up(http, position, interrupted, today, position.cursor)
-            for days in date_ranges(position.first, today):
+            for days in dates.date_ranges(position.first, today):
                 yield from self._catch_up(http, position, days, today)
             for days in sweep:
                 yield from self._sweep(http, position, days.first, days.last, today)
@@ -121,10 +113,10 @@ class PreprintSubject:
                 return
 
     def _batch(self, page: biorxiv.Page, position: PreprintPosition, today: date) -> Batch:
-        papers = [paper for paper in page.reading.papers if self._wants(paper)]
+        papers = list(filter(self._wants, page.reading.papers))
         old = page.revisions | {paper for paper in papers if paper.withdrawn}
         return Batch(
-            as_listed((paper for paper in papers if paper not in old), position.swept, today),
+            dates.as_listed((paper for paper in papers if paper not in old), position.swept, today),
             position,
             losses(self.label, page.reading),
             updates=[paper for paper in papers if paper in old],
@@ -134,17 +126,12 @@ class PreprintSubject:
         self, http: Http, position: PreprintPosition, today: date
     ) -> Iterator[Batch]:
         """The position stays, so the API later makes up for whatever Crossref lacks."""
-        for days in date_ranges(position.first, today):
+        for days in dates.date_ranges(position.first, today):
             filters = (
                 f"{crossref.PREPRINTS},from-posted-date:{days.first},until-posted-date:{days.last}"
             )
-            papers = [
-                paper
-                for paper in http.shared(filters, partial(_posted, http, filters))
-                if paper.venue.lower() == self._server
-                and self._wants(paper)
-                and not paper.withdrawn
-            ]
+            posted = filter(self._wants, http.shared(filters, partial(_posted, http, filters)))
+            papers = [p for p in posted if p.venue.lower() == self._server and not p.withdrawn]
             yield Batch(papers, position)
 
     def _wants(self, paper: Paper) -> bool:

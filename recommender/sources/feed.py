@@ -47,7 +47,6 @@ class FollowedFeed:
         # Where others can sign in, their feeds must not reach into the operator's network.
         is_local = is_loopback(settings.public_url or f"//{settings.web_host}")
         self._public_only = is_uploaded and not is_local
-        # An address too long to be typed holds a token, and would be slow to search.
         self.private = is_private(url)
         self.key = f"feed:{short_hash(url)}" + ":uploaded" * is_uploaded
         self.host = re.split("[/?#]", url.split("://", 1)[-1])[0].rpartition("@")[2]
@@ -132,6 +131,7 @@ class FollowedFeed:
 
 def is_private(url: str) -> bool:
     """Whether the address may hold a secret, so that its papers are one reader's alone."""
+    # An address too long to be typed holds a token, and would be slow to search.
     return len(url) > 1000 or bool(CREDENTIALS.search(url) or _RANDOM_WORD.search(url))
 
 

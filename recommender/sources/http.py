@@ -14,7 +14,7 @@ from cachetools import LRUCache
 
 from recommender.clock import Clock, system_clock
 from recommender.errors import SourceError
-from recommender.settings import Settings
+from recommender.settings import LOOPBACK, Settings
 from recommender.sources.rate_limits import ARXIV, RateLimiter, Service
 from recommender.sources.reply import (
     THROTTLED,
@@ -33,9 +33,6 @@ if TYPE_CHECKING:
 T = TypeVar("T")
 
 
-LOOPBACK = "localhost,127.0.0.1,::1"
-
-
 @dataclass(frozen=True, slots=True)
 class Request:
     url: str
@@ -50,7 +47,7 @@ class Request:
 
 
 def is_loopback(url: str) -> bool:
-    return urlsplit(url).hostname in LOOPBACK.split(",")
+    return urlsplit(url).hostname in LOOPBACK
 
 
 _PAUSES = (3.0, 10.0)  # before the second and the third try

@@ -12,7 +12,6 @@ from pydantic import Field
 from recommender.background import in_background
 from recommender.errors import SourceError
 from recommender.formats.boilerplate import is_teaser
-from recommender.formats.replies import fields
 from recommender.formats.replies.fields import distinct
 from recommender.paper import Paper
 from recommender.sources import crossref, openalex, pubmed
@@ -44,11 +43,7 @@ _OPENALEX = _Step(Service.OPENALEX, openalex.by_id, MOST_AT_ONCE)
 _STEPS = {
     # arXiv has failed batches of 50 where it answered those of 20.
     "arxiv": (_Step(Service.ARXIV_API, api.by_id, 20), _Step(Service.ARXIV_OAI, oai.by_id, 1)),
-    "doi": (
-        _Step(Service.CROSSREF, crossref.by_id, MOST_AT_ONCE),
-        _EUROPEPMC,
-        _OPENALEX,
-    ),
+    "doi": (_Step(Service.CROSSREF, crossref.by_id, MOST_AT_ONCE), _EUROPEPMC, _OPENALEX),
     "pmid": (_EUROPEPMC, _OPENALEX),
 }
 _SHORTEST_TURN, _LONGEST_TURN = 5, 120  # seconds for one batch
@@ -190,7 +185,7 @@ def _with_dois(papers: Sequence[Paper], http: Http) -> Filled:
         return Filled(list(papers), set(numbers), [str(error)])
     named = list(papers)
     for index, number in numbers.items():
-        named[index] = replace(named[index], identifiers=fields.distinct(dois.get(number)))
+        named[index] = replace(named[index], identifiers=distinct(dois.get(number)))
     return Filled(named, set(), [])
 
 
@@ -200,7 +195,7 @@ def _completed(paper: Paper, found: Paper) -> Paper:
         title=paper.title or found.title,
         abstract=max(paper.abstract, found.abstract, key=len),
         authors=paper.authors or found.authors,
-        identifiers=fields.distinct(*paper.identifiers, *found.identifiers),
+        identifiers=distinct(*paper.identifiers, *found.identifiers),
         venue=paper.venue or found.venue,
         issn=paper.issn or found.issn,
         kind=paper.kind or found.kind,

@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from datetime import timedelta
 from difflib import SequenceMatcher
+from functools import partial
 from typing import Any
 from urllib.parse import quote
 
@@ -58,11 +59,8 @@ def ids_of_preprint(http: Http, arxiv_id: str, title: str) -> list[str]:
 def by_id(http: Http, names: Sequence[str]) -> Answers:
     """The identifiers share one scheme."""
     if len(names) == 1:  # which costs nothing of the daily budget
-        path = f"/works/{quote(names[0], safe='/:')}"
-        return one_answer(
-            names[0],
-            lambda: ask(http, path, {"select": FIELDS}).read_json(catalogues.read_openalex),
-        )
+        get = partial(ask, http, f"/works/{quote(names[0], safe='/:')}", {"select": FIELDS})
+        return one_answer(names[0], lambda: get().read_json(catalogues.read_openalex))
     values = "|".join(name.partition(":")[2] for name in names)
     scheme = names[0].partition(":")[0]
     params = {"filter": f"{scheme}:{values}", "per-page": 100, "select": FIELDS}
@@ -79,10 +77,8 @@ def by_author(
 
     def read(page: Any) -> tuple[list[Paper], str | None]:
         works = [work for work in page["results"] if work.get("type") not in _NO_PAPERS]
-        is_full = len(page["results"]) == size
-        return catalogues.read_openalex(works).papers, page["meta"].get(
-            "next_cursor"
-        ) if is_full else None
+        cursor = page["meta"].get("next_cursor") if len(page["results"]) == size else None
+        return catalogues.read_openalex(works).papers, cursor
 
     size, key = min(most, 100), "id" if author.startswith("A") else "orcid"
     params = {"filter": f"author.{key}:{author}", "sort": sort, "per-page": size, "select": FIELDS}

@@ -125,13 +125,6 @@ def out_of_time(name: str) -> SourceError:
     return SourceError(f"{name} was not asked, for lack of time. Try again later.")
 
 
-def too_large(name: str, limit: int) -> SourceError:
-    return SourceError(
-        f"{name} sent more than {limit // 2**20} MB, which is the limit for one reply. "
-        "Check that the address is that of a feed or a list of papers."
-    )
-
-
 def malformed(name: str) -> SourceError:
     return SourceError(
         f"{name} cannot be asked: its address or key is malformed. Check it for stray "

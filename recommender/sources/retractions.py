@@ -68,9 +68,8 @@ def _events(document: Any) -> list[tuple[str, str, date | None]]:
             "questioned by its editors": "expression_of_concern" in types,
             "corrected": types & CORRECTIONS,
         }
-        days = (fields.day((update.get("updated") or {}).get("date-time")) for update in updates)
-        if (event := next(filter(applies.get, applies), "")) and (
-            doi := fields.named("doi", work["DOI"])
-        ):
+        days = (fields.day(fields.at(update, "updated", "date-time")) for update in updates)
+        event = next(filter(applies.get, applies), "")
+        if event and (doi := fields.named("doi", work["DOI"])):
             found.append((doi, event, max(filter(None, days), default=None)))
     return found

@@ -13,8 +13,9 @@ from requests.cookies import RequestsCookieJar
 
 from recommender.background import in_background
 from recommender.errors import SourceError, causes_of
-from recommender.sources.http import LOOPBACK, Request, is_loopback
-from recommender.sources.reply import Dropped, Reply, TooSlow, malformed, too_large
+from recommender.settings import LOOPBACK
+from recommender.sources.http import Request, is_loopback
+from recommender.sources.reply import Dropped, Reply, TooSlow, malformed
 
 LARGEST_REPLY = 64 * 2**20  # after decompression; a full OAI-PMH page is about a tenth of it
 _MOST_REDIRECTS = 8
@@ -59,7 +60,7 @@ class Session(requests.Session):
                 json=request.json,
                 headers=dict(headers),
                 cookies=cookies,
-                proxies={"no_proxy": LOOPBACK} if is_loopback(url) else None,
+                proxies={"no_proxy": ",".join(LOOPBACK)} if is_loopback(url) else None,
                 timeout=max(deadline - time.monotonic(), 0.001),
                 allow_redirects=False,
                 stream=True,
@@ -69,8 +70,8 @@ class Session(requests.Session):
             for cookie in response.cookies:
                 cookies.set_cookie(cookie)
             target = urljoin(url, response.headers["Location"])
-            if _same_server(url, target):
-                target = _with_login_of(url, target)
+            if _same_server(url, target):  # the login in the address goes along
+                target = urlsplit(target)._replace(netloc=urlsplit(url).netloc).geturl()
             else:
                 headers = {}
             url = target
@@ -84,7 +85,10 @@ def _read(response: requests.Response, name: str, deadline: float, largest: int)
         while chunk := response.raw.read1(2**16, decode_content=True):
             body += chunk
             if len(body) > largest:
-                raise too_large(name, largest)
+                raise SourceError(
+                    f"{name} sent more than {largest // 2**20} MB, which is the limit for one "
+                    "reply. Check that the address is that of a feed or a list of papers."
+                )
             if time.monotonic() > deadline:
                 raise TooSlow(name)
     except urllib3.exceptions.ProtocolError:
@@ -104,10 +108,6 @@ def _same_server(url: str, target: str) -> bool:
     return (old.hostname, old.port) == (new.hostname, new.port) and (
         new.scheme in (old.scheme, "https")
     )
-
-
-def _with_login_of(url: str, target: str) -> str:
-    return urlsplit(target)._replace(netloc=urlsplit(url).netloc).geturl()
 
 
 def no_reply(name: str, error: Exception) -> SourceError:

@@ -95,10 +95,9 @@ def with_secrets(text: str, settings: Settings) -> str:
 def api_key(settings: Settings, name: str) -> str:
     """A service's optional key: the setting of that name, or else the secret `RECOMMEND_NAME`."""
     setting: SecretStr | None = getattr(settings, name)
+    variable = f"RECOMMEND_{name.upper()}"
     try:
-        key = (
-            setting.get_secret_value() if setting else lookup(f"RECOMMEND_{name.upper()}", settings)
-        )
+        key = setting.get_secret_value() if setting else lookup(variable, settings)
     except UsageError as error:
         raise SourceError(str(error)) from None
     remember(key := (key or "").strip())

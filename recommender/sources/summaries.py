@@ -21,10 +21,10 @@ _PROMPT = (
 )
 # A small model knows a language by its name, but not by its code.
 _LANGUAGES = {
-    **{"ar": "Arabic", "de": "German", "en": "English", "es": "Spanish", "fr": "French"},
-    **{"it": "Italian", "ja": "Japanese", "ko": "Korean", "pt": "Portuguese", "ru": "Russian"},
-    **{"zh": "Simplified Chinese", "zh-cn": "Simplified Chinese", "zh-tw": "Traditional Chinese"},
-}
+    "ar": "Arabic", "de": "German", "en": "English", "es": "Spanish", "fr": "French",
+    "it": "Italian", "ja": "Japanese", "ko": "Korean", "pt": "Portuguese", "ru": "Russian",
+    "zh": "Simplified Chinese", "zh-cn": "Simplified Chinese", "zh-tw": "Traditional Chinese",
+}  # fmt: skip
 _LONGEST_TEXT = 4000
 # Mail programs and chats would make a link of it, and an abstract can talk a model into one.
 _ADDRESS = re.compile(r"(?:\b[a-z]{2,9}://|\bwww\.|\b[\w.-]{1,99}\.[a-z]{2,9}/)[!-~]*", re.I | re.A)

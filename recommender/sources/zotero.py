@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 from typing import Any
@@ -166,7 +167,7 @@ class Tree:
         paths = {key: self.path(key).casefold() for key in self.nodes}
         found = {key for key, path in paths.items() if path == name}
         found = found or {key for key, path in paths.items() if path.endswith(f"/{name}")}
-        if len(found) > 1 and len({paths[key] for key in found}) > 1:
+        if len({paths[key] for key in found}) > 1:
             choices = ", ".join(sorted(map(self.path, found)))
             raise SourceError(
                 f"Zotero has several collections “{wanted}”. Write one of: {choices}."
@@ -198,15 +199,11 @@ class Zotero:
         self.interval = timedelta(minutes=1 if account.local else 15)
 
     def fetch(self, http: Http, stored: Stored, now: datetime) -> Iterator[Batch]:
+        position = ZoteroPosition.model_validate(stored)
         for _ in range(_MOST_RESTARTS):
-            try:
-                batch = self._sync(
-                    ZoteroApi(http, self._account), ZoteroPosition.model_validate(stored)
-                )
-            except Changed:
-                continue
-            yield batch
-            return
+            with suppress(Changed):
+                yield self._sync(ZoteroApi(http, self._account), position)
+                return
         raise SourceError(f"{self.label} kept changing while it was read. Try again later.")
 
     def _sync(self, library: ZoteroApi, position: ZoteroPosition) -> Batch:

@@ -103,24 +103,20 @@ class _PartialPaper:
         if piece.labelled:
             return False
         # Where each paper has its number, heading or "Title:", only the next one ends it.
-        is_delimited = self.first.is_marked and not self._is_bare_abstract
+        is_delimited = self.first.is_marked and (has_title or not self.first.labelled)
         if is_delimited or wording.continues(self.last.text, piece.text):
             return True
         return piece.touches(self.last) and (has_title or self._by_sentence)
 
-    @property
-    def _is_bare_abstract(self) -> bool:
-        return self.first.labelled and "title" not in self.fields
-
 
 def _assemble(pieces: list[Piece], builder: ReadingBuilder) -> None:
-    no_titles = _headings(pieces)
+    layout = _TitleLayout(pieces)
     by_sentence = _has_a_sentence_a_line(pieces)
     draft: _PartialPaper | None = None
     for index, piece in enumerate(pieces):
         if piece.role is Role.NOISE:
             builder.skip(piece.passage.line, "a comment, or no text of a paper", piece.text)
-        elif index in no_titles:
+        elif piece.role is Role.TITLE and layout.is_heading(index):
             builder.skip(piece.passage.line, "a heading or comment", piece.text)
             _enter(draft, builder)
             draft = None
@@ -153,12 +149,6 @@ def _has_a_sentence_a_line(pieces: list[Piece]) -> bool:
     return len(blocks) > 1 and all(len(sentences(text)) == 1 for text in texts)
 
 
-def _headings(pieces: list[Piece]) -> set[int]:
-    """The places of the pieces that look like titles, but name no paper."""
-    outline = _TitleLayout(pieces)
-    return set(filter(outline.is_heading, outline.under))
-
-
 class _TitleLayout:
     """What stands under each title, and what the text's other titles make likely."""
 
@@ -188,17 +178,12 @@ class _TitleLayout:
             may_be_title = self.is_list_of_titles or (at > 0 and wording.length(piece.text) > 3)
             return bool(piece.passage.heading) or self.is_itemised or not may_be_title
         first = below[0]
-        if (
-            first.passage.cells
-            or "title" in first.fields
-            or (first.passage.item and not _is_part(first))
-        ):
+        opens_list = first.passage.cells or (first.passage.item and not _is_part(first))
+        if opens_list or "title" in first.fields:
             return True
-        if has_abstract:
-            return (
-                self.counts[at] > 1 and first.role is not Role.DETAIL and self._heads_abstracts(at)
-            )
-        return self._heads_references(at)
+        if not has_abstract:
+            return self._heads_references(at)
+        return self.counts[at] > 1 and first.role is not Role.DETAIL and self._heads_abstracts(at)
 
     def _style(self, at: int) -> tuple[int, bool]:
         """A title's level, and whether it touches what is under it."""
@@ -214,9 +199,8 @@ class _TitleLayout:
         """Several paragraphs under it may also be one abstract, if the other papers have titles."""
         piece = self.pieces[at]
         is_short = wording.length(piece.text) < 4
-        if len(self.under) == 1 or (
-            is_short and not (piece.passage.heading and self.titled_papers)
-        ):
+        is_among_titles = piece.passage.heading and self.titled_papers
+        if len(self.under) == 1 or (is_short and not is_among_titles):
             return True
         if piece.passage.heading:
             return piece.passage.heading < self.deepest

@@ -108,9 +108,8 @@ def _as_item_of_a_list(piece: Piece) -> list[Piece]:
     """Among references, an item such as "We should all read 2107.07511" is one too."""
     is_remark = piece.role is Role.PROSE and piece.passage.item and wording.length(piece.text) < 40
     names = identifiers.find(piece.text) if is_remark else []
-    return [Piece(Role.REFERENCE, piece.passage, {"identifiers": [one]}) for one in names] or [
-        piece
-    ]
+    references = [Piece(Role.REFERENCE, piece.passage, {"identifiers": [one]}) for one in names]
+    return references or [piece]
 
 
 def _is_title_with_stop(piece: Piece, below: Piece) -> bool:

@@ -41,22 +41,21 @@ def _crossref_paper(work: Any) -> Paper:
     published = _related(work, "is-preprint-of")
     own = fields.named("doi", work["DOI"])
     names = fields.distinct(own, _related(work, "has-preprint"), published)
-    parts = (from_html(fields.string(work.get(part))) for part in ("title", "subtitle"))
+    parts = (fields.text(work.get(part)) for part in ("title", "subtitle"))
+    # The opening heading is "Abstract", or the title once more.
+    abstract = _OPENING_TITLE.sub("", fields.string(work.get("abstract")))
     server = _preprint_server(work)
-    issued = (work.get("issued") or {}).get("date-parts") or [[]]
+    issued = fields.at(work, "issued", "date-parts") or [[]]
     # A paper that was corrected in place is an update to itself.
     updates = (u for u in work.get("update-to") or [] if fields.named("doi", u.get("DOI")) != own)
     is_notice = any(update.get("type") in _NOTICES for update in updates)
     return Paper(
         title=": ".join(fields.distinct(*parts)),
-        # The opening heading is "Abstract", or the title once more.
-        abstract=without_notices(
-            from_html(_OPENING_TITLE.sub("", fields.string(work.get("abstract"))))
-        ),
+        abstract=without_notices(from_html(abstract)),
         authors=tuple(filter(None, map(_name, work.get("author") or []))),
         url=fields.page_of(names),
         identifiers=names,
-        venue=from_html(fields.string(work.get("container-title"))) or server,
+        venue=fields.text(work.get("container-title")) or server,
         categories=fields.distinct(server and fields.string(work.get("group-title")).lower()),
         issn=fields.string(work.get("ISSN")),
         year=fields.year(issued[0]),
@@ -64,15 +63,13 @@ def _crossref_paper(work: Any) -> Paper:
         withdrawn=any(one.get("type") in RETRACTIONS for one in work.get("updated-by") or []),
         references=fields.reference_list(map(_reference, work.get("reference") or [])),
         # Unlike the date of publication, this one is never in the future.
-        date=fields.day((work.get("created") or {}).get("date-time")),
+        date=fields.day(fields.at(work, "created", "date-time")),
         kind=NOTICE if is_notice else kind_of([fields.string(work.get("type"))], "", names),
     )
 
 
 def _reference(entry: Any) -> str:
-    parts = (
-        entry.get(part) for part in ("author", "article-title", "volume-title", "unstructured")
-    )
+    parts = map(entry.get, ("author", "article-title", "volume-title", "unstructured"))
     return fields.named("doi", entry.get("DOI")) or tidy(". ".join(filter(None, parts)))
 
 
@@ -89,12 +86,9 @@ def _name(person: Any) -> str:
 
 
 def _related(work: Any, relation: str) -> str | None:
-    others = (work.get("relation") or {}).get(relation) or []
-    names = (
-        fields.named(other["id-type"], other.get("id"))
-        for other in others
-        if other.get("id-type") in ("doi", "arxiv")
-    )
+    others = fields.at(work, "relation", relation) or []
+    papers = (other for other in others if other.get("id-type") in ("doi", "arxiv"))
+    names = (fields.named(other["id-type"], other.get("id")) for other in papers)
     return next(filter(None, names), None)
 
 
@@ -124,22 +118,22 @@ def _is_work(work: Any) -> bool:
 def _openalex_paper(work: Any) -> Paper:
     if re.match(r"https://openalex\.org/[^W]", fields.string(work.get("id"))):
         raise fields.NoPaper("is an author, a journal or the like, and no work")
-    pmid = (work.get("ids") or {}).get("pmid")
+    pmid = fields.at(work, "ids", "pmid")
     names = fields.distinct(fields.named("doi", work.get("doi")), fields.named("pmid", pmid))
     location = work.get("primary_location") or {}
     journal = location.get("source") or {}
     people = (
-        (entry.get("author") or {}).get("display_name") or entry.get("raw_author_name") or ""
+        fields.at(entry, "author", "display_name") or entry.get("raw_author_name") or ""
         for entry in work.get("authorships") or []
     )
     return Paper(
-        title=from_html(fields.string(work.get("title") or work.get("display_name"))),
+        title=fields.text(work.get("title") or work.get("display_name")),
         abstract=without_notices(from_html(_abstract(work))),
         authors=tuple(filter(None, map(first_last, people))),
         url=fields.page_of(names)
         or fields.web_link(location.get("landing_page_url") or work.get("id")),
         identifiers=names,
-        venue=from_html(fields.string(journal.get("display_name"))),
+        venue=fields.text(journal.get("display_name")),
         issn=fields.string(journal.get("issn_l")),
         year=fields.year(work.get("publication_year")),
         withdrawn=work.get("is_retracted") is True,
@@ -163,26 +157,25 @@ def is_europepmc(document: Any) -> bool:
 def read_europepmc(document: Any) -> Reading:
     if "errMsg" in document:
         raise fields.service_error("Europe PMC", document["errMsg"])
-    return fields.collect_json(
-        document["resultList"]["result"], _europepmc_paper, "Europe PMC reply"
-    )
+    results = document["resultList"]["result"]
+    return fields.collect_json(results, _europepmc_paper, "Europe PMC reply")
 
 
 def _europepmc_paper(result: Any) -> Paper:
     source, key = result.get("source"), result.get("id")
     pmid = result.get("pmid") or (key if source == "MED" else None)
     names = fields.distinct(fields.named("doi", result.get("doi")), fields.named("pmid", pmid))
-    journal = (result.get("journalInfo") or {}).get("journal") or {}
+    journal = fields.at(result, "journalInfo", "journal") or {}
     people = fields.string(result.get("authorString")).removesuffix(".").split(",")
     issn = fields.string(result.get("journalIssn") or journal.get("issn"))
     return Paper(
         # Markup in a title arrives escaped.
-        title=from_html(from_html(fields.string(result.get("title")))),
-        abstract=without_notices(from_html(fields.string(result.get("abstractText")))),
+        title=from_html(fields.text(result.get("title"))),
+        abstract=without_notices(fields.text(result.get("abstractText"))),
         authors=tuple(filter(None, map(first_last, people))),
         url=fields.page_of(names) or f"https://europepmc.org/article/{source}/{key}",
         identifiers=names,
-        venue=from_html(fields.string(result.get("journalTitle") or journal.get("title"))),
+        venue=fields.text(result.get("journalTitle") or journal.get("title")),
         issn=issn.partition(";")[0].upper(),
         year=fields.year(result.get("pubYear")),
         date=fields.day(result.get("firstIndexDate")),
@@ -217,8 +210,8 @@ def _semanticscholar_paper(record: Any) -> Paper:
         for person in record.get("authors") or []
     )
     return Paper(
-        title=from_html(fields.string(record.get("title"))),
-        abstract=without_notices(from_html(fields.string(record.get("abstract")))),
+        title=fields.text(record.get("title")),
+        abstract=without_notices(fields.text(record.get("abstract"))),
         authors=tuple(filter(None, map(tidy, people))),
         url=fields.page_of(names) or fields.web_link(record.get("url")),
         identifiers=names,
@@ -229,7 +222,7 @@ def _semanticscholar_paper(record: Any) -> Paper:
 
 
 def is_openreview(document: Any) -> bool:
-    if isinstance(document, dict) and _is_error(document):
+    if _is_error(document):
         return True
     notes = document.get("notes") if isinstance(document, dict) else document
     if not isinstance(notes, list):
@@ -240,14 +233,15 @@ def is_openreview(document: Any) -> bool:
 
 
 def read_openreview(document: Any) -> Reading:
-    if isinstance(document, dict) and _is_error(document):
+    if _is_error(document):
         raise fields.service_error("OpenReview", document["message"])
     notes = document["notes"] if isinstance(document, dict) else document
     return fields.collect_json(notes, _openreview_paper, "OpenReview notes")
 
 
-def _is_error(document: dict[str, Any]) -> bool:
-    return "message" in document and fields.string(document.get("name")).endswith("Error")
+def _is_error(document: Any) -> bool:
+    has_message = isinstance(document, dict) and "message" in document
+    return has_message and fields.string(document.get("name")).endswith("Error")
 
 
 def _openreview_paper(note: Any) -> Paper:

@@ -8,12 +8,12 @@ from typing import Any, TypeVar
 
 from recommender import identifiers
 from recommender.errors import FormatError
-from recommender.formats import limits
+from recommender.formats import dates, limits
 from recommender.formats.markup import Document
 from recommender.formats.reading import Reading, Skipped
 from recommender.paper import Paper
 from recommender.secrets import redact
-from recommender.text import tidy
+from recommender.text import from_html, tidy
 
 T = TypeVar("T")
 
@@ -83,15 +83,26 @@ def day(value: object) -> dt.date | None:
         return None
 
 
+def text(value: object) -> str:
+    """A field that may hold HTML or JATS, as plain text."""
+    return from_html(string(value))
+
+
+def at(record: Any, *path: str) -> Any:
+    """The value under these nested keys, or `None` where any level is missing or null."""
+    for key in path:
+        record = (record or {}).get(key)
+    return record
+
+
 def year(value: object) -> int | None:
-    match = re.search(r"(?<!\d)(1[5-9]|20)\d\d(?!\d)", string(value))
-    return int(match[0]) if match else None
+    return dates.year_in(string(value))
 
 
 def named(scheme: str, value: object) -> str | None:
     """The identifier in a field that is known to hold a `doi`, a `pmid` or an `arxiv` id."""
-    text = string(value).strip()
-    return (identifiers.parse(f"{scheme}:{text}") or identifiers.parse(text)) if text else None
+    name = string(value).strip()
+    return (identifiers.parse(f"{scheme}:{name}") or identifiers.parse(name)) if name else None
 
 
 def distinct(*values: str | None) -> tuple[str, ...]:

@@ -6,7 +6,6 @@ from recommender.formats.entry import kind_of
 from recommender.formats.reading import Reading
 from recommender.formats.replies import fields
 from recommender.paper import Paper
-from recommender.text import from_html
 
 _PAPERS = ("article", "book", "conference", "dissertation", "paper", "preprint", "report")
 
@@ -21,7 +20,7 @@ def _paper(group: Any) -> Paper:
     names = fields.distinct(
         *(
             fields.named(one["external-id-type"], one["external-id-value"])
-            for one in _value(group, "external-ids", "external-id") or []
+            for one in fields.at(group, "external-ids", "external-id") or []
             # Any other relationship points at the journal or the book.
             if one.get("external-id-relationship") == "self"
             and one["external-id-type"] in ("doi", "arxiv", "pmid")
@@ -33,20 +32,15 @@ def _paper(group: Any) -> Paper:
     is_preprint = any(name.startswith(("arxiv:", "doi:10.1101/")) for name in names)
     if not is_preprint and not any(word in written for word in _PAPERS):
         raise fields.NoPaper(f"is no paper (its type is {written})")
-    parts = [_value(work, "publication-date", part, "value") for part in ("year", "month", "day")]
+    parts = [
+        fields.at(work, "publication-date", part, "value") for part in ("year", "month", "day")
+    ]
     return Paper(
-        title=from_html(fields.string(_value(work, "title", "title", "value"))),
-        url=fields.page_of(names) or fields.web_link(_value(work, "url", "value")),
+        title=fields.text(fields.at(work, "title", "title", "value")),
+        url=fields.page_of(names) or fields.web_link(fields.at(work, "url", "value")),
         identifiers=names,
-        venue=from_html(fields.string(_value(work, "journal-title", "value"))),
+        venue=fields.text(fields.at(work, "journal-title", "value")),
         year=fields.year(parts[0]),
         date=fields.day("-".join(str(part or 1) for part in parts)),
         kind=kind,
     )
-
-
-def _value(record: Any, *path: str) -> Any:
-    """Any level may be null."""
-    for key in path:
-        record = (record or {}).get(key)
-    return record

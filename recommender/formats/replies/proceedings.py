@@ -2,7 +2,6 @@
 
 import html
 import re
-from collections.abc import Callable
 from functools import partial
 from urllib.parse import urljoin
 
@@ -40,33 +39,30 @@ def read_anthology(data: bytes, name: str) -> Reading:
     for volume in document.records:
         papers = markup.split(volume.text.encode(), name, "paper")
         part = "".join(re.findall(r"""id=["'](\w+)""", papers.head)[:1])
-        found = fields.collect_xml(papers, _anthology_reader(collection, part), reading.format)
+        to_paper = partial(_anthology_paper, collection, part)
+        found = fields.collect_xml(papers, to_paper, reading.format)
         reading.papers += (paper for paper in found.papers if not paper.withdrawn)
         reading.skipped += found.skipped
     return reading
 
 
-def _anthology_reader(collection: str, volume: str) -> Callable[[str], Paper]:
+def _anthology_paper(collection: str, volume: str, text: str) -> Paper:
     year, _, venue = collection.partition(".")
-
-    def read(text: str) -> Paper:
-        text = re.sub(r"</?tex-math>", "$", re.sub(r"<par\s*/>", " ", text))
-        paper = markup.element(text)
-        page = f"{ANTHOLOGY}/{collection}-{volume}.{paper.attrib['id']}/"
-        names = (map(partial(markup.words, one), ("first", "last")) for one in paper.iter("author"))
-        return Paper(
-            title=clean(markup.words(paper, "title")),
-            abstract=clean(markup.words(paper, "abstract")),
-            authors=tuple(tidy(" ".join(parts)) for parts in names),
-            url=page,
-            identifiers=fields.distinct(fields.named("doi", markup.words(paper, "doi"))),
-            venue=f"{venue.upper()} {year}",
-            year=fields.year(year),
-            kind="conference",
-            withdrawn=any(paper.find(tag) is not None for tag in ("retracted", "removed")),
-        )
-
-    return read
+    text = re.sub(r"</?tex-math>", "$", re.sub(r"<par\s*/>", " ", text))
+    paper = markup.element(text)
+    page = f"{ANTHOLOGY}/{collection}-{volume}.{paper.attrib['id']}/"
+    names = (map(partial(markup.words, one), ("first", "last")) for one in paper.iter("author"))
+    return Paper(
+        title=clean(markup.words(paper, "title")),
+        abstract=clean(markup.words(paper, "abstract")),
+        authors=tuple(tidy(" ".join(parts)) for parts in names),
+        url=page,
+        identifiers=fields.distinct(fields.named("doi", markup.words(paper, "doi"))),
+        venue=f"{venue.upper()} {year}",
+        year=fields.year(year),
+        kind="conference",
+        withdrawn=any(paper.find(tag) is not None for tag in ("retracted", "removed")),
+    )
 
 
 def listed_papers(page: str, url: str) -> list[Paper]:

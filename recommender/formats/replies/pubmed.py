@@ -1,6 +1,7 @@
 """PubMed's E-utilities: the ids of a search, and the articles of a fetch."""
 
 import datetime as dt
+from functools import partial
 from typing import Any
 from xml.etree.ElementTree import Element
 
@@ -79,9 +80,7 @@ def _article(text: str) -> Paper:
     codes = {kind.get("UI") for kind in article.findall("PublicationTypeList/*")}
     codes |= {one.get("RefType") for one in record.findall("*/CommentsCorrectionsList/*")}
     kind = "chapter" if is_book else "preprint" if "Preprint" in types else "article"
-    titles = (
-        words(article, path) for path in ("ArticleTitle", "VernacularTitle", "Book/BookTitle")
-    )
+    titles = map(partial(words, article), ("ArticleTitle", "VernacularTitle", "Book/BookTitle"))
     abstract = article.findall("Abstract/AbstractText") or record.findall(
         "*/OtherAbstract[1]/AbstractText"
     )

@@ -11,7 +11,7 @@ from recommender.formats.entry import kind_of, own_identifiers, why_no_paper
 from recommender.formats.reading import Reading
 from recommender.formats.replies import fields
 from recommender.paper import Paper
-from recommender.text import from_html, tidy
+from recommender.text import tidy
 
 ATTACHED = ("note", "attachment", "annotation")
 _VENUES = ("publicationTitle", "proceedingsTitle", "conferenceName", "bookTitle", "repository")
@@ -56,8 +56,8 @@ def _paper(item: Any) -> Paper:
     titles = (data.get(key) for key in ("title", "caseName", "nameOfAct", "subject"))
     venue = tidy(next(filter(None, map(data.get, _VENUES)), ""))
     paper = Paper(
-        title=from_html(fields.string(next(filter(None, titles), ""))),
-        abstract=without_notices(from_html(fields.string(data.get("abstractNote")))),
+        title=fields.text(next(filter(None, titles), "")),
+        abstract=without_notices(fields.text(data.get("abstractNote"))),
         authors=_authors(data.get("creators") or []),
         url=fields.web_link(data.get("url")) or fields.page_of(names),
         identifiers=names,
