@@ -40,8 +40,6 @@ def deliver(cycle: Cycle, members: Sequence[Member]) -> None:
         waiting = outbox.waiting(db)
         known = outbox.channels(db) if waiting else {}
     active = {member.reader.id: member for member in members}
-    for reader in (member.reader.id for member in members if member.profile.paused):
-        waiting[reader] = outbox.notices_among(waiting.get(reader, {}))
     channels = [
         known.get(reader, {}).get(name) or ChannelRow(reader=reader, name=name)
         for reader in sorted(waiting.keys() & active.keys())
@@ -56,6 +54,10 @@ def deliver(cycle: Cycle, members: Sequence[Member]) -> None:
         member, start = active[channel.reader], clock()
         server = channels_of(member.profile)[channel.name].url
         theirs = waiting[channel.reader][channel.name]
+        if member.profile.paused:
+            theirs = [one for one in theirs if one.message.kind == outbox.NOTICE]
+        if not theirs:
+            continue
         if _is_due(cycle, channel, theirs) and wasted[server] < MOST_WASTED:
             with cycle.alone(member.name, partial(_record_failure, cycle, channel)):
                 _try(cycle, member, channel, theirs)

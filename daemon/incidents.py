@@ -18,6 +18,7 @@ log = logging.getLogger(__name__)
 SECRET = "RECOMMEND_OPERATOR_URL"
 GRACE = timedelta(hours=2)
 """Most failures pass sooner, and are nobody's business."""
+IN_LOG = "The daemon's log has the details."
 
 
 @dataclass(frozen=True, slots=True)
@@ -26,6 +27,8 @@ class Trouble:
     summary: str
     since: datetime | None = None
     reader: int | None = None
+    is_private: bool = False
+    """The summary may name a member's likes, so a shared channel does not get it."""
 
 
 def report(cycle: Cycle, members: Sequence[Member], faults: Mapping[str, str]) -> None:
@@ -39,9 +42,7 @@ def report(cycle: Cycle, members: Sequence[Member], faults: Mapping[str, str]) -
     }
     ripe = [row for row in after.values() if not row.reported and now - row.since >= GRACE]
     over = [row for name, row in before.items() if row.reported and name not in after]
-    lines = [f"Broken: {row.name}. {troubles[row.name].summary}" for row in ripe]
-    lines += [f"Recovered, or no longer in use: {row.name}." for row in over]
-    told = bool(lines) and _tell(cycle, list(map(secrets.redact, lines)))
+    told = bool(ripe or over) and _tell(cycle, [troubles[row.name] for row in ripe], over)
     for row in ripe:
         row.reported = told
     if not told:
@@ -74,9 +75,8 @@ def _troubles(
         if state.problem or state.error:
             yield Trouble(f"the profile {member.name}", state.problem or state.error, None, reader)
         if state.withheld and not member.profile.paused:
-            yield Trouble(
-                f"the likes or files of {member.name}", " ".join(state.withheld), None, reader
-            )
+            name = f"the likes or files of {member.name}"
+            yield Trouble(name, " ".join(state.withheld), None, reader, is_private=True)
         theirs = waiting.get(reader, {}), channels.get(reader, {})
         for part in channel_parts(member.profile, *theirs, now):
             if not part.ok:
@@ -84,8 +84,17 @@ def _troubles(
                 yield Trouble(name, part.summary, part.since, reader)
 
 
-def _tell(cycle: Cycle, lines: list[str]) -> bool:
-    """Whether the operator has the lines now."""
+def _lines(broken: Sequence[Trouble], over: Sequence[IncidentRow], is_personal: bool) -> list[str]:
+    lines = [
+        f"Broken: {one.name}. {IN_LOG if one.is_private and not is_personal else one.summary}"
+        for one in broken
+    ]
+    lines += [f"Recovered, or no longer in use: {row.name}." for row in over]
+    return list(map(secrets.redact, lines))
+
+
+def _tell(cycle: Cycle, broken: Sequence[Trouble], over: Sequence[IncidentRow]) -> bool:
+    """Send the operator a notice, and log it. False if sending must be tried again."""
     workspace, now = cycle.workspace, cycle.workspace.clock()
     with workspace.store.read() as db:
         heartbeat = progress.heartbeat(db)
@@ -94,11 +103,12 @@ def _tell(cycle: Cycle, lines: list[str]) -> bool:
     error = ""
     try:
         if url := secrets.lookup(SECRET, workspace.settings):
-            Destination(url, workspace.settings).notify("", now.date(), lines)
+            target = Destination(url, workspace.settings)
+            target.notify("", now.date(), _lines(broken, over, target.is_personal))
     except (DeliveryError, UsageError) as failure:
         error = secrets.redact(f"The operator cannot be told through {SECRET}. {failure}")
         cycle.complain(error)
-    for line in lines:
+    for line in _lines(broken, over, is_personal=True):
         log.warning("%s", line)
     with workspace.store.write() as db:
         row = progress.beat(db, now)

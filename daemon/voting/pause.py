@@ -1,4 +1,4 @@
-"""Pausing from a message. Anyone who holds the message can do that, so the reader is told."""
+"""Pausing and resuming from a message. Whoever holds it can, so a pause is confirmed."""
 
 import secrets
 from collections.abc import Sequence
@@ -29,6 +29,14 @@ def pause(workspace: Workspace, reader: Reader, everyone: Sequence[Profile], how
         created_at=now,
     )
     with workspace.store.write() as db:
-        if names and not outbox.notices_among(outbox.waiting(db, reader.id).get(reader.id, {})):
+        outbox.withdraw_notices(db, reader.id)
+        if names:
             outbox.post(db, notice, [], names[:1])
     return change_settings(workspace, reader, {"paused": True})
+
+
+def resume(workspace: Workspace, reader: Reader) -> Reader:
+    """Resume the reader's messages, and withdraw a confirmation of the pause that has not gone."""
+    with workspace.store.write() as db:
+        outbox.withdraw_notices(db, reader.id)
+    return change_settings(workspace, reader, {"paused": False})

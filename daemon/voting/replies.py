@@ -14,7 +14,7 @@ from email.utils import parsedate_to_datetime
 from functools import partial
 
 from daemon.cycle import Cycle, Member
-from daemon.voting.pause import pause
+from daemon.voting.pause import pause, resume
 from daemon.voting.polling import MAILBOX, PATIENCE, record, retire
 from daemon.voting.sending import address_key
 from recommender.background import in_background
@@ -24,7 +24,6 @@ from recommender.messages.mailbox import Mail, Mailbox, Position, mailbox_of
 from recommender.messages.message import line
 from recommender.messages.replies import Command, addresses, header
 from recommender.paper import StoredPaper, short_hash
-from recommender.reader.readers import change_settings
 from recommender.store import copies, outbox, progress, search
 from recommender.store.tables import ChannelRow, CopyRow
 from recommender.voting import votes
@@ -208,7 +207,7 @@ def _obey(cycle: Cycle, member: Member, digest: CopyRow, command: Command, when:
         if command.verb == "pause":
             member.reader = pause(workspace, reader, cycle.profiles, how="a reply")
         else:
-            member.reader = change_settings(workspace, reader, {"paused": False})
+            member.reader = resume(workspace, reader)
         return "these messages"
     paper: StoredPaper | None
     if isinstance(command.paper, str):

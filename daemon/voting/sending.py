@@ -1,8 +1,10 @@
 """What a message gets as it is sent, so that it can be answered, and the line that says how."""
 
+import re
 from base64 import b32encode
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from urllib.parse import unquote
 
 from daemon.cycle import Cycle, Member, is_lab_member
 from daemon.voting.polling import MAILBOX
@@ -79,6 +81,8 @@ def _record_mail(
     # The channel's `reply=` comes first, then the mailbox's login, the sender and the recipient.
     choices = [*own[:-1], mailbox.user, *own[-1:], to.name]
     addresses = [one for one in choices if "@" in one]
+    if not own:  # a mail API may drop Reply-To, and an answer then goes to the sender in its URL
+        addresses += re.findall(r"[\w.+-]+@[\w.-]+", unquote(service.url(privacy=True)))
     signed = tokens.derive(
         f"reply {tokens.holder(member.reader.id).link_salt}",
         f"{member.reader.id} {to.name} {message.day} {message.kind} {numbers}",

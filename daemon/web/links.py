@@ -69,7 +69,9 @@ NEVER = datetime(9000, 1, 1, tzinfo=UTC)
 class Purpose(StrEnum):
     SIGN_IN = "sign-in"
     SESSION = "session"
-    VOTE = "vote"
+    VOTE = "personal vote"
+    OLD_VOTE = "vote"
+    """Of the links that releases up to 1.1 sent, also to shared channels."""
     RATE = "rate"
     FEED = "feed"
     PAUSE = "pause"

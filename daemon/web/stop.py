@@ -3,10 +3,9 @@
 from flask import Blueprint, abort, render_template, request
 from flask.typing import ResponseReturnValue
 
-from daemon.voting.pause import pause as pause_and_confirm
+from daemon.voting import pause as pausing
 from daemon.web.links import Purpose
 from daemon.web.site import site
-from recommender.reader.readers import change_settings
 
 pages = Blueprint("stop", __name__)
 
@@ -20,7 +19,7 @@ def pause() -> ResponseReturnValue:
     if reader.profile.members:  # release 1.1 put such links into a group's mail
         abort(403, "This is a group's digest. Ask whoever runs it to take your address off.")
     if (done := request.method == "POST") and "resume" in request.form:
-        reader = change_settings(site.writing, reader, {"paused": False})
+        reader = pausing.resume(site.writing, reader)
     elif done:
-        reader = pause_and_confirm(site.writing, reader, site.profile_set.profiles, "a link")
+        reader = pausing.pause(site.writing, reader, site.profile_set.profiles, "a link")
     return render_template("stop.html", name=reader.name, paused=reader.profile.paused, done=done)

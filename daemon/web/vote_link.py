@@ -11,6 +11,7 @@ from flask.typing import ResponseReturnValue
 from daemon.voting import link_votes
 from daemon.web.links import Grant, Purpose, messages_in, vote_in
 from daemon.web.site import site, visible_paper
+from recommender.messages.channels import channels_of, personal_channels
 from recommender.messages.wording import in_order
 from recommender.paper import StoredPaper
 from recommender.reader.readers import Reader
@@ -23,7 +24,7 @@ pages = Blueprint("vote_link", __name__)
 
 @pages.route("/v", methods=["GET", "POST"])
 def vote() -> ResponseReturnValue:
-    reader, grant = _admit(Purpose.VOTE)
+    reader, grant = _admit_old_vote() or _admit(Purpose.VOTE)
     name, key = vote_in(grant.subject)
     found, undo = visible_paper(site.viewing, reader, key) or abort(404), "undo" in request.form
     if request.method == "POST":
@@ -51,6 +52,15 @@ def digest() -> ResponseReturnValue:
 def _admit(purpose: Purpose) -> tuple[Reader, Grant]:
     refusal = "This link has expired, was revoked or is incomplete. Vote in your inbox."
     return site.admit(purpose, request.args.get("t", "")) or abort(403, refusal)
+
+
+def _admit_old_vote() -> tuple[Reader, Grant] | None:
+    """Accept a link of an earlier release only if no shared channel can have had it."""
+    if not (admitted := site.admit(Purpose.OLD_VOTE, request.args.get("t", ""))):
+        return None
+    profile = admitted[0].profile
+    personal = personal_channels(profile, site.viewing.settings, site.profile_set.profiles)
+    return admitted if personal == list(channels_of(profile)) else None
 
 
 def _act(reader: Reader, action: Action, paper: StoredPaper, undo: bool) -> None:

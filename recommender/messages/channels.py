@@ -36,7 +36,7 @@ class Destination:
 
     def __init__(self, url: str, settings: Settings, recipient: str = "") -> None:
         secrets.remember(url)
-        self.url = url
+        self.url, self._settings = url, settings
         self.recipients = services.recipients_of(url, settings, recipient)
         self._service = self.recipients[0].service
         self.is_mail = is_mail(type(self._service))
@@ -76,6 +76,8 @@ class Destination:
     def attempt(self, part: Part, recipient: Recipient) -> str:
         """Send the part to one recipient. Gives what went wrong, if anything did."""
         service, title, body = recipient.service, part.title, part.body
+        if (address := dict(part.headers).get("Reply-To")) and not isinstance(service, Mailer):
+            service = services.with_reply_to(recipient, address, self._settings)
         service.part = part  # our own plugins need more of it than a title and a body
         if title and service.title_maxlen <= 0:
             # Apprise would join the two in markup of its own, such as a <br> that Telegram refuses.

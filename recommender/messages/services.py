@@ -1,7 +1,7 @@
 """From a channel's URL to its recipients, each with the Apprise plugin that reaches them."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 from apprise import AppriseAsset, NotificationManager, plugins
@@ -41,6 +41,8 @@ class Recipient:
     name: str
     key: str
     """Stands for the recipient in the store, since a chat's id or a topic may be a secret."""
+    options: dict[str, Any] = field(default_factory=dict, repr=False)
+    """What the plugin was made from."""
 
 
 def recipients_of(url: str, settings: Settings, only: str = "") -> list[Recipient]:
@@ -61,9 +63,8 @@ def recipients_of(url: str, settings: Settings, only: str = "") -> list[Recipien
     targets = parse_list(options.get("targets"), sort=False)  # type: ignore[no-untyped-call]
     # A plugin fails as a whole if one target does. Its length is the number of its requests.
     if len(targets) < 2 or len(whole) < 2:
-        return [
-            Recipient(whole, ", ".join(targets) if is_mail(plugin) else "", short_hash(*targets))
-        ]
+        name = ", ".join(targets) if is_mail(plugin) else ""
+        return [Recipient(whole, name, short_hash(*targets), options)]
     is_public = is_mail(plugin) or name_of(plugin) == "Slack"
     return [
         Recipient(
@@ -73,6 +74,17 @@ def recipients_of(url: str, settings: Settings, only: str = "") -> list[Recipien
         )
         for number, target in enumerate(targets, 1)
     ]
+
+
+def with_reply_to(recipient: Recipient, address: str, settings: Settings) -> Any:
+    """The recipient's mail plugin, set to direct replies to the address unless its URL names one.
+
+    Some plugins take a header and others an option. Each ignores what it does not know.
+    """
+    options = recipient.options
+    headers = {"Reply-To": address} | options.get("headers", {})
+    ours = {"headers": headers, "reply_to": options.get("reply_to") or address}
+    return _open(type(recipient.service), options | ours, settings)
 
 
 def _mailbox(mailer: Mailer, target: tuple[Any, str]) -> Recipient:

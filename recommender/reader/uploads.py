@@ -57,9 +57,9 @@ def add(workspace: Workspace, reader: Reader, name: str, data: bytes) -> Upload:
     """Like every paper in the file. It replaces an earlier export of the same name."""
     reading = formats.read(data, name)
     with workspace.store.read() as db:
-        if listings.find_source(db, reader.id, UPLOAD + name):
-            _require_whole(name, reading)
         label, old = _place_for(db, reader, name, reading.papers)
+        if old or label != name:
+            _require_whole(name, reading)
         before = listings.listed(db, Window(old.id)) if old else []
     checked = store_data(workspace, reader.id, UPLOAD + label, label, data)
     with workspace.store.write() as db:

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from datetime import date, datetime, timedelta
 
-from sqlalchemy import bindparam, insert, update
+from sqlalchemy import bindparam, delete, insert, update
 from sqlalchemy.orm import aliased
 from sqlmodel import col, select
 
@@ -156,12 +156,11 @@ def waiting(db: Session, reader: int | None = None) -> dict[int, dict[str, list[
     return found
 
 
-def notices_among(by_channel: dict[str, list[Waiting]]) -> dict[str, list[Waiting]]:
-    notices = {
-        name: [one for one in some if one.message.kind == NOTICE]
-        for name, some in by_channel.items()
-    }
-    return {name: some for name, some in notices.items() if some}
+def withdraw_notices(db: Session, reader: int) -> None:
+    """Delete the reader's confirmations of a pause, so that any that still waits is not sent."""
+    db.exec(
+        delete(MessageRow).where(col(MessageRow.reader) == reader, col(MessageRow.kind) == NOTICE)
+    )
 
 
 def mark(db: Session, delivery: DeliveryRow) -> None:

@@ -13,7 +13,7 @@ from recommender.ingest.lookups import complete
 from recommender.paper import Paper, StoredPaper
 from recommender.reader import references
 from recommender.reader.feedback import Feedback, stored_feedback
-from recommender.reader.library import sync_if_sound, sync_library
+from recommender.reader.library import sync_if_sound
 from recommender.reader.readers import Reader
 from recommender.store import actions, papers, reading_list, votes
 from recommender.store.actions import Kind
@@ -55,7 +55,7 @@ class Resolved:
 
 def resolve(workspace: Workspace, reader: Reader, named: Sequence[str]) -> Resolved:
     """The papers behind ids or row numbers. An identifier that is not stored is looked up."""
-    sync_library(workspace, reader, fetch=False)  # the profile may be what names them
+    sync_if_sound(workspace, reader)  # the profile may be what names them
     found = {name: references.find(workspace, reader, name) for name in named}
     stubs = {name: _stub(name) for name, paper in found.items() if paper is None}
     lookup = complete(workspace, stubs.values())

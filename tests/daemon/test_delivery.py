@@ -77,8 +77,9 @@ def test_a_cycle_that_is_stopped_at_any_step_loses_and_repeats_nothing(lab):
         with pytest.raises(Killed):
             lab.run()
 
-    for step in range(6):
-        stop_at_step(step)
+    for step in range(20):  # one step further each time, until a part has gone
+        if not lab.chat.texts:
+            stop_at_step(step)
     assert 0 < len(times_named(lab.chat.texts)) < 20
     lab.restart()
     lab.run()

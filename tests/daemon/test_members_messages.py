@@ -73,18 +73,23 @@ def test_a_resume_sends_nothing_on_a_day_that_is_not_ticked(lab):
     assert ids_in(mail.text) == ids_of(waiting) and "catches up" in mail.text
 
 
-def test_what_a_member_cannot_mend_goes_to_the_operator(lab, member):
+def test_what_a_member_cannot_mend_goes_to_the_operator(lab, member, monkeypatch):
     library = lab.drop("library.jsonl", lab.papers(2))
     member(liked=[{"file": str(library)}], sources=[{"arxiv": "cs.LG"}, {"file": "../gone.bib"}])
     lab.announce(2)
     lab.run()
+    monkeypatch.setenv("RECOMMEND_OPERATOR_URL", lab.mail.url_for("operator@example.org"))
     library.unlink()
-    _, (mail,) = lab.next_day()
-    for words in (str(lab.folder), ".yaml", "library.jsonl", "gone.bib"):
-        assert not any(words in one.text for one in lab.mail.messages)
-    assert ids_in(mail.text)
+    lab.next_day()
     lab.run(hours=3)
-    assert "library.jsonl" in "".join(lab.chat.texts) and "gone.bib" in "".join(lab.chat.texts)
+    theirs, operators = (
+        [one.text for one in lab.mail.messages if one.recipients == [f"{name}@example.org"]]
+        for name in ("me", "operator")
+    )
+    for words in (str(lab.folder), ".yaml", "library.jsonl", "gone.bib"):
+        assert words not in "".join(theirs)
+    assert len(theirs) == 2 and ids_in(theirs[1])
+    assert "library.jsonl" in "".join(operators) and "gone.bib" in "".join(operators)
 
 
 def test_a_failed_lookup_does_not_head_a_digest(lab):
@@ -93,3 +98,17 @@ def test_a_failed_lookup_does_not_head_a_digest(lab):
     (mail,) = lab.run()
     assert "2001.99999" in " ".join(lab.report.warnings)
     assert "2001.99999" not in mail.text and ids_in(mail.text)
+
+
+@pytest.mark.parametrize("is_mail", [False, True])
+def test_warnings_on_a_members_likes_reach_the_operator_only_by_mail(
+    lab, member, monkeypatch, is_mail
+):
+    if is_mail:
+        monkeypatch.setenv("RECOMMEND_OPERATOR_URL", lab.mail.url_for("operator@example.org"))
+    member(liked=[*LIKES, "arxiv:2001.99999"])
+    lab.announce(2)
+    lab.run()
+    told = "".join(mail.text for mail in lab.run(hours=3)) + "".join(lab.chat.texts)
+    assert "the likes or files of me" in told
+    assert ("2001.99999" in told) == is_mail

@@ -10,6 +10,9 @@ import subprocess
 from urllib.parse import parse_qs, unquote, urlsplit
 
 import pytest
+from apprise.plugins.brevo import NotifyBrevo
+from apprise.plugins.sendgrid import NotifySendGrid
+from apprise.plugins.smtp2go import NotifySMTP2Go
 from imapclient import IMAPClient
 
 from daemon.admin.doctor import examine
@@ -375,3 +378,50 @@ def test_other_mail_is_neither_opened_nor_kept(lab, me, caplog, monkeypatch):
     with lab.workspace.store.read() as db:
         kept = str(outbox.channels(db)[lab.reader().id]["replies: mailbox"].position)
     assert not re.search("Biopsy|clinic|INBOX", f"{text} {kept} {caplog.text} {lab.report}")
+
+
+def test_a_pause_that_is_over_before_its_confirmation_goes_is_not_confirmed(lab, me):
+    digest = me.digest()
+    me.reply(digest, "pause")
+    me.reply(digest, "resume")
+    assert lab.run(minutes=1) == []
+    assert "were paused" not in me.digest(days=1).text
+
+
+def test_a_link_is_liked_while_a_library_is_away(lab, me):
+    library = lab.drop("library.jsonl", lab.papers(2))
+    me.write_profile(liked=[*LIKES, {"file": str(library.with_stem("lib*"))}])
+    digest = me.digest()
+    library.unlink()
+    me.reply(digest, "https://doi.org/10.1038/nature14539")
+    lab.run(minutes=1)
+    assert "doi:10.1038/nature14539" in me.has("liked")
+
+
+@pytest.mark.parametrize(
+    ("plugin", "url"),
+    [
+        (NotifyBrevo, "brevo://key0123:digests@example.org/"),
+        (NotifySMTP2Go, "smtp2go://digests@example.org/key0123/"),
+        (NotifySendGrid, "sendgrid://key0123:digests@example.org/"),
+    ],
+)
+def test_a_reply_counts_when_the_digest_came_through_a_mail_api(lab, me, monkeypatch, plugin, url):
+    monkeypatch.setattr(plugin, "notify_url", f"http://{lab.chat.host}/mail")
+    me.write_profile(channels={"mail": url + me.mailbox.address})
+    announced = lab.announce(1)
+    lab.run()
+    sent = lab.chat.posts[-1].json
+    reply_to = sent.get("replyTo", {}).get("email")
+    reply_to = reply_to or {h["header"]: h["value"] for h in sent.get("custom_headers", ())}.get(
+        "Reply-To"
+    )
+    # SendGrid's plugin takes no Reply-To, so there the answer goes to the sender.
+    assert reply_to == (None if plugin is NotifySendGrid else me.mailbox.address)
+    lab.clock.advance(minutes=1)
+    to = reply_to or "digests@example.org"
+    mail = letter(me.mailbox.address, to, f"Re: {sent['subject']}", lab.clock())
+    mail.set_content("like 1")
+    me.mailbox.put(mail, folder="INBOX" if reply_to else "Gesendet")
+    lab.run(minutes=1)
+    assert me.has("liked") == ids_of(announced)

@@ -93,6 +93,18 @@ def test_the_tokens_of_the_first_release_still_work(lab, clock, monkeypatch):
     assert web.visitor(None).get(feed).status_code == 403
 
 
+def test_a_vote_link_of_an_earlier_release_is_refused_if_a_chat_may_have_had_it(lab, monkeypatch):
+    monkeypatch.setenv("RECOMMEND_SECRET_KEY", "k" * 32)
+    web = lab()
+    with web.workspace.store.write() as db:
+        readers.get(db, 1).link_salt = "salt"
+    web.add("one", ABOUT + "channels: {chat: 'json://127.0.0.1:9/hook'}\n")
+    assert web.visitor(None).post(f"/v?t={RELEASED['vote']}").status_code == 403
+    assert web.shelf("liked") == []
+    assert web.visitor(None).post(web.vote_link(PAPER["id"])).ok
+    assert web.shelf("liked") == [PAPER["title"]]
+
+
 def test_a_vote_page_votes_once_on_a_double_tap_undoes_and_leads_on(web, open_page):
     reader = web.visitor()
     reader.vote(1, "dislike")

@@ -55,3 +55,11 @@ def test_a_draft_replaces_only_an_earlier_version_of_itself(web):
     kept = [file.read_text() for file in web.workspace.settings.data_dir.glob("drafts/*/*")]
     assert sorted("A better title" in text for text in kept) == [False, True]
     assert any(SAMPLE[0]["title"] in text for text in kept)
+
+
+def test_a_cut_export_replaces_nothing_under_the_name_that_a_browser_gives_it(web):
+    entries = [f"@article{{k{n}, title={{{SAMPLE[n]['title']}}}}}\n" for n in range(3)]
+    visitor = web.visitor()
+    upload(visitor, "library", "main.bib", "".join(entries))
+    assert "stays as it was" in upload(visitor, "library", "main (1).bib", "".join(entries)[:-30])
+    assert len(web.shelf("liked")) == 3
