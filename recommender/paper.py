@@ -66,9 +66,7 @@ class Paper:
     @property
     def has_abstract(self) -> bool:
         """The sample's summaries are labelled, and never stand in for the real thing."""
-        return bool(self.abstract) and not (
-            self.abstract.startswith("[Summary]") or self.has_snippet
-        )
+        return bool(self.abstract) and not ("[Summary]" in self.abstract or self.has_snippet)
 
     @property
     def has_snippet(self) -> bool:

@@ -9,7 +9,7 @@ import pytest
 import yaml
 from jsonschema import Draft7Validator
 
-from recommender import identifiers, sample
+from recommender import identifiers, read_file, sample
 from recommender.profile import Profile, load_profile
 from recommender.profile.editors import json_schema
 from recommender.profile.likes import InlinePaper
@@ -73,7 +73,9 @@ def test_the_sample_is_sixty_papers_whose_texts_are_labelled_as_summaries():
     assert len({paper["id"] for paper in papers}) == len(papers) == 60
     for paper in papers:
         assert identifiers.parse(paper["url"]) == paper["id"]
-        assert paper["abstract"].startswith("[Summary] ")
+        assert paper["authors"]
+        assert paper["abstract"].endswith(". [Summary]")
+    assert not any(paper.has_abstract for paper in read_file(sample.PAPERS).papers)
 
 
 def test_the_demo_needs_no_network_and_likes_other_papers_than_it_ranks():
