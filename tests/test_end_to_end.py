@@ -67,6 +67,18 @@ def test_the_demo_finds_both_topics_and_leaves_the_store_alone(tmp_path):
     assert not (tmp_path / "data").exists()
 
 
+def test_the_demo_shows_a_vote_that_changes_the_list(tmp_path):
+    command = [sys.executable, "-m", "recommender.cli", "demo"]
+    done = subprocess.run(command, capture_output=True, text=True, check=True)
+    before, after = done.stdout.split(f"$ recommend like {sample.VOTE}\n")
+    assert "Policy Optimization" not in before
+    assert "Proximal Policy Optimization Algorithms  <- new" in after
+    assert "Because you liked “Trust Region Policy Optimization”" in after
+    assert len(done.stdout.splitlines()) <= 24
+    assert done.stderr.count("model-written") == 1
+    assert not (tmp_path / "data").exists()
+
+
 def test_the_python_interface_ranks_and_takes_votes(tmp_path):
     profile = write_profile(tmp_path / "me.yaml", about="error correction for quantum computers")
     with Recommender(profile, offline=False) as papers:

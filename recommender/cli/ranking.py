@@ -9,7 +9,7 @@ import typer
 
 from recommender.cli import options
 from recommender.cli.context import opened, progress_bar
-from recommender.cli.output import show_results, tell
+from recommender.cli.output import chosen, show_results, tell, warn, write
 from recommender.errors import UsageError
 from recommender.files import expanded
 
@@ -87,18 +87,25 @@ def demo(
     offline: options.Offline = False,
     profile: Annotated[Path | None, typer.Option(hidden=True)] = None,
 ) -> None:
-    """Rank the sample that comes with the program.
+    """Rank the sample that comes with the program, like a paper, and rank again.
+
+    Any format but the table gives the first list alone.
 
     \b
     Example:
       recommend demo
     """
     from recommender.settings import load_settings
-    from recommender.start.demo import rank_sample
+    from recommender.start.demo import lines, run
 
-    results = rank_sample(load_settings(offline=offline or None), top, progress_bar)
-    show_results(results, format, output)
-    tell("note", "The sample holds summaries, not abstracts. Next: `recommend init`.")
+    settings = load_settings(offline=offline or None)
+    if chosen(format, output) is options.Format.TABLE:
+        played = run(settings, top or 4, progress_bar)
+        warn(played.before.warnings)
+        write("\n".join(lines(played)), output)
+    else:
+        show_results(run(settings, top, progress_bar).before, format, output)
+    tell("note", "The sample has real papers with model-written summaries. Next: `recommend init`.")
 
 
 def search(
