@@ -74,7 +74,7 @@ def test_the_sample_is_sixty_papers_whose_texts_are_labelled_as_summaries():
     for paper in papers:
         assert identifiers.parse(paper["url"]) == paper["id"]
         assert paper["authors"]
-        assert paper["abstract"].endswith(". [Summary]")
+        assert paper["abstract"].endswith(" [Summary].")
     assert not any(paper.has_abstract for paper in read_file(sample.PAPERS).papers)
 
 

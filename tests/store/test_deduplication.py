@@ -124,7 +124,7 @@ def test_a_citation_gives_way_to_the_title_in_it(workspace):
     assert load(workspace, keys)[0].paper.title == JOURNAL.title
 
 
-@pytest.mark.parametrize("text", ["In short. [Summary]", "[Summary] As 1.1 stored it."])
+@pytest.mark.parametrize("text", ["In short [Summary].", "[Summary] As 1.1 stored it."])
 def test_a_summary_gives_way_to_the_real_abstract(workspace, text):
     summary = replace(PREPRINT, abstract=text)
     keys = announce(workspace, [summary], "file:sample", owner=1)
