@@ -16,6 +16,11 @@ def expanded(path: Path | str) -> Path:
     return Path(os.path.expanduser(path))  # noqa: PTH111 (Path.expanduser raises)
 
 
+def exists(typed: Path | str) -> bool:
+    """Whether what was typed names a file or folder. `Path.exists` raises on a long sentence."""
+    return os.path.exists(expanded(typed))  # noqa: PTH110
+
+
 @contextmanager
 def replacing(target: Path, *, private: bool = False) -> Iterator[Path]:
     """Gives an empty, hidden file that takes the target's place only if the block succeeds."""

@@ -1,6 +1,5 @@
 """For `init`: from the names and links that were typed to the entries of a profile."""
 
-import os
 import re
 from collections.abc import Sequence
 
@@ -9,6 +8,7 @@ import typer
 from recommender import secrets
 from recommender.cli.output import tell
 from recommender.errors import SourceError, UsageError
+from recommender.files import exists
 from recommender.profile.libraries import AuthorLibrary, LiveLibrary, ZoteroAccount, ZoteroLibrary
 from recommender.reader import subscriptions
 from recommender.sources.namesakes import MOST_SHOWN, Namesake
@@ -22,14 +22,14 @@ _PROGRAM = ZoteroAccount(local=True)
 
 def likes(workspace: Workspace, typed: Sequence[str], asking: bool) -> list[str | LiveLibrary]:
     """Files and identifiers stay as they are."""
-    is_unquoted = not any(map(_is_file, typed)) and all(" " not in word for word in typed)
+    is_unquoted = not any(map(exists, typed)) and all(" " not in word for word in typed)
     if is_unquoted and subscriptions.is_name(" ".join(typed)):
         typed = [" ".join(typed)]
     return [like for text in typed for like in _likes(workspace, text, asking)]
 
 
 def _likes(workspace: Workspace, text: str, asking: bool) -> Sequence[str | LiveLibrary]:
-    if _is_file(text):
+    if exists(text):
         return [text]
     if text.lower() == "zotero":
         return [ZoteroLibrary(zotero=_PROGRAM)]
@@ -44,10 +44,6 @@ def _likes(workspace: Workspace, text: str, asking: bool) -> Sequence[str | Live
     found = subscriptions.people_named(workspace, text)
     remedy = 'give the id in place of the name, or add a place, as in "First Last at Oxford"'
     return [AuthorLibrary(orcid=one.id) for one in _choose(found, text, asking, remedy)]
-
-
-def _is_file(text: str) -> bool:
-    return os.path.exists(os.path.expanduser(text))  # noqa: PTH110, PTH111 (Path raises on prose)
 
 
 def sources(workspace: Workspace, typed: Sequence[str], asking: bool) -> list[Proposal]:

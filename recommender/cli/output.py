@@ -70,9 +70,12 @@ def run(app: typer.Typer, name: str) -> None:
         tell("error", str(error))
         sys.exit(error.exit_status)
     except OSError as error:
-        if error.errno != errno.ENOSPC:
+        if error.errno == errno.ENOSPC:
+            tell("error", "The disk is full. Free some space, and try again.")
+        elif error.errno == errno.ENAMETOOLONG:
+            tell("error", f"{error.filename} is too long for a file's name. Check the path.")
+        else:
             raise
-        tell("error", "The disk is full. Free some space, and try again.")
         sys.exit(1)
 
 

@@ -1,6 +1,5 @@
 """What `init` asks. Each question is left out wherever its answer can be known."""
 
-import os
 import re
 import shlex
 import sys
@@ -9,6 +8,7 @@ import typer
 
 from recommender import identifiers
 from recommender.cli.output import tell
+from recommender.files import exists
 from recommender.messages.channels import mail_url
 from recommender.profile.people import slack_member
 from recommender.reader.subscriptions import is_link, is_name
@@ -30,9 +30,7 @@ def ask_taste(has_zotero: bool) -> tuple[list[str], str]:
     if has_zotero and confirm("Zotero is running. Learn from it?"):
         return ["zotero"], ""
     answer = ask("Your name, a library's file or link, paper identifiers, or what you read")
-    if is_link(answer) or answer.lower() == "zotero":
-        return [answer], ""
-    if os.path.exists(os.path.expanduser(answer)):  # noqa: PTH110, PTH111 (Path raises on prose)
+    if is_link(answer) or answer.lower() == "zotero" or exists(answer):
         return [answer], ""
     if is_name(answer) and not answer.rpartition(" ")[2][0].islower():
         return ([answer], "") if confirm("Is that an author's name?") else ([], answer)

@@ -297,7 +297,7 @@ _NOT_SHOWN = re.compile(r"<!--.*?(?:-->|\Z)|```.*?(?:```|\Z)|!\[[^\[\]]*\]\([^()
 
 
 def _prose(text: str, files: Files) -> Parts:
-    given, text = _front_matter(_NOT_SHOWN.sub("", text).strip())
+    given, text = _front_matter(_NOT_SHOWN.sub("", text).replace("\xa0", " ").strip())
     libraries, keys = given.get("bibliography", ""), set(re.findall(r"@([\w:./-]*\w)", text))
     text = _UNDERLINED.sub(lambda line: f"{'#' if line[2] == '=' else '##'} {line[1]}", text)
     text = re.sub(r"(?m) ?\[-?@[^\[\]]*\]|^[=-]{3,}[ \t]*$", "", text)

@@ -54,7 +54,8 @@ class Inline(NamedTuple):
 def lines(text: str) -> Iterator[Line]:
     """The lines that hold text, without the marks of headings, items and quotations."""
     text = _NOT_READ.sub(lambda hidden: "\n" * hidden[0].count("\n"), text)
-    tokens = _parser().parse(_GAP_IN_TABLE.sub("|\n", text.replace("\u200b", "")))
+    text = text.replace("\u200b", "").replace("\xa0", " ")
+    tokens = _parser().parse(_GAP_IN_TABLE.sub("|\n", text))
     mark, header = "", list[str]()
     cells: list[str] = []
     for before, token in zip([None, *tokens], tokens, strict=False):

@@ -13,7 +13,7 @@ from tzlocal import get_localzone_name
 
 from recommender import identifiers, secrets
 from recommender.errors import ProfileError, UsageError
-from recommender.files import expanded, writing
+from recommender.files import exists, expanded, writing
 from recommender.messages.channels import Destination
 from recommender.paper import short_hash
 from recommender.profile import Profile, parse_profile
@@ -138,13 +138,12 @@ def _like(typed: str | LiveLibrary) -> str:
         return f"zotero: {json.dumps(typed.zotero.model_dump(exclude_defaults=True))}"
     if identifier := identifiers.parse(f"pmid:{typed}" if typed.isdecimal() else typed):
         return _quoted(identifier)
-    path = expanded(typed)
-    if not path.exists():
+    if not exists(typed):
         raise UsageError(
             f"{typed} is neither a file nor a full name, ORCID iD, arXiv id, DOI or PMID. "
             "Correct it, or give a sentence with --about."
         )
-    return f"file: {_quoted(str(path.absolute()))}"
+    return f"file: {_quoted(str(expanded(typed).absolute()))}"
 
 
 def _quoted(text: str) -> str:

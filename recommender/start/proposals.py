@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import TypeVar
 
 from recommender.errors import SourceError
-from recommender.files import expanded
+from recommender.files import exists, expanded
 from recommender.formats import markup, opml
 from recommender.formats.replies.fields import distinct
 from recommender.ingest.lookups import Completion, look_up_once
@@ -251,7 +251,7 @@ def typed_source(text: str) -> Proposal:
     path = expanded(value.strip() if kind.lower() in ("file", "opml") else text)
     if kind.lower() == "opml" or _is_opml(path):
         return Proposal("opml", str(path.absolute()), f"{len(opml.read_file(path))} feeds")
-    if path.exists():
+    if exists(path):
         return Proposal("file", str(path.absolute()))
     if name := proceedings_named(text):
         return Proposal("proceedings", name)

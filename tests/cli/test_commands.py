@@ -203,6 +203,8 @@ def test_the_output_never_replaces_what_is_read(cli, tmp_path, me, command):
         ("--from", ""),
         ("--profile", "~nobody9/me.yaml"),
         ("--output", "~nobody9/list.json"),
+        ("--output", "x" * 300),
+        ("--profile", "x" * 300),
         ("--output", "list.json", "interests"),
         ("--format", "csv", "why", "1"),
         ("like", "0000000019"),

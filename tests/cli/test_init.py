@@ -75,7 +75,16 @@ def test_an_existing_file_is_never_overwritten(cli, written):
     assert written.read_text() == before
 
 
-@pytest.mark.parametrize("arguments", [(), ("typo.bib",), ("--about", "x", "--source", "cs.XX")])
+@pytest.mark.parametrize(
+    "arguments",
+    [
+        (),
+        ("typo.bib",),
+        ("--about", "x", "--source", "cs.XX"),
+        ("An abstract that is too long for a file's name. " * 9,),
+        ("--about", "x", "--source", "cs.XX, " * 50),
+    ],
+)
 def test_wrong_input_writes_nothing(cli, written, arguments):
     assert cli("init", *arguments).status == 2
     assert not written.exists()

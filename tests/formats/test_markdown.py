@@ -161,6 +161,13 @@ def test_untidy_markdown_loses_no_paper(text):
     assert [(one.title, one.id[-1]) for one in papers] == [*zip(TITLES, "12", strict=True)]
 
 
+@pytest.mark.parametrize("mark", ["##", "-", "1."])
+def test_a_no_break_space_may_follow_a_mark(mark):
+    text = "".join(f"{mark}\xa0{title}\n\n" for title in TITLES)
+    text = text.replace("\n\n", "\n\n   We study it at length, and report what we found.\n\n")
+    assert [one.title for one in read(text.encode(), "list.md").papers] == list(TITLES)
+
+
 @pytest.mark.parametrize("mark", ["", "- "])
 def test_papers_without_links_count_among_linked_ones(mark):
     text = listing(mark + "[{title}]({url})") + f"\n{mark}Fog harvesting by moss on cliffs"
