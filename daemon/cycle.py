@@ -14,7 +14,9 @@ from recommender.profile.summaries import Summaries
 from recommender.reader.readers import Reader
 from recommender.secrets import redact
 from recommender.sources import Source
+from recommender.store import outbox
 from recommender.store.progress import Progress
+from recommender.store.tables import ChannelRow
 from recommender.workspace import Workspace
 
 log = logging.getLogger(__name__)
@@ -100,6 +102,11 @@ class Cycle:
         for warning in map(redact, warnings):
             member.withheld.append(warning)
             self.complain(f"{member.name}: {warning}")
+
+    def record_attempt(self, channel: ChannelRow, problem: str, at_once: bool = False) -> None:
+        """Store how sending to a channel, or reading its votes, went."""
+        with self.workspace.store.write() as db:
+            outbox.record_attempt(db, channel, problem, self.workspace.clock(), at_once)
 
     @property
     def profiles(self) -> list[Profile]:

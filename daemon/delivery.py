@@ -4,14 +4,14 @@ import socket
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
-from datetime import date, datetime, timedelta
+from datetime import datetime, timedelta
 from functools import partial
 from typing import cast
 
 from daemon import schedule
 from daemon.cycle import Cycle, Member, channels_for
 from daemon.voting.sending import thread_for, with_voting
-from daemon.web.links import links_for
+from daemon.web.links import MessageLinks
 from recommender.clock import back_off
 from recommender.errors import DeliveryError
 from recommender.messages.channels import Destination, channels_of, destination, personal_channels
@@ -29,10 +29,42 @@ from recommender.voting import saving
 MOST_WASTED = timedelta(minutes=2)
 """On the failures of one server in one cycle. A lab's mail server can hang for every member."""
 LEFT_OUT = "A note is left out, since others may read this."
-IN_INBOX, NO_INBOX = (
-    "It is with this digest in the inbox.",
-    "Add a personal channel for such notes.",
-)
+IN_INBOX = "It is with this digest in the inbox."
+NO_INBOX = "Add a personal channel for such notes."
+LATE = timedelta(hours=1)
+MOST_APART = 3
+"""Messages that are late, or more than this many, go as one."""
+
+
+class PendingDelivery:
+    """A message on its way to one channel. It is tracked by paper, so it may be split anywhere."""
+
+    def __init__(self, waiting: Waiting, picks: Sequence[Pick]) -> None:
+        self.message, self.delivery, self.picks = waiting.message, waiting.delivery, picks
+
+    def has_begun(self, to: Recipient) -> bool:
+        return self.delivery.begun or to.key in self.delivery.ahead
+
+    def had(self, to: Recipient) -> set[int]:
+        return {*self.delivery.papers, *self.delivery.ahead.get(to.key, ())}
+
+    def is_owed(self, to: Recipient) -> bool:
+        return not (self.has_begun(to) and self.had(to) >= {key for key, _ in self.picks})
+
+    def add(self, to: Recipient, keys: Iterable[int]) -> None:
+        """A part with these papers has gone to the recipient."""
+        self.delivery.ahead = self.delivery.ahead | {to.key: sorted(self.had(to).union(keys))}
+
+    def save(self, db: Session, target: Destination, now: datetime) -> None:
+        row, everyone = self.delivery, target.recipients
+        row.begun = all(map(self.has_begun, everyone))
+        row.papers = sorted(set.intersection(*map(self.had, everyone)))
+        if not any(map(self.is_owed, everyone)):
+            row.done_at, row.ahead = row.done_at or now, {}
+        outbox.mark(db, row)
+
+
+Deliveries = Sequence[PendingDelivery]
 
 
 def deliver(cycle: Cycle, members: Sequence[Member]) -> None:
@@ -59,7 +91,7 @@ def deliver(cycle: Cycle, members: Sequence[Member]) -> None:
         if not theirs:
             continue
         if _is_due(cycle, channel, theirs) and wasted[server] < MOST_WASTED:
-            with cycle.alone(member.name, partial(_record_failure, cycle, channel)):
+            with cycle.alone(member.name, partial(cycle.record_attempt, channel)):
                 _try(cycle, member, channel, theirs)
             wasted[server] += clock() - start if channel.error else timedelta()
         if channel.error:
@@ -96,7 +128,7 @@ def _try(cycle: Cycle, member: Member, channel: ChannelRow, waiting: list[Waitin
     except DeliveryError as error:
         # Nothing was asked of a service, so a secret that is added works at once.
         if channel.error != redact(str(error)):
-            _record_failure(cycle, channel, str(error), at_once=True)
+            cycle.record_attempt(channel, str(error), at_once=True)
         return
     with cycle.workspace.store.read() as db:
         pending = [PendingDelivery(one, outbox.picks_of(db, one.message.id)) for one in waiting]
@@ -105,43 +137,26 @@ def _try(cycle: Cycle, member: Member, channel: ChannelRow, waiting: list[Waitin
             {to.name: _serve(cycle, member, target, to, pending) for to in target.recipients}
         )
     except DeliveryError as error:
-        _record_failure(cycle, channel, str(error))
+        cycle.record_attempt(channel, str(error))
         return
     now = cycle.workspace.clock()
     with cycle.workspace.store.write() as db:
         for one in pending:  # a recipient that was waited for may have left the URL
             one.save(db, target, now)
-        outbox.record_success(db, channel, now)
+        outbox.record_attempt(db, channel, "", now)
 
 
 def _serve(
-    cycle: Cycle,
-    member: Member,
-    target: Destination,
-    to: Recipient,
-    pending: Sequence["PendingDelivery"],
+    cycle: Cycle, member: Member, target: Destination, to: Recipient, pending: Deliveries
 ) -> str:
     """Send one recipient all that they have not had. Gives what went wrong, if anything did."""
     workspace = cycle.workspace
-    for batch in batches([one for one in pending if one.is_owed(to)], workspace.clock()):
-        left = _left_for(to, batch)
-        today = schedule.local_date(member.profile.digest, workspace.clock())
-        picks = [pick for _, _, pick in left.values()]
-        channel = batch[0].delivery.channel
-        message = replace(
-            _message(batch, picks, _notes(cycle, member, target, to, batch), member.name, today),
-            links=links_for(workspace, member.reader, [one.message.id for one in batch]),
-            host="" if workspace.settings.state else socket.gethostname(),
-        )
-        if not target.is_personal and any(pick.draft for pick in picks):
-            message = replace(message, label="")  # it was written while the channel was personal
-        if message.kind == outbox.NOTICE and message.links and target.is_personal:
-            message = replace(message, button=("Resume", message.links.pause()))
+    for batch in _batches([one for one in pending if one.is_owed(to)], workspace.clock()):
+        left, channel = _left_for(to, batch), batch[0].delivery.channel
         keys = {paper_id: key for paper_id, (_, key, _) in left.items()}
-        with workspace.store.read() as db:
-            shown = keys if member.profile.full_text and target.is_mail else {}
-            figures = {name: fig for name in shown if (fig := pages.figure_of(db, keys[name]))}
-        message = replace(message, figures=figures)
+        picks = [pick for _, _, pick in left.values()]
+        message = _message(cycle, member, batch, picks, _notes(cycle, member, target, to, batch))
+        message = _for_channel(cycle, member, target, message, batch, keys)
         message = with_voting(cycle, member, channel, target, to, message, keys)
         rows = [one.message for one in batch]
         copy = thread_for(cycle, member, channel, to, rows) if target.bot else None
@@ -169,9 +184,27 @@ def _serve(
     return ""
 
 
-def _record_failure(cycle: Cycle, channel: ChannelRow, cause: str, at_once: bool = False) -> None:
-    with cycle.workspace.store.write() as db:
-        outbox.record_failure(db, channel, cause, cycle.workspace.clock(), at_once)
+def _for_channel(
+    cycle: Cycle,
+    member: Member,
+    target: Destination,
+    message: Message,
+    batch: Deliveries,
+    keys: dict[str, int],
+) -> Message:
+    """The message with the links and figures that this channel gets."""
+    workspace, settings = cycle.workspace, cycle.workspace.settings
+    if settings.public_url:
+        links = MessageLinks(workspace, member.reader, [one.message.id for one in batch], keys)
+        message = replace(message, links=links)
+        if message.kind == outbox.NOTICE and target.is_personal:
+            message = replace(message, button=("Resume", links.pause()))
+    if not target.is_personal and any(pick.draft for pick in message.papers):
+        message = replace(message, label="")  # it was written while the channel was personal
+    with workspace.store.read() as db:
+        shown = keys if member.profile.full_text and target.is_mail else {}
+        figures = {name: fig for name in shown if (fig := pages.figure_of(db, keys[name]))}
+    return replace(message, figures=figures, host="" if settings.state else socket.gethostname())
 
 
 def _described(message: Message) -> str:
@@ -183,42 +216,7 @@ def _described(message: Message) -> str:
     return f"{kind.get(message.kind, 'a digest')} ({count(len(message.papers), 'paper')})"
 
 
-LATE = timedelta(hours=1)
-MOST_APART = 3
-
-
-class PendingDelivery:
-    """A message on its way to one channel. It is tracked by paper, so it may be split anywhere."""
-
-    def __init__(self, waiting: Waiting, picks: Sequence[Pick]) -> None:
-        self.message, self.delivery, self.picks = waiting.message, waiting.delivery, picks
-
-    def has_begun(self, to: Recipient) -> bool:
-        return self.delivery.begun or to.key in self.delivery.ahead
-
-    def had(self, to: Recipient) -> set[int]:
-        return {*self.delivery.papers, *self.delivery.ahead.get(to.key, ())}
-
-    def is_owed(self, to: Recipient) -> bool:
-        return not (self.has_begun(to) and self.had(to) >= {key for key, _ in self.picks})
-
-    def add(self, to: Recipient, keys: Iterable[int]) -> None:
-        """A part with these papers has gone to the recipient."""
-        self.delivery.ahead = self.delivery.ahead | {to.key: sorted(self.had(to).union(keys))}
-
-    def save(self, db: Session, target: Destination, now: datetime) -> None:
-        row, everyone = self.delivery, target.recipients
-        row.begun = all(map(self.has_begun, everyone))
-        row.papers = sorted(set.intersection(*map(self.had, everyone)))
-        if not any(map(self.is_owed, everyone)):
-            row.done_at, row.ahead = row.done_at or now, {}
-        outbox.mark(db, row)
-
-
-Deliveries = Sequence[PendingDelivery]
-
-
-def batches(owed: Deliveries, now: datetime) -> list[Deliveries]:
+def _batches(owed: Deliveries, now: datetime) -> list[Deliveries]:
     """Messages that have piled up go as one."""
     is_late = owed and now - owed[0].message.created_at > LATE
     return [owed] if is_late or len(owed) > MOST_APART else [[one] for one in owed]
@@ -255,18 +253,15 @@ def _notes(
 
 
 def _message(
-    batch: Deliveries, papers: list[Recommendation], notes: list[str], reader: str, today: date
+    cycle: Cycle, member: Member, batch: Deliveries, papers: list[Recommendation], notes: list[str]
 ) -> Message:
-    rows = [one.message for one in batch]
+    rows, reader = [one.message for one in batch], member.name
     if len(rows) == 1:
         (row,) = rows
         return Message(cast(MessageKind, row.kind), reader, row.day, papers, notes, row.label)
-    first = rows[0].day
-    notes.insert(
-        0,
-        f"This stands for {count(len(rows), 'message')} that have waited since "
-        f"{first:%A} {first.day} {first:%B}.",
-    )
+    today = schedule.local_date(member.profile.digest, cycle.workspace.clock())
+    since = f"{rows[0].day:%A} {rows[0].day.day} {rows[0].day:%B}"
+    notes.insert(0, f"This stands for {len(rows)} messages that have waited since {since}.")
     kind: MessageKind = "alert" if all(row.kind == "alert" for row in rows) else "digest"
     return Message(kind, reader, today, sorted(papers, key=lambda pick: -pick.score), notes)
 

@@ -9,7 +9,7 @@ from typing import Literal
 
 from daemon import schedule
 from daemon.cycle import channels_for, is_newcomer
-from daemon.profiles import ProfileSet, no_profile_in
+from daemon.profiles import ProfileSet
 from daemon.sources import files_of, live_sources, remote_libraries
 from daemon.voting.polling import MAILBOX, REACTIONS
 from recommender.ingest.pages import KEY as PAGES
@@ -92,20 +92,13 @@ def health(workspace: Workspace, profile_set: ProfileSet) -> Health:
         heartbeat = progress.heartbeat(db)
         rows = {row.name: row for row in readers.everyone(db)}
         extras = list(_of_pages(db, workspace.clock()))
-    found = [
-        records.health_of(Reader(row.id, as_changed(row, one), one))
-        if (row := rows.get(one.name))
-        else records.health_of(Reader(-1, one, one))
-        for one in profile_set.profiles
-    ]
+    found = []
+    for one in profile_set.profiles:
+        row = rows.get(one.name)
+        found.append(records.health_of(Reader(row.id if row else -1, as_changed(row, one), one)))
     problems = [
         *_of_daemon(heartbeat, workspace.clock()),
-        *profile_set.problems,
-        *(
-            []
-            if profile_set.profiles or profile_set.problems
-            else [no_profile_in(profile_set.path)]
-        ),
+        *profile_set.problems_or_none_found,
         *_named_elsewhere(profile_set.profiles, rows),
         *(problem for reader in found for problem in _of_reader(reader)),
     ]
@@ -170,13 +163,6 @@ def channel_parts(
             "to have them sent; the web inbox shows them too."
         )
         yield PartHealth(name, now - newest > ABANDONED_AFTER, summary, newest, size)
-
-
-def model_part(heartbeat: HeartbeatRow | None) -> PartHealth | None:
-    """The model's health, or `None` while it works."""
-    if heartbeat is None or not heartbeat.model_error:
-        return None
-    return PartHealth("model", False, heartbeat.model_error, heartbeat.model_failing_since)
 
 
 class _Records:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from datetime import datetime, timedelta
 
 from daemon.cycle import RETRY, Cycle, Member
-from daemon.health import channel_parts, model_part, source_part
+from daemon.health import channel_parts, source_part
 from recommender import secrets
 from recommender.errors import DeliveryError, UsageError
 from recommender.messages.channels import Destination
@@ -22,7 +22,7 @@ IN_LOG = "The daemon's log has the details."
 
 
 @dataclass(frozen=True, slots=True)
-class Trouble:
+class Incident:
     name: str
     summary: str
     since: datetime | None = None
@@ -33,16 +33,16 @@ class Trouble:
 
 def report(cycle: Cycle, members: Sequence[Member], faults: Mapping[str, str]) -> None:
     workspace, now = cycle.workspace, cycle.workspace.clock()
-    troubles = {trouble.name: trouble for trouble in _troubles(cycle, members, faults)}
+    current = {one.name: one for one in _incidents(cycle, members, faults)}
     with workspace.store.read() as db:
         before = progress.incidents(db)
     after = {
         name: before.get(name) or IncidentRow(name=name, reader=one.reader, since=one.since or now)
-        for name, one in troubles.items()
+        for name, one in current.items()
     }
     ripe = [row for row in after.values() if not row.reported and now - row.since >= GRACE]
     over = [row for name, row in before.items() if row.reported and name not in after]
-    told = bool(ripe or over) and _tell(cycle, [troubles[row.name] for row in ripe], over)
+    told = bool(ripe or over) and _tell(cycle, [current[row.name] for row in ripe], over)
     for row in ripe:
         row.reported = told
     if not told:
@@ -52,39 +52,39 @@ def report(cycle: Cycle, members: Sequence[Member], faults: Mapping[str, str]) -
             progress.put_incidents(db, after.values())
 
 
-def _troubles(
+def _incidents(
     cycle: Cycle, members: Sequence[Member], faults: Mapping[str, str]
-) -> Iterator[Trouble]:
+) -> Iterator[Incident]:
     now = cycle.workspace.clock()
     with cycle.workspace.store.read() as db:
         waiting = outbox.waiting(db)
         channels = outbox.channels(db)
-        model = model_part(progress.heartbeat(db))
-    if model:
-        yield Trouble("the embedding model", model.summary, model.since)
-    yield from (Trouble(f"the profile {path}", fault) for path, fault in faults.items())
+        heartbeat = progress.heartbeat(db)
+    if heartbeat and heartbeat.model_error:
+        yield Incident("the embedding model", heartbeat.model_error, heartbeat.model_failing_since)
+    yield from (Incident(f"the profile {path}", fault) for path, fault in faults.items())
     sources = {s.row.id: (s, m) for m in members for s in (*m.sources, *m.library_states)}
     for source, member in sources.values():
         part = source_part(source, member.profile, member.progress, now)
         owner = source.row.owner or None
         name = f"the source {part.name}" + (f" of {member.name}" if owner else "")
         if not part.ok or source.is_idle(member.progress.started_at, now):
-            yield Trouble(name, part.summary, part.since, owner)
+            yield Incident(name, part.summary, part.since, owner)
     for member in members:
         reader, state = member.reader.id, member.progress
         if state.problem or state.error:
-            yield Trouble(f"the profile {member.name}", state.problem or state.error, None, reader)
+            yield Incident(f"the profile {member.name}", state.problem or state.error, None, reader)
         if state.withheld and not member.profile.paused:
             name = f"the likes or files of {member.name}"
-            yield Trouble(name, " ".join(state.withheld), None, reader, is_private=True)
+            yield Incident(name, " ".join(state.withheld), None, reader, is_private=True)
         theirs = waiting.get(reader, {}), channels.get(reader, {})
         for part in channel_parts(member.profile, *theirs, now):
             if not part.ok:
                 name = f"the channel {part.name} of {member.name}"
-                yield Trouble(name, part.summary, part.since, reader)
+                yield Incident(name, part.summary, part.since, reader)
 
 
-def _lines(broken: Sequence[Trouble], over: Sequence[IncidentRow], is_personal: bool) -> list[str]:
+def _lines(broken: Sequence[Incident], over: Sequence[IncidentRow], is_personal: bool) -> list[str]:
     lines = [
         f"Broken: {one.name}. {IN_LOG if one.is_private and not is_personal else one.summary}"
         for one in broken
@@ -93,7 +93,7 @@ def _lines(broken: Sequence[Trouble], over: Sequence[IncidentRow], is_personal: 
     return list(map(secrets.redact, lines))
 
 
-def _tell(cycle: Cycle, broken: Sequence[Trouble], over: Sequence[IncidentRow]) -> bool:
+def _tell(cycle: Cycle, broken: Sequence[Incident], over: Sequence[IncidentRow]) -> bool:
     """Send the operator a notice, and log it. False if sending must be tried again."""
     workspace, now = cycle.workspace, cycle.workspace.clock()
     with workspace.store.read() as db:

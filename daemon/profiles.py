@@ -58,6 +58,10 @@ class ProfileSet:
     def problems(self) -> list[str]:
         return list(dict.fromkeys(self.faults.values()))
 
+    @property
+    def problems_or_none_found(self) -> list[str]:
+        return self.problems or ([] if self.profiles else [no_profile_in(self.path)])
+
     def reload(self) -> None:
         """Read the files that have changed."""
         with self._lock:
@@ -179,16 +183,15 @@ class MemberLoader:
 
     def _open(self, cycle: Cycle, profile: Profile, row: ReaderRow | None) -> _Known:
         overrides, known = row.overrides if row else {}, self._known.get(profile.name)
+        settings = cycle.workspace.settings
         is_known = row and known and known.reader.id == row.id and known.reader.written is profile
         if known and is_known and known.overrides == overrides:
             if any(isinstance(spec, OpmlSource) for spec in profile.sources):  # it may have changed
-                settings = cycle.workspace.settings
                 return replace(known, live=live_sources(known.reader.profile, settings))
             return known
         reader = open_reader(cycle.workspace, profile)
         changes = {key: dict(change) for key, change in overrides.items()}
         version = short_hash(json.dumps([without_secrets(profile), changes]))
-        settings = cycle.workspace.settings
         live = live_sources(reader.profile, settings)
         return _Known(reader, overrides, version, live, remote_libraries(reader.profile, settings))
 
@@ -215,7 +218,7 @@ def without_secrets(profile: Profile) -> dict[str, Any]:
     A file that breaks later nearly always still holds the secret, and the fingerprint finds it.
     """
     content = profile.model_dump(mode="json", exclude_defaults=True)
-    change_secrets(content, lambda text: text if _REFERENCE.fullmatch(text) else _fingerprint(text))
+    _map_secrets(content, lambda text: text if _REFERENCE.fullmatch(text) else _fingerprint(text))
     return content
 
 
@@ -230,13 +233,13 @@ def _restored(content: dict[str, Any], files: Iterable[Path]) -> Profile | None:
         return found
 
     try:
-        change_secrets(content, secret)
+        _map_secrets(content, secret)
         return Profile.model_validate(content)
     except ValueError:  # also from a profile that this version no longer accepts
         return None
 
 
-def change_secrets(content: dict[str, Any], change: Callable[[str], str]) -> None:
+def _map_secrets(content: dict[str, Any], change: Callable[[str], str]) -> None:
     """Replace each value that may hold a secret, in a profile that was dumped as JSON."""
     likes = [*content.get("liked", ()), *content.get("disliked", ())]
     likes += [

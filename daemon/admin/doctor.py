@@ -57,9 +57,7 @@ class Check:
 
 def examine(settings: Settings, send_test: bool) -> Iterator[Check]:
     profile_set = ProfileSet(settings.profiles_path)
-    yield from (Check("profile", False, redact(problem)) for problem in profile_set.problems)
-    if not profile_set.profiles and not profile_set.problems:
-        yield Check("profile", False, f"{settings.profiles_path} holds none. Try `recommend init`.")
+    yield from (Check("profile", False, redact(why)) for why in profile_set.problems_or_none_found)
     for profile in profile_set.profiles:
         yield _try("profile", profile.name, partial(_profile, profile))
         if units.launchd_agent().exists():
@@ -97,9 +95,9 @@ def _extras(
     for path in profile.watch.drafts:
         yield "draft", partial(_draft, http.settings, path, profile, everyone)
     if entries := profile.watch.citations:
-        yield "citations", partial(_citations, http, entries[0])
+        yield "citations", _online(http, _citations, entries[0])
     if profile.summaries:
-        yield "summaries", partial(_summary, http, profile.summaries)
+        yield "summaries", _online(http, _summary, profile.summaries)
     if profile.members:
         names = [one.name for one in groups.members_among(profile, everyone) if one.groups]
         yield "members", lambda: f"ranks for {', '.join(names) or 'nobody'}"
@@ -134,8 +132,6 @@ def _draft(settings: Settings, path: Path, profile: Profile, everyone: list[Prof
 
 
 def _citations(http: Http, entry: str) -> str:
-    if http.settings.offline:
-        return "not asked while offline"
     *_, last = OpenAlexCitations([entry], per_day=5, per_fetch=1).fetch(http, {}, system_clock())
     if last.warnings:
         raise SourceError(" ".join(last.warnings))
@@ -143,12 +139,15 @@ def _citations(http: Http, entry: str) -> str:
 
 
 def _summary(http: Http, endpoint: Summaries) -> str:
-    if http.settings.offline:
-        return "not asked while offline"
     paper = formats.read_file(sample.PAPERS).papers[0]
     if not (summary := summarise(http.within(PATIENCE), endpoint, paper)):
         raise SourceError(f"{endpoint.model} wrote no summary. Try another model.")
     return f"{endpoint.model} writes “{summary}”"
+
+
+def _online(http: Http, trial: Callable[..., str], *arguments: object) -> Callable[[], str]:
+    """A trial that asks a service, and so is skipped while offline."""
+    return lambda: "not asked while offline" if http.settings.offline else trial(http, *arguments)
 
 
 def _try(part: str, name: str, trial: Callable[[], str]) -> Check:
@@ -199,7 +198,7 @@ def _sources(settings: Settings, profiles: list[Profile], has_store: bool) -> It
             libraries = (entry for entry in profile.all_entries if isinstance(entry, LiveLibrary))
             for spec in (*profile.sources, *libraries):
                 trials = {
-                    one.key: (one.label, partial(_fetch, http, one, profile, has_store))
+                    one.key: (one.label, _online(http, _fetch, one, profile, has_store))
                     for one in walk([spec], settings)
                     if not isinstance(one, File)
                 }
@@ -217,8 +216,6 @@ def _files(pattern: Path) -> str:
 
 
 def _fetch(http: Http, source: Source, profile: Profile, has_store: bool) -> str:
-    if http.settings.offline:
-        return "not asked while offline"
     position = _position(http.settings, source, profile) if has_store else {}
     batch = next(iter(source.fetch(http, position, system_clock())), None)
     return " ".join(["answers.", *(batch.losses + batch.warnings if batch else [])])

@@ -38,6 +38,7 @@ PATIENCE = 120
 """Seconds for each command that starts the service, and then for its first cycle to begin."""
 _MAY_FAIL = ("loginctl", "schtasks /end")
 _FOLDERS = ("HF_HOME", "HF_HUB_CACHE", "SENTENCE_TRANSFORMERS_HOME", "XDG_CACHE_HOME")
+_PATHS = (*_FOLDERS, "SSL_CERT_FILE", "REQUESTS_CA_BUNDLE", "RECOMMEND_STATE")
 _NETWORK = re.compile(r"(?i)(https?|all|no)_proxy|SSL_CERT_FILE|REQUESTS_CA_BUNDLE|TZ")
 _SECRET_NAME = re.compile(r"TOKEN$|SECRET|PASSWORD|KEY$")
 
@@ -255,12 +256,7 @@ def _environment(settings: Settings) -> dict[str, str]:
     found = {name: os.environ[name] for name in _relevant_variables() if not _is_secret(name)}
     for name, value in found.items():
         is_folder = name == "RECOMMEND_MODEL" and Path(value).expanduser().is_dir()
-        if is_folder or name in (
-            *_FOLDERS,
-            "SSL_CERT_FILE",
-            "REQUESTS_CA_BUNDLE",
-            "RECOMMEND_STATE",
-        ):
+        if is_folder or name in _PATHS:
             found[name] = str(Path(value).expanduser().absolute())
         elif name == "RECOMMEND_DATABASE_URL" and value.startswith("sqlite:///"):
             found[name] = f"sqlite:///{Path(value.removeprefix('sqlite:///')).absolute()}"

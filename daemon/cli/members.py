@@ -49,13 +49,8 @@ def add(
         file, warnings = lab.add(name, {"email": email, "about": about, "liked": liked})
     warn(warnings)
     opens = f"Whoever reads {email} can sign in as {name}, so it must not be a list's address."
-    report(
-        format,
-        [f"Wrote {file}", *([opens] if email else [])],
-        name=name,
-        file=file,
-        warnings=warnings,
-    )
+    lines = [f"Wrote {file}", *([opens] if email else [])]
+    report(format, lines, name=name, file=file, warnings=warnings)
 
 
 @app.command()

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from daemon.profiles import ProfileSet, no_profile_in
+from daemon.profiles import ProfileSet
 from recommender.cli.output import warn
 from recommender.errors import ProfileError, UsageError
 from recommender.ingest.lookups import some_of
@@ -22,7 +22,7 @@ def loaded(place: Path) -> ProfileSet:
     """The profiles in a file or folder, of which there must be one."""
     profile_set = ProfileSet(place)
     if not profile_set.profiles:
-        raise ProfileError(*profile_set.problems or [no_profile_in(place)])
+        raise ProfileError(*profile_set.problems_or_none_found)
     return profile_set
 
 

@@ -1,22 +1,12 @@
 """How the reading of a mailbox, or of a channel's reactions, fares. Each has a `ChannelRow`."""
 
 from daemon.cycle import Cycle
-from recommender.store import outbox
 from recommender.store.tables import ChannelRow
 
 MAILBOX, REACTIONS = "replies: mailbox", "reactions: "
 """The rows' names. The second is followed by the name of its channel."""
 PATIENCE = 20.0
 """Seconds for which digests wait for either. What is left is read in the next cycle."""
-
-
-def record(cycle: Cycle, row: ChannelRow, problem: str, at_once: bool = False) -> None:
-    """Store how reading went, and the row's position."""
-    with cycle.workspace.store.write() as db:
-        if problem:
-            outbox.record_failure(db, row, problem, cycle.workspace.clock(), at_once)
-        else:
-            outbox.record_success(db, row, cycle.workspace.clock())
 
 
 def retire(cycle: Cycle, row: ChannelRow) -> None:

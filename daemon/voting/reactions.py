@@ -9,7 +9,7 @@ from pydantic import BaseModel
 
 from daemon import schedule
 from daemon.cycle import Cycle, Member
-from daemon.voting.polling import PATIENCE, REACTIONS, record, retire
+from daemon.voting.polling import PATIENCE, REACTIONS, retire
 from recommender.errors import DeliveryError
 from recommender.messages.channels import destination
 from recommender.messages.failures import Refusal
@@ -97,7 +97,7 @@ def _poll(cycle: Cycle, member: Member, name: str, row: ChannelRow, deadline: fl
         with cycle.workspace.store.write() as db:
             db.merge(row)
     elif due or problem or not row.succeeded_at or row.error:
-        record(cycle, row, problem)
+        cycle.record_attempt(row, problem)
 
 
 def _read_page(

@@ -15,7 +15,7 @@ from functools import partial
 
 from daemon.cycle import Cycle, Member
 from daemon.voting.pause import pause, resume
-from daemon.voting.polling import MAILBOX, PATIENCE, record, retire
+from daemon.voting.polling import MAILBOX, PATIENCE, retire
 from daemon.voting.sending import address_key
 from recommender.background import in_background
 from recommender.errors import MailboxError, RecommenderError, UsageError
@@ -63,7 +63,7 @@ def read_replies(cycle: Cycle, members: Sequence[Member]) -> Callable[[bool], No
         try:
             mailbox = mailbox_of(member.profile, cycle.workspace.settings)
         except MailboxError as error:
-            record(cycle, row, str(error), at_once=True)
+            cycle.record_attempt(row, str(error), at_once=True)
             continue
         if mailbox is None:
             retire(cycle, row)
@@ -167,7 +167,7 @@ def _settle(cycle: Cycle, reading: _Reading, rows: dict[int, ChannelRow], proble
         is_fresh = row.succeeded_at and abs(now - row.succeeded_at) < timedelta(minutes=15)
         if problem or row.error or folders != reading.position or not is_fresh:
             row.position = row.position | {"folders": folders}
-            record(cycle, row, problem)
+            cycle.record_attempt(row, problem)
 
 
 def _written_at(mail: Mail) -> datetime:

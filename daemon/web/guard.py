@@ -19,6 +19,7 @@ LARGEST_UPLOAD = 32 * 2**20
 OPEN = {"sign_in", "vote_link", "stop", "feed", "health"}
 """The blueprints that need no session. Those with anything to hide check a token of their own."""
 EXCEPT = {"sign_in.sign_out", "feed.revoke"}
+UPLOADS = {"settings.upload", "settings.upload_feeds", "watching.add_draft", "teach.begin"}
 
 HEADERS = {
     "Content-Security-Policy": (
@@ -52,14 +53,10 @@ def check_request() -> ResponseReturnValue | None:
         return None
     if not admitted:
         return render_template("sign_in.html", next="" if is_post else here()), 403
-    if request.endpoint in (
-        "settings.upload",
-        "settings.upload_feeds",
-        "watching.add_draft",
-        "teach.begin",
-    ):
+    if request.endpoint in UPLOADS:
         request.max_content_length = request.max_form_memory_size = LARGEST_UPLOAD
-    if is_post and not _same(request.form.get("csrf", ""), g.form_token):
+    given = request.form.get("csrf", "") if is_post else g.form_token
+    if not hmac.compare_digest(given.encode(), g.form_token.encode()):
         abort(403, "This page is out of date, so nothing was changed. Reload it and try again.")
     return None
 
@@ -110,7 +107,3 @@ def _host_name(url: str) -> str:
         return (urlsplit(url).hostname or "").encode("idna").decode()
     except ValueError:
         return ""
-
-
-def _same(given: str, wanted: str) -> bool:
-    return hmac.compare_digest(given.encode(), wanted.encode())

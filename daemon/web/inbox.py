@@ -8,7 +8,7 @@ from flask import Blueprint, abort, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
 from daemon.health import reader_health
-from daemon.web.sent import history, neighbours, one_sent, sent_lately, still_unread
+from daemon.web.sent import history, sent_lately, still_unread, with_neighbours
 from daemon.web.site import (
     figure_of,
     keys_arg,
@@ -45,7 +45,7 @@ def today() -> ResponseReturnValue:
     earlier = still_unread(workspace, reader, feedback, [key for key, _ in latest], keep)
     pool, ranked = rank_stored(workspace, reader, for_ranking(feedback, keep), count, unsent=True)
     picks = ranked.best(count) if ranked else []
-    marks = paper_states(feedback, (key for key, _ in latest + picks + [p for _, p in earlier]))
+    marks = paper_states(dict(latest + picks + [pick for _, pick in earlier]), feedback)
     messages = [one.message for one in sent] + [message for message, _ in earlier]
     lengths = {name: request.args.get(name, type=int) for name in ("top", "earlier")}
 
@@ -108,9 +108,8 @@ def digests() -> ResponseReturnValue:
 
 @pages.get("/digests/<int:number>")
 def digest(number: int) -> ResponseReturnValue:
-    sent = one_sent(site.viewing, signed_in(), number) or abort(404)
-    marks = paper_states(stored_feedback(site.viewing, signed_in()), (key for key, _ in sent.picks))
-    older, newer = neighbours(site.viewing, signed_in(), number)
+    older, sent, newer = with_neighbours(site.viewing, signed_in(), number) or abort(404)
+    marks = paper_states(dict(sent.picks))
     return render_template("digest.html", sent=sent, marks=marks, older=older, newer=newer)
 
 
@@ -119,8 +118,7 @@ def paper(key: int) -> ResponseReturnValue:
     stored, found = paper_or_404(key), searching.Found([], [])
     if stored.paper.text:
         found = searching.similar(site.viewing, signed_in(), stored)
-    keys = [key, *(other for other, _ in found.picks)]
-    marks = paper_states(stored_feedback(site.viewing, signed_in()), keys)
+    marks = paper_states([key, *dict(found.picks)])
     return render_template("paper.html", stored=stored, found=found, marks=marks)
 
 

@@ -105,7 +105,7 @@ def one(error: UsageError | None = None) -> tuple[str, int]:
         interest=interest,
         likes=interests.likes(interest),
         picks=picks,
-        marks=paper_states(feedback, (key for key, _ in picks)),
+        marks=paper_states(dict(picks), feedback),
         more=count + 20 if count <= len(picks) < MOST_PAPERS else 0,
         error=error,
     ), 400 if error else 200

@@ -2,7 +2,7 @@
 
 from pathlib import PureWindowsPath
 
-from flask import Blueprint, flash, redirect, request, url_for
+from flask import Blueprint, abort, flash, redirect, request, url_for
 from flask.typing import ResponseReturnValue
 
 from daemon.web.site import notify, signed_in, site
@@ -65,13 +65,13 @@ def read_as(upload: SourceRow) -> str:
 
 @pages.post("/settings/libraries/<int:source>/remove")
 def remove(source: int) -> ResponseReturnValue:
-    name = uploads.remove(site.writing, signed_in(), source) or "The library"  # a second click
+    name = uploads.remove(site.writing, signed_in(), source) or abort(404)
     notify(f"{name} is removed, and its papers no longer count as likes.")
     return redirect(url_for("settings.show"), 303)
 
 
 @pages.post("/settings/libraries/<int:source>/restore")
 def restore(source: int) -> ResponseReturnValue:
-    name = uploads.restore(site.writing, signed_in(), source) or "The library"
+    name = uploads.restore(site.writing, signed_in(), source) or abort(404)
     notify(f"{name} is back as it was.")
     return redirect(url_for("settings.show"), 303)

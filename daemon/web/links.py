@@ -6,9 +6,9 @@ No link is built from a request's headers.
 import hmac
 import re
 import secrets
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from datetime import UTC, date, datetime, timedelta
+from datetime import UTC, datetime, timedelta
 from enum import StrEnum
 from pathlib import Path
 from urllib.parse import urlencode
@@ -22,7 +22,7 @@ from recommender.paper import short_hash
 from recommender.reader.readers import Reader
 from recommender.secrets import lookup, remember
 from recommender.settings import Settings
-from recommender.store import copies, outbox, papers, readers
+from recommender.store import copies, readers
 from recommender.store.tables import ReaderRow
 from recommender.workspace import Workspace
 
@@ -34,7 +34,9 @@ SHORTEST = 32
 def signing_key(settings: Settings) -> str:
     """The operator's secret, which several hosts can share, or else one made at first use."""
     if given := lookup(SECRET, settings):
-        return _checked(given, f"{SECRET} is too short. Set it from `openssl rand -hex 32`.")
+        if len(given) < SHORTEST:
+            raise UsageError(f"{SECRET} is too short. Set it from `openssl rand -hex 32`.")
+        return given
     file = settings.data_dir / FILE_NAME
     remedy = f"Let this user read and write it, or set {SECRET}."
     with explained(UsageError, f"The signing key {file} cannot be used", remedy):
@@ -42,7 +44,9 @@ def signing_key(settings: Settings) -> str:
             _create(file)
         key = file.read_text(encoding="ascii", errors="replace").strip()
     remember(key)
-    return _checked(key, f"{file} is damaged. Restore it, or remove it to revoke every link.")
+    if len(key) < SHORTEST:
+        raise UsageError(f"{file} is damaged. Restore it, or remove it to revoke every link.")
+    return key
 
 
 def _create(file: Path) -> None:
@@ -53,16 +57,8 @@ def _create(file: Path) -> None:
                 partial.write_text(f"{secrets.token_hex(32)}\n", encoding="ascii")
 
 
-def _checked(key: str, complaint: str) -> str:
-    if len(key) < SHORTEST:
-        raise UsageError(complaint)
-    return key
-
-
 # Reader, minute of expiry, subject, signature. Terse, since a chat message holds thirty of them.
 SHAPE = re.compile(r"([0-9a-f]{1,7})\.([0-9a-f]{1,8})\.([0-9a-z]*)\.[\w-]+", re.ASCII)
-
-
 NEVER = datetime(9000, 1, 1, tzinfo=UTC)
 
 
@@ -134,52 +130,38 @@ VOTES = {"l": "like", "d": "dislike", "s": "save"}
 
 
 class MessageLinks:
-    """The links of one message. Tokens go into the query, which our servers never log."""
+    """The links of one message. Tokens go into the query, which our servers never log.
 
-    def __init__(self, workspace: Workspace, reader: Reader, messages: Sequence[int] = ()) -> None:
-        self._messages = messages[-MOST_MERGED:]
-        self._workspace, self._base = workspace, workspace.settings.public_url
-        self._tokens = Tokens(workspace)
+    `messages` are the ids in the outbox that it stands for, and `keys` its papers by printed id.
+    """
+
+    def __init__(
+        self,
+        workspace: Workspace,
+        reader: Reader,
+        messages: Sequence[int] = (),
+        keys: Mapping[str, int] = {},
+    ) -> None:
+        self._messages, self._keys = messages[-MOST_MERGED:], keys
+        self._base, self._tokens = workspace.settings.public_url, Tokens(workspace)
         self._holder = self._tokens.holder(reader.id)
-        self._keys: dict[str, int | None] = {}
 
     def vote(self, paper_id: str, action: str) -> str:
-        if paper_id not in self._keys:
-            self._keys[paper_id] = self._key_of(paper_id)
-        if (key := self._keys[paper_id]) is None:
-            return f"{self._base}/"  # better the inbox than a vote on the wrong paper
-        token = self._tokens.issue(Purpose.VOTE, self._holder, VOTE_LIFE, f"{action[0]}{key:x}")
-        return f"{self._base}/v?t={token}"
+        return self._link("v", Purpose.VOTE, VOTE_LIFE, f"{action[0]}{self._keys[paper_id]:x}")
 
     def rate(self) -> str:
         subject = "x".join(f"{number:x}" for number in self._messages)
-        token = self._tokens.issue(Purpose.RATE, self._holder, VOTE_LIFE, subject)
-        return f"{self._base}/rate?t={token}"
+        return self._link("rate", Purpose.RATE, VOTE_LIFE, subject)
 
     def settings(self) -> str:
-        """It signs nobody in, since a digest may be posted in a shared channel."""
+        """The address of Settings. It has no token, since a shared channel gets it too."""
         return f"{self._base}/settings"
 
     def pause(self) -> str:
-        return f"{self._base}/stop?t={self._tokens.issue(Purpose.PAUSE, self._holder, None)}"
+        return self._link("stop", Purpose.PAUSE, None)
 
-    def _key_of(self, paper_id: str) -> int | None:
-        reader = self._holder.id
-        with self._workspace.store.read() as db:
-            found = papers.by_printed_id(db, reader, paper_id)
-            found = found or papers.by_identifier(db, reader, paper_id)
-            if len(found) > 1:  # two files gave one id to different papers
-                sent = outbox.sent_works(db, reader)
-                latest = max(sent.get(paper.work, date.min) for paper in found)
-                found = [paper for paper in found if sent.get(paper.work) == latest]
-        return found[0].key if len(found) == 1 else None
-
-
-def links_for(
-    workspace: Workspace, reader: Reader, messages: Sequence[int] = ()
-) -> MessageLinks | None:
-    """`messages` are the ids of those in the outbox that this one stands for."""
-    return MessageLinks(workspace, reader, messages) if workspace.settings.public_url else None
+    def _link(self, page: str, purpose: Purpose, life: timedelta | None, subject: str = "") -> str:
+        return f"{self._base}/{page}?t={self._tokens.issue(purpose, self._holder, life, subject)}"
 
 
 def messages_in(subject: str) -> list[int]:

@@ -7,7 +7,7 @@ from daemon.web.site import number_arg, paper_states, signed_in, site
 from recommender.messages.exports import for_a_file, render_papers
 from recommender.messages.wording import plain
 from recommender.paper import PaperList
-from recommender.reader.feedback import papers_on, stored_feedback
+from recommender.reader.feedback import papers_on
 from recommender.reader.transfer import export_json, for_export
 from recommender.store.fulltext import holds
 
@@ -43,7 +43,7 @@ def show(shelf: str) -> ResponseReturnValue:
         words=words,
         papers=shown,
         total=len(papers),
-        marks=paper_states(stored_feedback(site.viewing, signed_in()), (one.key for one in shown)),
+        marks=paper_states(one.key for one in shown),
         newer=start and page_from(min(start, len(keys)) - PAPERS_A_PAGE),
         older=keys[start + PAPERS_A_PAGE :] and page_from(start + PAPERS_A_PAGE),
     )

@@ -7,7 +7,6 @@ from daemon.web.site import matched_authors, number_arg, paper_states, signed_in
 from recommender.errors import UsageError
 from recommender.messages.wording import plain
 from recommender.names import same_person
-from recommender.reader.feedback import stored_feedback
 from recommender.search import search as searching
 from recommender.search.search import Page
 
@@ -37,7 +36,7 @@ def show() -> ResponseReturnValue:
         query=query,
         asked={field: query},
         found=found,
-        marks=paper_states(stored_feedback(site.viewing, reader), (key for key, _ in found.picks)),
+        marks=paper_states(dict(found.picks)),
         page=page,
         start=start,
         most=MOST_COUNTED,

@@ -47,18 +47,16 @@ def latest_picks(workspace: Workspace, reader: Reader) -> list[tuple[datetime, P
     return [(today, pick) for pick in (ranked.best(count, floor=True) if ranked else [])] + dated
 
 
-def one_sent(workspace: Workspace, reader: Reader, number: int) -> Sent | None:
-    with workspace.store.read() as db:
-        row = next((row for row in outbox.messages_of(db, reader.id) if row.id == number), None)
-        return Sent(row, outbox.picks_of(db, row.id)) if row else None
-
-
-def neighbours(workspace: Workspace, reader: Reader, number: int) -> list[MessageRow | None]:
-    """The messages before and after this one."""
+def with_neighbours(
+    workspace: Workspace, reader: Reader, number: int
+) -> tuple[MessageRow | None, Sent, MessageRow | None] | None:
+    """The reader's message with this id, between the older and the newer one."""
     with workspace.store.read() as db:
         rows = [None, *outbox.messages_of(db, reader.id), None]
-    place = [row and row.id for row in rows].index(number)
-    return [rows[place + 1], rows[place - 1]]
+        for newer, row, older in zip(rows, rows[1:], rows[2:], strict=False):
+            if row and row.id == number:
+                return older, Sent(row, outbox.picks_of(db, number)), newer
+    return None
 
 
 def sent_lately(workspace: Workspace, reader: Reader) -> list[Sent]:

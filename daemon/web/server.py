@@ -36,7 +36,6 @@ from daemon.web import (
     votes,
     watching,
 )
-from daemon.web.guard import LARGEST_UPLOAD
 from daemon.web.links import Tokens, address_file, local_url
 from daemon.web.sign_in import SignInMail
 from daemon.web.site import Site, add_template_helpers, site
@@ -80,12 +79,8 @@ def create_app(workspace: Workspace, profile_set: ProfileSet) -> Flask:
     reading = (feed, inbox, interests, lists, search, votes, watching, vote_link)
     for module in (*reading, libraries, settings, sources, sign_in, stop, subscriptions, teach):
         app.register_blueprint(module.pages)
-    app.wsgi_app = _below(path_prefix(workspace), app)  # type: ignore[method-assign, assignment]
+    app.wsgi_app = _below(unquote(public.path), app)  # type: ignore[method-assign, assignment]
     return app
-
-
-def path_prefix(workspace: Workspace) -> str:
-    return unquote(urlsplit(workspace.settings.public_url).path)
 
 
 def _below(prefix: str, app: Flask) -> WSGIApplication:
@@ -150,7 +145,7 @@ class WebServer:
     """It takes its port when it is made, and answers once it is started."""
 
     def __init__(self, workspace: Workspace, profile_set: ProfileSet) -> None:
-        settings, prefix = workspace.settings, path_prefix(workspace)
+        settings, prefix = workspace.settings, unquote(urlsplit(workspace.settings.public_url).path)
         self.app = create_app(workspace, profile_set)
         listener = _listen(settings.web_host, settings.web_port)
         self.url = local_url(settings.web_host, listener.getsockname()[1]) + prefix
@@ -163,7 +158,7 @@ class WebServer:
             threads=THREADS,
             ident="",
             # Above our own limit, so that a file somewhat too large gets our explanation.
-            max_request_body_size=2 * LARGEST_UPLOAD,
+            max_request_body_size=2 * guard.LARGEST_UPLOAD,
             max_request_header_size=32 * 2**10,
             asyncore_use_poll=True,
         )

@@ -1,7 +1,6 @@
 """Signing in and out, and the mails that carry a sign-in link."""
 
 import logging
-import re
 import socket
 import threading
 from collections import defaultdict
@@ -14,17 +13,10 @@ from flask import Blueprint, current_app, make_response, redirect, render_templa
 from flask.typing import ResponseReturnValue
 
 from daemon.profiles import ProfileSet
+from daemon.web import links
 from daemon.web.guard import COOKIE, end_session, start_session
-from daemon.web.links import (
-    SIGN_IN_LIFE,
-    Purpose,
-    Tokens,
-    links_for,
-    revoke_links,
-    sign_in_link,
-    use_up,
-)
-from daemon.web.site import signed_in, site
+from daemon.web.links import SIGN_IN_LIFE, Purpose, Tokens, sign_in_link
+from daemon.web.site import own_page, signed_in, site
 from recommender.errors import DeliveryError, RecommenderError, UsageError
 from recommender.messages.channels import destination
 from recommender.messages.message import Message
@@ -38,6 +30,7 @@ log = logging.getLogger(__name__)
 MAILED_LINK_LIFE = timedelta(hours=1)
 PAUSE = timedelta(minutes=5)
 MOST_A_DAY = 5
+LONGEST_PAGE = 500
 
 
 class SignInMail:
@@ -117,20 +110,14 @@ def _mail(
     workspace: Workspace, reader: Reader, label: str, note: str, button: tuple[str, str]
 ) -> None:
     today = workspace.clock().astimezone(reader.profile.digest.zone).date()
-    links, host = links_for(workspace, reader), socket.gethostname()
-    message = Message("notice", reader.name, today, [], [note], label, links, host=host)
+    footer = links.MessageLinks(workspace, reader) if workspace.settings.public_url else None
+    message = Message("notice", reader.name, today, [], [note], label, footer)
     to = destination(reader.profile, "email", workspace.settings)
-    for part in to.parts(replace(message, button=button)):
+    for part in to.parts(replace(message, button=button, host=socket.gethostname())):
         to.send(part)
 
 
 pages = Blueprint("sign_in", __name__)
-
-
-def _next_page() -> str:
-    """Where the reader was going, if that is a page of ours."""
-    page = request.values.get("next", "")
-    return page if re.fullmatch(r"/(?!/)[!-\[\]-~]{0,500}", page) else ""
 
 
 @pages.route("/sign-in", methods=["GET", "POST"])
@@ -140,9 +127,9 @@ def sign_in() -> ResponseReturnValue:
         return _by_link(request.args["t"], is_post)
     if is_post:
         mailer = cast(SignInMail, current_app.extensions["sign_in_mail"])
-        mailer.ask(request.form.get("who", ""), _next_page())
+        mailer.ask(request.form.get("who", ""), own_page("next")[:LONGEST_PAGE])
     revoked = "revoked" in request.args
-    return render_template("sign_in.html", next=_next_page(), asked=is_post, revoked=revoked)
+    return render_template("sign_in.html", next=own_page("next"), asked=is_post, revoked=revoked)
 
 
 def _by_link(token: str, is_post: bool) -> ResponseReturnValue:
@@ -151,18 +138,18 @@ def _by_link(token: str, is_post: bool) -> ResponseReturnValue:
     if admitted and not is_post:
         return render_template("sign_in.html", name=admitted[0].name)
     # The redirect takes the token out of the address bar.
-    response = make_response(redirect(_next_page() or url_for("inbox.today"), 303))
-    if admitted and use_up(site.writing, token, admitted[1]):
+    response = make_response(redirect(own_page("next") or url_for("inbox.today"), 303))
+    if admitted and links.use_up(site.writing, token, admitted[1]):
         start_session(response, admitted[1])
     elif not site.admit(Purpose.SESSION, request.cookies.get(COOKIE, "")):
-        return render_template("sign_in.html", next=_next_page(), refused=True), 403
+        return render_template("sign_in.html", next=own_page("next"), refused=True), 403
     return response
 
 
 @pages.post("/sign-out")
 def sign_out() -> ResponseReturnValue:
     if everywhere := "everywhere" in request.form:
-        revoke_links(site.writing, signed_in())
+        links.revoke_links(site.writing, signed_in())
     response = make_response(redirect(url_for(".sign_in", revoked="" if everywhere else None), 303))
     end_session(response)
     return response

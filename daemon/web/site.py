@@ -20,8 +20,9 @@ from recommender.messages.formulas import to_html, to_text
 from recommender.names import same_person
 from recommender.paper import Paper, StoredPaper
 from recommender.reader import unread
-from recommender.reader.feedback import Feedback
-from recommender.reader.readers import Reader, stored_reader
+from recommender.reader.feedback import Feedback, stored_feedback
+from recommender.reader.history import path_of
+from recommender.reader.readers import Reader, as_changed
 from recommender.recommendation import Figure, Recommendation
 from recommender.search import drafts
 from recommender.secrets import redact
@@ -49,16 +50,15 @@ class Site:
         if not (grant := self.tokens.check(purpose, token)):
             return None
         self.profile_set.reload()
+        row = grant.reader
         for profile in self.profile_set.profiles:
-            if profile.name == grant.reader.name and (
-                found := stored_reader(grant.reader, profile)
-            ):
+            if profile.name == row.name and path_of(profile) == row.path:
                 g.site = replace(
                     self,
                     writing=self.writing.with_model(profile.model),
                     viewing=self.viewing.with_model(profile.model),
                 )
-                return found, grant
+                return Reader(row.id, as_changed(row, profile), profile), grant
         return None
 
 
@@ -90,26 +90,28 @@ def tapped_at() -> datetime | None:
     return datetime.fromtimestamp(int(milliseconds) / 1000, UTC)
 
 
-def visible_paper(workspace: Workspace, reader: Reader, key: int) -> StoredPaper | None:
-    with workspace.store.read() as db:
-        return search.visible_paper(db, reader.id, key)
-
-
 def figure_of(key: int) -> Figure | None:
+    if not (g.get("reader") and signed_in().profile.full_text):
+        return None
     with site.viewing.store.read() as db:
-        return (
-            pages.figure_of(db, key) if g.get("reader") and signed_in().profile.full_text else None
-        )
+        return pages.figure_of(db, key)
 
 
-def paper_or_404(key: int) -> StoredPaper:
-    return visible_paper(site.viewing, signed_in(), key) or abort(404)
+def paper_or_404(key: int, reader: Reader | None = None) -> StoredPaper:
+    """The paper with this key, if the reader may see it. By default that is who is signed in."""
+    with site.viewing.store.read() as db:
+        return search.visible_paper(db, (reader or signed_in()).id, key) or abort(404)
+
+
+def own_page(field: str) -> str:
+    """The path that this field of the request holds, or "" if it could lead to another site."""
+    page = request.values.get(field, "")
+    return page if re.fullmatch(r"/(?!/)[!-\[\]-~]*", page) else ""
 
 
 def way_back(otherwise: str = "inbox.today") -> str:
     """The page that a form came from, if it is one of ours."""
-    back = request.form.get("back", "")
-    return back if re.fullmatch(r"/(?!/)[!-\[\]-~]*", back) else url_for(otherwise)
+    return own_page("back") or url_for(otherwise)
 
 
 def add_template_helpers(templates: Environment) -> None:
@@ -195,8 +197,11 @@ def here() -> str:
     return request.script_root + request.full_path.removesuffix("?")
 
 
-def paper_states(feedback: Feedback, keys: Iterable[int]) -> dict[int, dict[str, bool]]:
-    """What each paper's buttons show."""
+def paper_states(
+    keys: Iterable[int], feedback: Feedback | None = None
+) -> dict[int, dict[str, bool]]:
+    """What each paper's buttons show. A page that has loaded the feedback passes it."""
+    feedback = feedback or stored_feedback(site.viewing, signed_in())
     states = states_of(site.viewing, feedback, set(keys))
     new = unread.among(site.viewing, signed_in(), feedback, states)
     return {key: asdict(state) | {"unread": key in new} for key, state in states.items()}

@@ -10,7 +10,7 @@ from flask.typing import ResponseReturnValue
 
 from daemon.voting import link_votes
 from daemon.web.links import Grant, Purpose, messages_in, vote_in
-from daemon.web.site import site, visible_paper
+from daemon.web.site import paper_or_404, site
 from recommender.messages.channels import channels_of, personal_channels
 from recommender.messages.wording import in_order
 from recommender.paper import StoredPaper
@@ -26,7 +26,7 @@ pages = Blueprint("vote_link", __name__)
 def vote() -> ResponseReturnValue:
     reader, grant = _admit_old_vote() or _admit(Purpose.VOTE)
     name, key = vote_in(grant.subject)
-    found, undo = visible_paper(site.viewing, reader, key) or abort(404), "undo" in request.form
+    found, undo = paper_or_404(key, reader), "undo" in request.form
     if request.method == "POST":
         _act(reader, Action(name), found, undo)
     values = {"paper": found.paper, "action": name, "name": reader.name, "undone": undo}
@@ -44,7 +44,7 @@ def digest() -> ResponseReturnValue:
     key, name = request.form.get("paper", 0, type=int), request.form.get("action", "")
     if key not in dict(picks) or name.removeprefix("un") not in link_votes.PAST:
         abort(400, "This link is for other papers, so nothing was changed.")
-    found = visible_paper(site.viewing, reader, key) or abort(404)
+    found = paper_or_404(key, reader)
     _act(reader, Action(name.removeprefix("un")), found, undo=name.startswith("un"))
     return redirect(url_for(".digest", t=request.args["t"], _anchor=f"p{key}"), 303)
 

@@ -23,7 +23,6 @@ from daemon.web.site import (
 from recommender.messages.message import line
 from recommender.paper import StoredPaper
 from recommender.reader import unread
-from recommender.reader.feedback import stored_feedback
 from recommender.store.actions import Kind
 from recommender.voting import votes
 from recommender.voting.votes import Action
@@ -36,7 +35,6 @@ DONE = {
     Action.DISLIKE: "Disliked",
     Action.SAVE: "Saved",
     Action.DONE: "Read",
-    Action.UNVOTE: "Took back your vote on",
     Action.UNLIKE: "No longer liked:",
     Action.UNDISLIKE: "No longer disliked:",
     Action.UNSAVE: "No longer saved:",
@@ -104,7 +102,7 @@ def _answer(
 ) -> ResponseReturnValue:
     notice = {"key": paper.key, "text": f"{verb} “{line(paper.paper.heading, 70)}”", "undo": undo}
     if request.accept_mimetypes.best == "application/json":
-        now = paper_states(stored_feedback(site.viewing, signed_in()), [paper.key])[paper.key]
+        now = paper_states([paper.key])[paper.key]
         return notice | {"marks": now, "is_refused": verb == OUTDATED}
     _show(notice)
     return redirect(way_back(), 303)

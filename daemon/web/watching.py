@@ -13,7 +13,6 @@ from daemon.web.site import notify, paper_states, signed_in, site
 from recommender.errors import FormatError, UsageError
 from recommender.messages.channels import personal_channels
 from recommender.paper import StoredPaper
-from recommender.reader.feedback import stored_feedback
 from recommender.reader.subscriptions import commonest_author
 from recommender.recommend.pool import listed_in
 from recommender.search import drafts
@@ -61,7 +60,7 @@ def draft() -> ResponseReturnValue:
     for one in drafts.watched(workspace, reader)[0]:
         if one.name == name:
             found = drafts.similar(workspace, reader, one, CLOSEST, by_section=True)
-            marks = paper_states(stored_feedback(workspace, reader), (k for k, _ in found.picks))
+            marks = paper_states(dict(found.picks))
             return render_template("draft.html", draft=one, found=found, marks=marks)
     return show("That draft is no longer watched."), 404
 
@@ -103,9 +102,7 @@ def _cited() -> list[Cited]:
         name = title if ":" in entry else commonest_author(work.authors for work in works)
         checked = max((work.answered for work in works if work.answered), default=None)
         problem = next((one.problems[entry] for one in positions if entry in one.problems), "")
-        papers = [
-            citing[key] for key in {key for work in works for key in work.new} & citing.keys()
-        ]
-        papers.sort(key=lambda paper: -paper.key)
+        new = {key for work in works for key in work.new} & citing.keys()
+        papers = sorted((citing[key] for key in new), key=lambda paper: -paper.key)
         found.append(Cited(entry, names.get(entry) or name, checked, problem, papers))
     return found

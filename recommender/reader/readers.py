@@ -56,7 +56,7 @@ def open_reader(workspace: Workspace, profile: Profile) -> Reader:
         with workspace.store.write() as db:
             row = history.bind(db, profile, workspace.clock())
             row.overrides = standing_overrides(row.overrides, profile)
-    return Reader(row.id, with_overrides(row.overrides, profile), profile)
+    return Reader(row.id, as_changed(row, profile), profile)
 
 
 def change_settings(
@@ -76,7 +76,9 @@ def change_settings(
             old, new = (_values(_with(reader.written, one)) for one in (shown, changes))
             edited = (key for key in changes if new[key] != old[key])
             changes = {key: _merged(now[key], old[key], new[key]) for key in edited}
-        row.overrides = _changed(row.overrides, reader.written, changes)
+        written, wanted = _values(reader.written), _values(_with(reader.written, changes))
+        changed = {key: Override(value=wanted[key], file=written[key]) for key in changes}
+        row.overrides = standing_overrides(row.overrides | changed, reader.written)
     return open_reader(workspace, reader.written)
 
 
@@ -119,13 +121,10 @@ LINKS = ("libraries", "journals", "citations", "feeds")
 Overrides = dict[str, Override]
 
 
-def with_overrides(overrides: Overrides, profile: Profile) -> Profile:
-    return _with(profile, {key: change.value for key, change in overrides.items()})
-
-
 def as_changed(row: ReaderRow | None, profile: Profile) -> Profile:
     """The profile with the settings that its reader changed in the web inbox."""
-    return with_overrides(standing_overrides(row.overrides if row else {}, profile), profile)
+    overrides = standing_overrides(row.overrides if row else {}, profile)
+    return _with(profile, {key: change.value for key, change in overrides.items()})
 
 
 def standing_overrides(overrides: Overrides, profile: Profile) -> Overrides:
@@ -140,19 +139,11 @@ def standing_overrides(overrides: Overrides, profile: Profile) -> Overrides:
     return {key: change for key, change in current.items() if change.value != change.file}
 
 
-def _changed(overrides: Overrides, profile: Profile, changes: Mapping[str, object]) -> Overrides:
-    written, wanted = _values(profile), _values(_with(profile, changes))
-    new = {key: Override(value=wanted[key], file=written[key]) for key in changes}
-    return standing_overrides(overrides | new, profile)
-
-
 def _reconciled(key: str, change: Override, written: JsonValue) -> JsonValue:
-    value, before = change.value, change.file
-    if written == before:
-        return value
-    return (
-        _merged(value, before, written) if key.startswith(("follow.", "mute.", *LINKS)) else written
-    )
+    if written == change.file:
+        return change.value
+    is_list = key.startswith(("follow.", "mute.", *LINKS))
+    return _merged(change.value, change.file, written) if is_list else written
 
 
 def _merged(ours: JsonValue, base: JsonValue, newer: JsonValue) -> JsonValue:
@@ -221,10 +212,3 @@ def _with(profile: Profile, values: Mapping[str, object]) -> Profile:
         causes = (problem["msg"].removeprefix("Value error, ") for problem in error.errors())
         raise UsageError("\n".join(causes)) from None
     return profile.model_copy(update={name: getattr(checked, name) for name in SECTIONS})
-
-
-def stored_reader(row: ReaderRow, profile: Profile) -> Reader | None:
-    """`None` while the name is bound to another file than this profile's."""
-    if row.path != history.path_of(profile):
-        return None
-    return Reader(row.id, as_changed(row, profile), profile)

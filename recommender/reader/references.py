@@ -33,19 +33,20 @@ def shown(
 
 
 def find(workspace: Workspace, reader: Reader, reference: str) -> StoredPaper | None:
-    """`None` stands for a real identifier that is not stored; nonsense is a `UsageError`."""
+    """The paper that a row number or an id names, or `None` for an identifier that is not stored.
+
+    Anything else raises `UsageError`.
+    """
     reference = reference.strip()
+    printed = reference.removeprefix("id:")
+    identifier = identifiers.parse(printed)
     with workspace.store.read() as db:
         last_list = readers.get(db, reader.id).last_list
-        return _in_list(db, reader, last_list, reference) or find_id(
-            db, reader, reference.removeprefix("id:"), len(last_list)
-        )
-
-
-def find_id(db: Session, reader: Reader, printed: str, rows_shown: int = 0) -> StoredPaper | None:
-    """As `find`, but a number is never a row."""
-    identifier = identifiers.parse(printed)
-    matches = papers.by_printed_id(db, reader.id, printed)
+        if found := _in_list(db, reader, last_list, reference):
+            return found
+        matches = papers.by_printed_id(db, reader.id, printed)
+        if identifier and not matches:
+            return next(iter(papers.by_identifier(db, reader.id, identifier)), None)
     if len(matches) > 1 and not identifier:
         titles = "; ".join(match.paper.heading for match in matches[:3])
         raise UsageError(
@@ -54,9 +55,7 @@ def find_id(db: Session, reader: Reader, printed: str, rows_shown: int = 0) -> S
         )
     if matches:
         return _printed_as(matches[0], printed)
-    if identifier:
-        return next(iter(papers.by_identifier(db, reader.id, identifier)), None)
-    hint = f", and the last list had {rows_shown} rows" if printed.isdecimal() else ""
+    hint = f", and the last list had {len(last_list)} rows" if printed.isdecimal() else ""
     raise UsageError(
         f"No paper has the id {printed}{hint}. Give an id that was printed, a row of the last "
         "list, an arXiv id, a DOI or pmid:NUMBER."
@@ -68,9 +67,8 @@ def _in_list(
 ) -> StoredPaper | None:
     def row(number: int) -> StoredPaper | None:
         printed, key = last_list[number - 1]
-        return next(
-            (_printed_as(paper, printed) for paper in papers.load(db, [key]).values()), None
-        )
+        found = papers.load(db, [key]).get(key)
+        return found and _printed_as(found, printed)
 
     name, number = reference.removeprefix("id:"), reference.removeprefix("row:")
     with_id = [place for place, (printed, _) in enumerate(last_list, 1) if printed == name]

@@ -78,9 +78,10 @@ def add(workspace: Workspace, reader: Reader, name: str, data: bytes) -> Upload:
 def remove(workspace: Workspace, reader: Reader, source: int) -> str | None:
     """Withdraw an upload's likes; gives its name, or `None` if the reader has no such upload."""
     with workspace.store.write() as db:
-        if not (row := _find(db, reader, UPLOAD, source)):
+        if not (row := _find(db, reader, source)):
             return None
-        row.key = _set_aside_key(workspace)
+        if row.key.startswith(UPLOAD):  # not so after a second click
+            row.key = _set_aside_key(workspace)
     library.sync_if_sound(workspace, reader)
     return row.label
 
@@ -88,8 +89,8 @@ def remove(workspace: Workspace, reader: Reader, source: int) -> str | None:
 def restore(workspace: Workspace, reader: Reader, source: int) -> str | None:
     """Bring back what was set aside. A later export of it is set aside in its place."""
     with workspace.store.write() as db:
-        if not (row := _find(db, reader, SET_ASIDE, source)):
-            return None
+        if not (row := _find(db, reader, source)) or row.key.startswith(UPLOAD):
+            return row.label if row else None
         row.label, newer = _place_for(db, reader, row.label, _papers_of(db, row))
         if newer:
             newer.key = _set_aside_key(workspace)
@@ -128,8 +129,10 @@ def _require_whole(name: str, reading: Reading) -> None:
         raise FormatError(f"{name} {fault}, so your library stays as it was. Export it again.")
 
 
-def _find(db: Session, reader: Reader, kind: str, source: int) -> SourceRow | None:
-    return next((row for row in listings.sources_of(db, reader.id, kind) if row.id == source), None)
+def _find(db: Session, reader: Reader, source: int) -> SourceRow | None:
+    """The reader's upload with this id, whether it counts or is set aside."""
+    rows = (row for kind in (UPLOAD, SET_ASIDE) for row in listings.sources_of(db, reader.id, kind))
+    return next((row for row in rows if row.id == source), None)
 
 
 def _set_aside_key(workspace: Workspace) -> str:

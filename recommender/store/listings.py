@@ -66,11 +66,8 @@ def sources_of(db: Session, owner: int, prefix: str = "") -> list[SourceRow]:
 
 def last_tried(db: Session, key: str) -> dict[int, datetime | None]:
     """By owner. For a source that failed, it is when it may be tried again."""
-    rows = db.exec(
-        select(SourceRow.owner, SourceRow.retry_at, SourceRow.succeeded_at).where(
-            SourceRow.key == key
-        )
-    )
+    query = select(SourceRow.owner, SourceRow.retry_at, SourceRow.succeeded_at)
+    rows = db.exec(query.where(SourceRow.key == key))
     return {owner: retry_at or succeeded_at for owner, retry_at, succeeded_at in rows}
 
 
@@ -94,7 +91,8 @@ def replace(
 
     Those that it had before keep their first sighting. Gives their keys.
     """
-    db, ours = deduplicator.db, col(ListingRow.source) == deduplicator.source
+    db, source = deduplicator.db, deduplicator.source
+    ours = col(ListingRow.source) == source
     columns = select(ListingRow.paper, ListingRow.seen_at, ListingRow.entry_key).where(ours)
     seen = {
         key: seen_at
@@ -109,14 +107,9 @@ def replace(
     keys = deduplication.add_in_place_of(deduplicator, papers, previous)
     work_of = works(db, {*keys, *seen})
     first = {work_of[key]: seen[key] for key in sorted(seen, key=seen.__getitem__, reverse=True)}
-    pruned = {} if entry_keys is None else _pruned(db, deduplicator.source, papers)
+    pruned = {} if entry_keys is None else _pruned(db, source, papers)
     rows = (
-        _row(
-            deduplicator.source,
-            key,
-            paper,
-            first.get(work_of[key]) or pruned.get(paper) or deduplicator.now,
-        )
+        _row(source, key, paper, first.get(work_of[key]) or pruned.get(paper) or deduplicator.now)
         for paper, key in zip(papers, keys, strict=True)
     )
     insert_all(db, ListingRow, rows)

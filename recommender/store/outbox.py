@@ -65,13 +65,7 @@ def add_message(db: Session, message: MessageRow, picks: Sequence[Pick]) -> None
 def picks_of(db: Session, message: int) -> list[Pick]:
     query = select_papers(SentRow.given_id, SentRow.verdict).join(SentRow)
     rows = fetch(db, query.where(col(SentRow.message) == message).order_by(col(SentRow.rank)))
-    return [
-        (
-            row.key,
-            row.verdict.on(stored(row, given_id=row.given_id).paper),
-        )
-        for row in rows
-    ]
+    return [(row.key, row.verdict.on(stored(row, given_id=row.given_id).paper)) for row in rows]
 
 
 def sent_since(db: Session, reader: int, since: datetime) -> dict[int, int]:
@@ -183,19 +177,18 @@ def channels(db: Session, reader: int | None = None) -> dict[int, dict[str, Chan
     return found
 
 
-def record_success(db: Session, channel: ChannelRow, now: datetime) -> None:
-    channel.succeeded_at, channel.error, channel.failures = now, "", 0
-    channel.failing_since = channel.retry_at = None
-    db.merge(channel)
-
-
-def record_failure(
-    db: Session, channel: ChannelRow, cause: str, now: datetime, at_once: bool = False
+def record_attempt(
+    db: Session, channel: ChannelRow, problem: str, now: datetime, at_once: bool = False
 ) -> None:
-    wait = back_off(channel.failures, FIRST_RETRY, SLOWEST_RETRY)
-    channel.error, channel.failures = redact(cause), channel.failures + 1
-    channel.failing_since = channel.failing_since or now
-    channel.retry_at = None if at_once else now + wait
+    """Store a success, or else the `problem` and a time to retry, unless that is `at_once`."""
+    if problem:
+        wait = back_off(channel.failures, FIRST_RETRY, SLOWEST_RETRY)
+        channel.error, channel.failures = redact(problem), channel.failures + 1
+        channel.failing_since = channel.failing_since or now
+        channel.retry_at = None if at_once else now + wait
+    else:
+        channel.succeeded_at, channel.error, channel.failures = now, "", 0
+        channel.failing_since = channel.retry_at = None
     db.merge(channel)
 
 

@@ -60,23 +60,17 @@ def replace_profile_votes(db: Session, reader: int, votes: Sequence[Vote]) -> No
     ours, works = col(VoteRow.reader) == reader, {vote.stored.work for vote in votes}
     said = select(VoteRow, PaperRow.work).join(PaperRow).where(ours)
     first: dict[tuple[int, str], datetime] = {}
-    for row, work in db.exec(said.where(~col(VoteRow.voted) | col(VoteRow.stand_in))):
+    said = said.where(~col(VoteRow.voted) | col(VoteRow.stand_in))
+    for row, work in db.exec(said.order_by(col(VoteRow.stated_at))):
         if not row.voted:
-            first[work, row.stance] = min(
-                row.stated_at, first.get((work, row.stance), row.stated_at)
-            )
+            first.setdefault((work, row.stance), row.stated_at)
         elif work in works:
             db.delete(row)
     db.exec(delete(VoteRow).where(ours, ~col(VoteRow.voted)))
-    rows = (
-        _row(reader, vote)
-        | {
-            "stated_at": min(
-                first.get((vote.stored.work, vote.rating), vote.stated_at), vote.stated_at
-            )
-        }
-        for vote in votes
-    )
+    rows = []
+    for vote in votes:
+        since = first.get((vote.stored.work, vote.rating), vote.stated_at)
+        rows.append(_row(reader, vote) | {"stated_at": min(since, vote.stated_at)})
     insert_all(db, VoteRow, rows)
 
 
@@ -94,13 +88,9 @@ def put(db: Session, reader: int, vote: Vote) -> None:
 
 
 def withdraw(db: Session, reader: int, paper: StoredPaper) -> None:
-    db.exec(
-        delete(VoteRow).where(
-            col(VoteRow.reader) == reader,
-            col(VoteRow.voted),
-            col(VoteRow.paper).in_(select(PaperRow.key).where(PaperRow.work == paper.work)),
-        )
-    )
+    versions = select(PaperRow.key).where(PaperRow.work == paper.work)
+    direct = delete(VoteRow).where(col(VoteRow.reader) == reader, col(VoteRow.voted))
+    db.exec(direct.where(col(VoteRow.paper).in_(versions)))
 
 
 def _row(reader: int, vote: Vote) -> dict[str, Any]:

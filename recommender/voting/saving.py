@@ -96,10 +96,7 @@ def deliver(
     except SourceError as error:
         problems.insert(0, str(error))
     with workspace.store.write() as db:
-        if problems:
-            outbox.record_failure(db, channel, problems[0], workspace.clock())
-        else:
-            outbox.record_success(db, channel, workspace.clock())
+        outbox.record_attempt(db, channel, next(iter(problems), ""), workspace.clock())
     return remarks
 
 

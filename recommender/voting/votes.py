@@ -32,8 +32,6 @@ class Action(StrEnum):
     DONE = "done"
     FORGET = "forget"
     """Neither liked, disliked nor saved, whatever the profile says."""
-    UNVOTE = "unvote"
-    """Back to what the profile says."""
     UNSAVE = "unsave"
     UNLIKE = "unlike"
     UNDISLIKE = "undislike"
@@ -42,7 +40,7 @@ class Action(StrEnum):
     """Off the papers to read. One that has been read keeps its tick."""
 
 
-ON_VOTE = {Action.LIKE, Action.DISLIKE, Action.UNVOTE, Action.UNLIKE, Action.UNDISLIKE}
+ON_VOTE = {Action.LIKE, Action.DISLIKE, Action.UNLIKE, Action.UNDISLIKE}
 """The others concern the reading list, and FORGET both."""
 ONTO_LIST = {Action.SAVE, Action.DONE}
 
@@ -127,9 +125,8 @@ def _store(
                 reading_list.put(db, reader.id, Saved(paper, since, tick))
             if action is Action.SAVE or (action is Action.DONE and not entry):
                 saving.post(db, reader, paper, now)
-            if action in (Action.FORGET, Action.UNSAVE) or (
-                action is Action.DISMISS and not done_at
-            ):
+            is_dismissed = action is Action.DISMISS and not done_at
+            if is_dismissed or action in (Action.FORGET, Action.UNSAVE):
                 reading_list.remove(db, reader.id, paper)
     return papers
 
@@ -171,7 +168,7 @@ def _store_vote(
     named = {Action.UNLIKE: Rating.LIKE, Action.UNDISLIKE: Rating.DISLIKE}.get(action)
     if action in (Action.LIKE, Action.DISLIKE):
         votes.put(db, reader.id, Vote(paper, Rating(action), Origin.DIRECT, now, now.date()))
-    elif action in (Action.FORGET, Action.UNVOTE) or (current and current.rating is named):
+    elif action is Action.FORGET or (current and current.rating is named):
         votes.withdraw(db, reader.id, paper)
         if written and (action is Action.FORGET or written.rating is named):
             votes.put(db, reader.id, Vote(paper, Rating.NEUTRAL, Origin.DIRECT, now))
@@ -222,11 +219,8 @@ def mark(
     paper: StoredPaper,
     at: datetime | None = None,
 ) -> Before:
-    """Act, and give what `restore` needs. UNVOTE also sets a like in the profile aside."""
+    """Act, and give what `restore` needs."""
     before = _rows_on(workspace, reader, paper, at)
-    if action is Action.UNVOTE:
-        is_liked = state_of(workspace, reader, paper).liked
-        action = Action.UNLIKE if is_liked else Action.UNDISLIKE
     outdated = not act(workspace, reader, action, [paper], at)
     after = state_of(workspace, reader, paper)
     return before.model_copy(update={"action": action, "after": after, "outdated": outdated})

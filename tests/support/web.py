@@ -14,6 +14,7 @@ from daemon.web.server import WebServer
 from daemon.web.sources import prepare
 from recommender import sample
 from recommender.profile import load_profile
+from recommender.reader import references
 from recommender.reader.feedback import PaperList, papers_on, stored_feedback
 from recommender.reader.readers import open_reader
 from recommender.recommend.pipeline import rank_stored
@@ -64,7 +65,9 @@ class Lab:
         return sign_in_link(self.workspace, self.reader(name))
 
     def vote_link(self, paper_id, action="like", name="one"):
-        return MessageLinks(self.workspace, self.reader(name)).vote(paper_id, action)
+        reader = self.reader(name)
+        keys = {paper_id: references.find(self.workspace, reader, f"id:{paper_id}").key}
+        return MessageLinks(self.workspace, reader, keys=keys).vote(paper_id, action)
 
     def visitor(self, name="one"):
         """Signed in as that reader; as nobody with `None`."""

@@ -17,7 +17,7 @@ import recommender
 from daemon.admin.github.export import LOCAL, Export
 from daemon.admin.github.sync import call, commit
 from daemon.admin.units import Installed
-from daemon.profiles import ProfileSet, no_profile_in
+from daemon.profiles import ProfileSet
 from recommender import secrets
 from recommender.embedding.hub import hub_name, local_folder
 from recommender.errors import ProfileError, UsageError
@@ -102,8 +102,8 @@ def publish(settings: Settings, folder: Path) -> list[str]:
 
 def _profiles_in(place: Path) -> list[Profile]:
     served = ProfileSet(place)
-    if served.problems or not served.profiles:
-        raise ProfileError(*served.problems or [no_profile_in(place)])
+    if problems := served.problems_or_none_found:
+        raise ProfileError(*problems)
     return served.profiles
 
 

@@ -17,7 +17,7 @@ def commands(group=None, path=()):
 @pytest.mark.parametrize("words", list(commands()), ids=" ".join)
 def test_every_command_takes_profiles_and_has_an_example(cli, words):
     shown = cli(*words, "--help").out
-    assert "--profiles" in shown
+    assert ("--state" if words == ("sync",) else "--profiles") in shown  # `sync` reads no profile
     assert f"recommend-daemon {' '.join(words)}" in shown.partition("Example")[2]
 
 

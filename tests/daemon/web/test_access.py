@@ -7,12 +7,14 @@ from urllib.parse import urlsplit
 
 import pytest
 
+from daemon.runner import Runner
 from daemon.web.links import MessageLinks, feed_link, revoke_links, signing_key
 from recommender.errors import UsageError
 from recommender.paper import Paper
 from recommender.settings import load_settings
 from recommender.store.deduplication import Deduplicator
 from recommender.store.tables import PUBLIC
+from tests.support.chat import ChatServer
 from tests.support.mail import MailServer
 from tests.support.web import ABOUT, SAMPLE, field
 
@@ -116,10 +118,11 @@ def test_a_vote_link_votes_for_its_reader_whoever_is_signed_in(web):
 
 def test_a_vote_link_never_guesses_between_papers_with_one_id(web):
     web.add("one", papers=[{"id": "7", "title": "Old work on birds"}])
-    web.add("one", papers=[{"id": "7", "title": "Conformal prediction sets"}])
-    assert web.vote_link("7") == f"{web.url}/"
-    web.send_digest()
-    web.visitor(None).post(web.vote_link("7"))
+    with ChatServer() as chat:
+        channels = f"channels: {{chat: {{url: '{chat.json_url}', shared: false}}}}\n"
+        web.add("one", ABOUT + channels, [{"id": "7", "title": "Conformal prediction sets"}])
+        Runner(web.workspace, web.profile_set).run(send_now=True)
+    web.visitor(None).post(re.search(r"/v\?t=[\w.-]+", chat.texts[0])[0])
     assert web.shelf("liked") == ["Conformal prediction sets"]
 
 
@@ -197,7 +200,7 @@ def test_a_vote_leads_back_to_our_own_pages_only(web):
 
 
 def test_a_large_request_is_refused(web):
-    reply = web.visitor().submit("/teach", {"sentence": "x" * 300_000})
+    reply = web.visitor().submit("/settings", {"mute.keywords": "x" * 300_000})
     assert reply.status_code == 413 and "too large" in reply.text
 
 
@@ -211,7 +214,7 @@ def test_every_reply_has_a_strict_policy_and_passes_on_no_address(web):
 
 
 def test_a_crash_logs_no_token(web, monkeypatch, caplog):
-    monkeypatch.setattr("daemon.web.vote_link.visible_paper", None)
+    monkeypatch.setattr("daemon.web.vote_link.paper_or_404", None)
     link = web.vote_link(PAPER["id"])
     with caplog.at_level(logging.INFO):
         assert web.visitor(None).get(link).status_code == 500

@@ -200,7 +200,7 @@ def test_checking_the_sources_reads_a_changed_file(web):
 def test_undo_restores_the_very_rows(web, clock):
     visitor = web.visitor()
     key = visitor.keys()[0]
-    for action in ("like", "save", "dislike", "done", "unvote", "unsave"):
+    for action in ("like", "save", "dislike", "done", "undislike", "unsave"):
         before = web.dump()
         clock.advance(hours=5)
         page = visitor.vote(key, action).text
@@ -217,7 +217,7 @@ def test_a_like_from_the_profile_can_be_taken_back_and_stays_saved(web):
     visitor = web.visitor()
     [key] = visitor.keys("/liked")
     visitor.vote(key, "save")
-    visitor.vote(key, "unvote")
+    visitor.vote(key, "unlike")
     assert (web.shelf("liked"), web.shelf("saved")) == ([], ["A paper of my own"])
 
 
