@@ -18,3 +18,4 @@ alerts: {per_week: 2, quiet: "22:00-07:00"}
 channels:
   mail: {url: "${MAIL_URL}", send: [digests]}
   slack: {url: "${SLACK_URL}", send: [alerts]}
+# replies: ${IMAP_URL}    # gives the mail its buttons; IMAP_URL=imaps://USER:PASSWORD@HOST

@@ -11,7 +11,7 @@ interests:
 # liked:
 #   - zotero: {user: 12345, collection: Favourites, key: "${ZOTERO_KEY}"}
 mute:
-  keywords: [corrigendum, erratum]
+  keywords: [arabidopsis]
 sources:
   - biorxiv: [molecular biology, bioinformatics, synthetic biology]
   - pubmed: '"prime editing" OR "base editing"'
