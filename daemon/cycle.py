@@ -64,12 +64,12 @@ def channels_for(profile: Profile, kind: str) -> list[str]:
 
 
 def is_lab_member(profile: Profile) -> bool:
-    """Someone mailed through the lab's server. Only the operator can mend their files."""
+    """Whether the reader is mailed through the lab's server, and so cannot mend files."""
     return bool(profile.email)
 
 
 def is_newcomer(profile: Profile) -> bool:
-    """A lab member whose likes are to come through the web inbox. Having none is no fault."""
+    """Whether it is a lab member's profile whose likes are still to come through the inbox."""
     names_taste = profile.about or profile.liked or profile.interests or profile.disliked
     return bool(profile.email and profile.sources and not (names_taste or profile.members))
 
@@ -113,13 +113,13 @@ class Cycle:
         return [reader.profile for reader in self.readers.values()]
 
     def is_time(self, retry_at: datetime | None) -> bool:
-        """A wait of more than a day is the work of a wrong clock."""
+        """Whether a retry is due. A wait of more than a day comes from a wrong clock."""
         now = self.workspace.clock()
         return self.send_now or not retry_at or not now < retry_at < now + timedelta(days=1)
 
     @contextmanager
-    def alone(self, name: str, record: Callable[[str], object] | None = None) -> Iterator[None]:
-        """One unit of work, whose failure stops no other. A failing store stops them all."""
+    def isolated(self, name: str, record: Callable[[str], object] | None = None) -> Iterator[None]:
+        """Run a unit of work, and report its failure without raising, unless the store fails."""
         self.beat()
         try:
             yield

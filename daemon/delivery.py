@@ -79,7 +79,7 @@ def deliver(cycle: Cycle, members: Sequence[Member]) -> None:
         if name in channels_of(active[reader].profile)
     ]
     for member in (member for member in members if member.profile.save_to):
-        with cycle.alone(member.name):
+        with cycle.isolated(member.name):
             _save(cycle, member)
     clock, wasted = cycle.workspace.clock, defaultdict[str, timedelta](timedelta)
     for channel in sorted(channels, key=lambda channel: channel.failures):
@@ -91,7 +91,7 @@ def deliver(cycle: Cycle, members: Sequence[Member]) -> None:
         if not theirs:
             continue
         if _is_due(cycle, channel, theirs) and wasted[server] < MOST_WASTED:
-            with cycle.alone(member.name, partial(cycle.record_attempt, channel)):
+            with cycle.isolated(member.name, partial(cycle.record_attempt, channel)):
                 _try(cycle, member, channel, theirs)
             wasted[server] += clock() - start if channel.error else timedelta()
         if channel.error:
@@ -100,7 +100,7 @@ def deliver(cycle: Cycle, members: Sequence[Member]) -> None:
 
 
 def _save(cycle: Cycle, member: Member) -> None:
-    """Pausing stops messages, and not this."""
+    """Take the member's saved papers to Zotero or their notes, even while they are paused."""
     workspace = cycle.workspace.with_model(member.profile.model)
     for channel, waiting in saving.owed(workspace, member.reader):
         if cycle.is_time(channel.retry_at):
@@ -111,7 +111,7 @@ def _save(cycle: Cycle, member: Member) -> None:
 
 
 def _is_due(cycle: Cycle, channel: ChannelRow, waiting: Sequence[Waiting]) -> bool:
-    """Recipients that work do not wait with a new message for the retry of one that fails."""
+    """Whether to try the channel: its retry is due, or a working recipient has a new message."""
     if channel.retry_at is None or cycle.is_time(channel.retry_at):
         return True
     tried_at = channel.retry_at - back_off(channel.failures - 1, FIRST_RETRY, SLOWEST_RETRY)
@@ -217,7 +217,7 @@ def _described(message: Message) -> str:
 
 
 def _batches(owed: Deliveries, now: datetime) -> list[Deliveries]:
-    """Messages that have piled up go as one."""
+    """Group the deliveries: each by itself, or all as one if they have piled up."""
     is_late = owed and now - owed[0].message.created_at > LATE
     return [owed] if is_late or len(owed) > MOST_APART else [[one] for one in owed]
 
@@ -225,7 +225,7 @@ def _batches(owed: Deliveries, now: datetime) -> list[Deliveries]:
 def _left_for(
     to: Recipient, batch: Deliveries
 ) -> dict[str, tuple[PendingDelivery, int, Recommendation]]:
-    """By printed id, with the paper's key."""
+    """The papers that the recipient has not had, by printed id, each with delivery and key."""
     left: dict[str, tuple[PendingDelivery, int, Recommendation]] = {}
     for one in batch:
         had = one.had(to)
@@ -267,7 +267,7 @@ def _message(
 
 
 def _named_apart(pick: Recommendation, key: int, taken: Iterable[str]) -> Recommendation:
-    """Two files may give one id to different papers."""
+    """The pick under an id that is not taken, since two files may give two papers one id."""
     for given_id in (pick.paper.given_id, "", f"{pick.paper.id} ({key})"):
         paper = replace(pick.paper, given_id=given_id)
         if paper.id not in taken:

@@ -1,4 +1,4 @@
-"""Embedding ahead of need."""
+"""Embedding stored papers before a ranking needs them, and recording a model's failure."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -18,7 +18,7 @@ BETWEEN_BEATS = 128
 
 
 def with_model(cycle: Cycle, model: str) -> Cycle:
-    """The same cycle for the readers of a profile's `model`, whose failure is theirs alone."""
+    """A copy of the cycle that uses a profile's `model`, and keeps that model's error apart."""
     workspace = cycle.workspace.with_model(model)
     if workspace is cycle.workspace:
         return cycle
@@ -33,7 +33,7 @@ def unembedded(cycle: Cycle, papers: Sequence[Paper]) -> list[Paper]:
 
 
 def embed(cycle: Cycle, papers: Sequence[Paper]) -> bool:
-    """Whether the model worked."""
+    """Embed the papers and store their vectors. False if the model failed."""
     try:
         for some in chunks(sorted(papers, key=lambda paper: len(paper.text)), BETWEEN_BEATS):
             cycle.beat()
@@ -46,7 +46,7 @@ def embed(cycle: Cycle, papers: Sequence[Paper]) -> bool:
 
 
 def record_model(cycle: Cycle) -> None:
-    """So that `status` and the operator hear of a model that cannot be loaded."""
+    """Store whether the model works, for `status` and the operator."""
     if cycle.model_error is None and cycle.workspace.model:
         return
     with cycle.workspace.store.write() as db:
@@ -57,7 +57,7 @@ def record_model(cycle: Cycle) -> None:
 
 
 class Backlog:
-    """It works down from the newest paper, so no slice searches through those that are done."""
+    """Embeds the papers that lack a vector, from the newest down, remembering how far it got."""
 
     def __init__(self) -> None:
         self._below: dict[str, int | None] = {"": None}
@@ -73,7 +73,7 @@ class Backlog:
             self._below, self._read_at = dict.fromkeys(models), read_at
 
     def embed_some(self, cycle: Cycle, most: int) -> int:
-        """The models take turns by who is furthest behind, so that all get the newest first."""
+        """Embed up to `most` papers with the model that is furthest behind. Gives how many."""
         behind = sorted(self._below, key=lambda model: -(self._below[model] or LARGEST_KEY))
         return next(filter(None, (self._embed_with(model, cycle, most) for model in behind)), 0)
 

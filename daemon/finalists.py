@@ -52,7 +52,7 @@ class Finalists:
                     own = with_model(cycle, profile.model)
                     kept = shared.setdefault(profile.model, pools.Pools(own))
                     builder = MessageBuilder(own, member, kept, now)
-                    with cycle.alone(member.name):
+                    with cycle.isolated(member.name):
                         lists[member.name] = basis, _best(builder) if is_near else _sent(builder)
         self._next_digest = min((time for time in times if time > now), default=None)
         if lists != self._lists:
@@ -74,7 +74,7 @@ class Finalists:
         return False
 
     def read_for_a_while(self, beat: Callable[[], None], began: datetime) -> None:
-        """For a run that does not stay: read for a few minutes, or until a request fails."""
+        """Read pages for a few minutes, or until a request fails. `once` uses this."""
         until = began + MOST_IN_ONE_RUN
         while self._queue and (wait := self._reader.wait()) <= PACE:
             if self._workspace.clock() + wait >= until:
@@ -110,7 +110,7 @@ def _sent(builder: MessageBuilder) -> list[StoredPaper]:
 
 
 def _in_turns(lists: Sequence[Sequence[StoredPaper]]) -> list[tuple[StoredPaper, bool]]:
-    """Everyone's first paper, then everyone's second. Beyond the first ten, images come last."""
+    """The queue: everyone's first paper, then everyone's second. Lower images come last."""
     steps = [
         ((FINALISTS * (is_image and place >= 10) + place, is_image), found)
         for papers in lists

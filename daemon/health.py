@@ -202,7 +202,7 @@ class _Records:
         )
 
     def _has_taught(self, reader: Reader) -> bool:
-        """They lacked only likes, and have given some since the last cycle looked."""
+        """Whether a new member has given their first likes since the last cycle."""
         return is_newcomer(reader.written) and bool(
             reader.profile.about or stored_feedback(self._workspace, reader).rated(Rating.LIKE)
         )
@@ -259,7 +259,7 @@ def _of_daemon(heartbeat: HeartbeatRow | None, now: datetime) -> Iterator[str]:
 
 
 def _named_elsewhere(profiles: Sequence[Profile], rows: Mapping[str, ReaderRow]) -> Iterator[str]:
-    """A file outside the profile_set may have been used under the same name first."""
+    """A problem for each profile whose name belongs to a file that is not served here."""
     for profile in profiles:
         owner = Path(rows[profile.name].path) if profile.name in rows else None
         if profile.path and owner and owner != profile.path and os.path.isfile(owner):  # noqa: PTH113

@@ -40,10 +40,10 @@ def report(cycle: Cycle, members: Sequence[Member], faults: Mapping[str, str]) -
         name: before.get(name) or IncidentRow(name=name, reader=one.reader, since=one.since or now)
         for name, one in current.items()
     }
-    ripe = [row for row in after.values() if not row.reported and now - row.since >= GRACE]
+    due = [row for row in after.values() if not row.reported and now - row.since >= GRACE]
     over = [row for name, row in before.items() if row.reported and name not in after]
-    told = bool(ripe or over) and _tell(cycle, [current[row.name] for row in ripe], over)
-    for row in ripe:
+    told = bool(due or over) and _tell(cycle, [current[row.name] for row in due], over)
+    for row in due:
         row.reported = told
     if not told:
         after |= {row.name: row for row in over}

@@ -36,7 +36,7 @@ class Ingest:
         self._stamps: dict[tuple[int, Path], Stamp] = {}
 
     def run(self, cycle: Cycle, members: Sequence[Member]) -> Iterator[list[Member]]:
-        """Yields members as soon as their own sources are fetched, each with its `sources` set."""
+        """Fetch all sources, and yield groups of members as soon as their own are up to date."""
         fetches = _start_fetching(cycle, members)
         stamps: dict[tuple[int, Path], Stamp] = {}
         settings = cycle.workspace.settings
@@ -62,20 +62,20 @@ class Ingest:
     def _read(
         self, cycle: Cycle, reader: int, file: File, stamps: dict[tuple[int, Path], Stamp]
     ) -> bool:
-        """Whether the store now has what the file holds."""
+        """Read the file into the store if it has changed. False while it is still being written."""
         path, stamp = file.path, stamp_of(file.path)
         if self._stamps.get((reader, path)) != stamp or cycle.send_now:
             if _is_growing(path, stamp):
                 cycle.say(f"{path} is still being written, and will be read when that is done.")
                 return False
-            with cycle.alone(path.name, partial(_record, cycle, reader, file.key, file.label)):
+            with cycle.isolated(path.name, partial(_record, cycle, reader, file.key, file.label)):
                 refresh(cycle.workspace, file, reader)
         stamps[reader, path] = stamp
         return True
 
 
 def _start_fetching(cycle: Cycle, members: Sequence[Member]) -> dict[str, Future[None]]:
-    """A thread for each host, which fetches its sources in turn."""
+    """Start a thread for each host, which fetches that host's sources in turn."""
     by_host: defaultdict[str, dict[tuple[int, str], Source]] = defaultdict(dict)
     for member in members:
         for source in (*member.live, *member.libraries):
@@ -89,13 +89,13 @@ def _start_fetching(cycle: Cycle, members: Sequence[Member]) -> dict[str, Future
     def fetch(http: Http, sources: dict[tuple[int, str], Source]) -> None:
         for (owner, key), source in sources.items():
             record = partial(_record, cycle, owner, key, source.label)
-            with places, cycle.alone(source.label, record):
+            with places, cycle.isolated(source.label, record):
                 fetched = fetch_if_due(
                     workspace, http, source, owner, insist=cycle.send_now, force=cycle.send_now
                 )
                 for warning in fetched.warnings:
                     cycle.complain(warning)
-        with places, cycle.alone("Filling the background"):
+        with places, cycle.isolated("Filling the background"):
             fill_background(workspace, http, [*sources.values()], followed - len(sources))
 
     return {

@@ -76,7 +76,7 @@ class ProfileSet:
                 self._choose()
 
     def consult(self, store: Store) -> None:
-        """The store knows whose a name is, and what a file said before it broke."""
+        """Take from the store who owns each name, and a broken file's last good version."""
         if not self.faults:
             return
         with self._lock, store.read() as db:
@@ -169,7 +169,7 @@ class MemberLoader:
             stored = progress.of_readers(db)
         known = {}
         for profile in self._profile_set.profiles:
-            with cycle.alone(profile.name):
+            with cycle.isolated(profile.name):
                 try:
                     known[profile.name] = self._open(cycle, profile, rows.get(profile.name))
                 except ProfileError as error:
@@ -223,7 +223,7 @@ def without_secrets(profile: Profile) -> dict[str, Any]:
 
 
 def _restored(content: dict[str, Any], files: Iterable[Path]) -> Profile | None:
-    """`None` if one of its secrets is in none of the files any more."""
+    """A stored profile with its secrets put back; `None` if one is in none of the files."""
     words = {word for file in files for word in _words(file)}
 
     def secret(stored: str) -> str:

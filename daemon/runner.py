@@ -27,7 +27,7 @@ GAPS_KEPT = 7  # enough to span the weekend of a cron job that runs on weekdays
 
 
 class Runner:
-    """All that must outlast a cycle is in the store, so any of them may be the process's first.
+    """Runs cycles. All that must outlast one is in the store, so a restart loses nothing.
 
     `beat` is called between small units of work, and may raise a `BaseException` to stop.
     """
@@ -42,7 +42,7 @@ class Runner:
         self._standing: set[str] = set()
 
     def run(self, send_now: bool = False) -> Report:
-        """`send_now` treats every digest, retry and source as due."""
+        """Run one cycle. `send_now` treats every digest, retry and source as due."""
         # It comes first, so that a store that cannot record a delivery stops it being made.
         self._beat(new_cycle=True)
         cycle = Cycle(self._workspace, self._keep_alive, send_now)
@@ -61,9 +61,9 @@ class Runner:
         act_on_replies(True)
         self._backlog.notice(members)
         self.finalists.choose(cycle, members)
-        with cycle.alone("Reporting to the operator"):
+        with cycle.isolated("Reporting to the operator"):
             incidents.report(cycle, members, self._loader.faults)
-        with cycle.alone("Pruning"):
+        with cycle.isolated("Pruning"):
             prune(cycle, members)
         standing = dict.fromkeys(cycle.standing)
         cycle.report.warnings = [line for line in standing if line not in self._standing]

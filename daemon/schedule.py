@@ -16,7 +16,7 @@ def local_date(schedule: Schedule, moment: datetime) -> date:
 
 
 def time_on(schedule: Schedule, day: date) -> datetime:
-    """A time that the clocks skip comes as much later; one they repeat counts the first time."""
+    """A day's digest time in UTC. A skipped time comes later, and a repeated one counts once."""
     return datetime.combine(day, schedule.at, schedule.zone).astimezone(UTC)
 
 
@@ -26,7 +26,7 @@ def due_date(schedule: Schedule, progress: Progress, now: datetime) -> date | No
 
 
 def dates_owed(schedule: Schedule, progress: Progress, now: datetime) -> Iterator[date]:
-    """The latest first. What was missed before a change of days or a resume is not owed."""
+    """The missed dates since the last change of days or resume, the latest first."""
     since = with_days(schedule.days, progress, local_date(schedule, now)).days_since
     return takewhile(lambda day: day >= since, dates_missed(schedule, progress, now))
 
@@ -47,7 +47,7 @@ def dates_missed(schedule: Schedule, progress: Progress, now: datetime) -> Itera
 
 
 def next_digest(schedule: Schedule, progress: Progress, now: datetime) -> datetime:
-    """In the reader's zone. It lies in the past while a digest is owed."""
+    """The next digest's time in the reader's zone. It is in the past while one is owed."""
     day = due_date(schedule, progress, now)
     if day is None:
         day = local_date(schedule, now)

@@ -18,7 +18,7 @@ BACKUP_HEADS = (b"SQLite format 3\0", b"PGDMP")
 
 
 def back_up(settings: Settings, named: Path | None) -> tuple[Path, Path | None]:
-    """The copy of the store, and that of the signing key if the data folder holds one."""
+    """Copy the store and any signing key. Gives the paths of the two copies."""
     store, key = _sqlite_file(settings), settings.data_dir / KEY_FILE
     with _explained("No backup can be made"):
         if store and not store.is_file():
@@ -32,7 +32,7 @@ def back_up(settings: Settings, named: Path | None) -> tuple[Path, Path | None]:
 
 
 def restore(settings: Settings, backup: Path) -> Path | None:
-    """Gives the place of the store that was replaced, if there was one."""
+    """Put a backup in the store's place. Gives where the replaced store is kept, if any."""
     url, store = store_url(settings), _sqlite_file(settings)
     if store is None:
         database = f"--dbname={backups.address_without_password(url)}"
@@ -59,7 +59,7 @@ def restore(settings: Settings, backup: Path) -> Path | None:
 
 
 def move_to_postgresql(settings: Settings, file: Path | None, url: str | None) -> dict[str, int]:
-    """The number of rows in each table. The SQLite store stays as it is."""
+    """Copy an SQLite store into PostgreSQL. Gives the number of rows in each table."""
     if not url and settings.database_url:
         url = settings.database_url.get_secret_value()
     if not url or parse_url(url).get_backend_name() == "sqlite":

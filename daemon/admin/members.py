@@ -49,7 +49,7 @@ class Lab:
         files = profile_files(self._place) if self._place.exists() else []
         found = [_member_in(file, rows.get(str(file.resolve()))) for file in files]
         served = {member.name for member in found}
-        found += [_stranger(row) for row in known if row.name not in served]
+        found += [_without_profile(row) for row in known if row.name not in served]
         return sorted(found, key=lambda member: member.name)
 
     def member(self, name: str) -> LabMember:
@@ -66,7 +66,7 @@ class Lab:
         raise UsageError(f"{name} has a history, but no profile in {self._place}. Add one first.")
 
     def add(self, name: str, keys: Mapping[str, object]) -> tuple[Path, list[str]]:
-        """The new file, and warnings."""
+        """Write a member's profile. Gives its file, and warnings."""
         if self._place.is_file() or self._place.suffix in SUFFIXES:
             raise UsageError(f"{self._place} is one profile. Give a folder with --profiles.")
         file = self._place / f"{_checked(name)}.yaml"
@@ -88,13 +88,13 @@ class Lab:
         return file, warnings
 
     def rename(self, name: str, new_name: str) -> tuple[Path | None, str]:
-        """Where their file now is, and what is left for the operator to do, if anything."""
+        """Rename a member. Gives their file, and what is left for the operator to do."""
         member = self.member(name)
         taken = [other for other in self._namesakes(_checked(new_name)) if other != member]
         with self.workspace.store.read() as db:
             # As after restoring a backup from before a rename: the file waits for its history.
-            is_reunion = not member.file and not readers.find(db, new_name)
-        if taken and not (is_reunion and taken[0].name == new_name):
+            joins_a_file = not member.file and not readers.find(db, new_name)
+        if taken and not (joins_a_file and taken[0].name == new_name):
             raise UsageError(
                 f"{taken[0].name} already is a member's name ({taken[0].file or 'history only'}). "
                 "Choose another, or use `member remove` on that one first."
@@ -118,7 +118,7 @@ class Lab:
         return file, to_do
 
     def remove(self, name: str) -> Path | None:
-        """Where their file now is."""
+        """Erase a member's data and retire their file. Gives that file's new path."""
         file = self.member(name).file
         with self._between_cycles():
             # The file first: without their history, it would have every paper sent again.
@@ -178,8 +178,8 @@ def _member_in(file: Path, row: ReaderRow | None) -> LabMember:
     return LabMember(profile.name, "paused" if profile.paused else "active", file, profile.email)
 
 
-def _stranger(row: ReaderRow) -> LabMember:
-    """A file that still has this name goes with the history, or it would have papers repeated."""
+def _without_profile(row: ReaderRow) -> LabMember:
+    """The member for a history that has no profile in this folder, with its file if any."""
     last_file = Path(row.path)
     if last_file.is_file() and _member_in(last_file, row).name == row.name:
         return LabMember(row.name, "in another folder", last_file)

@@ -85,7 +85,7 @@ class Installed:
 
 
 def units_folder() -> Path:
-    """A wheel carries the repository's `systemd` folder inside this package."""
+    """The folder of systemd units. A wheel carries it inside this package."""
     packaged = Path(__file__).parents[1] / "systemd_units"
     return packaged if packaged.is_dir() else Path(__file__).parents[2] / "systemd"
 
@@ -252,7 +252,7 @@ def _program() -> list[str]:
 
 
 def _environment(settings: Settings) -> dict[str, str]:
-    """Every path is absolute, since the service starts in another folder."""
+    """The service's variables, without secrets and with every path made absolute."""
     found = {name: os.environ[name] for name in _relevant_variables() if not _is_secret(name)}
     for name, value in found.items():
         is_folder = name == "RECOMMEND_MODEL" and Path(value).expanduser().is_dir()
@@ -278,7 +278,7 @@ def _relevant_variables() -> list[str]:
 
 
 def _is_secret(name: str) -> bool:
-    """A RECOMMEND_ variable that is no setting is a channel's address or a key."""
+    """Whether a variable may hold a secret, as any RECOMMEND_ one that is no setting does."""
     key, value = name.removeprefix("RECOMMEND_").lower(), os.environ[name]
     if key == "database_url":
         url = parse_url(value)

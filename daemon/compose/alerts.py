@@ -79,7 +79,7 @@ STEP = 1.0
 
 
 def new_budget(now: datetime) -> Budget:
-    """A budget that has watched for a week, since a first fetch brings the past week."""
+    """A first budget. It counts a week as watched, since a first fetch brings the past week."""
     return Budget(at=now, since=now - WEEK)
 
 

@@ -51,7 +51,7 @@ def sources(cycle: Cycle, members: Sequence[Member]) -> list[tuple[int, Source]]
         rows = listings.last_tried(db, SemanticScholarCitations((), 0, 0).key)
     turn = min(watching, key=lambda reader: rows.get(reader) or BEGINNING)
     share, calls = max(OPENALEX_A_DAY // len(watching), 1), 1
-    with cycle.alone("Citations"):
+    with cycle.isolated("Citations"):
         share *= 10 if api_key(settings, "openalex_api_key") else 1
         calls = 20 if api_key(settings, "semanticscholar_api_key") else 1
     return [

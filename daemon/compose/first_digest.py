@@ -22,7 +22,7 @@ def note_rating(workspace: Workspace, reader: Reader, at: datetime | None) -> No
 
 
 def teaching_until(workspace: Workspace, reader: Reader, state: Progress) -> datetime | None:
-    """When the round ends at the latest, while a reader who has had no digest is in one."""
+    """The latest end of a round of Teach that holds back a first digest, if there is one."""
     if state.told_at:
         return None
     with workspace.store.read() as db:
@@ -36,7 +36,7 @@ def teaching_until(workspace: Workspace, reader: Reader, state: Progress) -> dat
 
 
 def next_digest_at(workspace: Workspace, reader: Reader) -> datetime | None:
-    """In the reader's zone, and never in the past; `None` if they get no digests."""
+    """When the next digest comes, in the reader's zone; `None` if they get no digests."""
     profile, now = reader.profile, workspace.clock()
     if profile.paused or not channels_for(profile, "digest"):
         return None

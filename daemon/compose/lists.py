@@ -46,7 +46,7 @@ def _is_awaited(source: SourceState) -> bool:
 
 
 def _is_ready(builder: MessageBuilder, source: SourceState) -> bool:
-    """An awaited list is answered at once, and a named file with the digest."""
+    """Whether the list may go now: an awaited one at once, a named file with the digest."""
     member = builder.member
     if source.is_truncated:
         builder.cycle.complain(f"{member.name}: {health.half_written_note(source.row)}")

@@ -19,7 +19,7 @@ READERS_A_CYCLE = 5
 
 
 def sources(cycle: Cycle, members: Sequence[Member]) -> list[tuple[int, Source]]:
-    """The questions about retractions, for the readers who have waited longest."""
+    """The Crossref look-ups of retractions, for the readers who have waited longest."""
     with cycle.workspace.store.read() as db:
         tried = listings.last_tried(db, retractions.KEY)
     known = (one.reader for one in members if one.progress.version and not one.profile.paused)
@@ -37,13 +37,13 @@ def _dois(workspace: Workspace, reader: Reader) -> set[str]:
 
 
 def _kept(feedback: Feedback) -> dict[int, tuple[StoredPaper, str]]:
-    """By work: each paper, and whether it was "liked" or "saved"."""
+    """The liked and saved papers by work, each with the word "liked" or "saved"."""
     saved = {work: (entry.stored, "saved") for work, entry in feedback.saved.items()}
     return saved | {one.stored.work: (one.stored, "liked") for one in feedback.rated(Rating.LIKE)}
 
 
 class News:
-    """What the sources reported is read once for all who were last told at one time."""
+    """Writes the digest's notes. It reads the store's news once for all readers told together."""
 
     def __init__(self, workspace: Workspace) -> None:
         self._workspace = workspace

@@ -1,4 +1,4 @@
-"""From stored papers to a filled outbox."""
+"""The compose step: writing each member's due messages into the outbox."""
 
 from collections.abc import Sequence
 from contextlib import suppress
@@ -21,7 +21,7 @@ from recommender.store import outbox, progress
 
 
 def compose(cycle: Cycle, members: Sequence[Member]) -> list[Message]:
-    """Write every message that is due. A dry cycle gives them back in place of that."""
+    """Write every message that is due. A dry cycle returns them and stores nothing."""
     written = []
     for model in sorted({member.profile.model for member in members}):
         own = with_model(cycle, model)
@@ -38,7 +38,7 @@ def _compose(cycle: Cycle, members: Sequence[Member]) -> list[Message]:
     now = cycle.workspace.clock()
     for member in sorted(members, key=lambda m: sorted(s.row.id for s in m.sources)):
         builder = MessageBuilder(cycle, member, pools, now)
-        with cycle.alone(member.name, partial(_rest, builder)), suppress(WriteConflict):
+        with cycle.isolated(member.name, partial(_back_off, builder)), suppress(WriteConflict):
             if not member.progress.error or builder.may_ask:
                 _serve(builder, news)
         written += builder.messages() if cycle.dry else []
@@ -52,7 +52,7 @@ def _serve(builder: MessageBuilder, news: News) -> None:
     has_digests, has_alerts = (bool(channels_for(profile, kind)) for kind in ("digest", "alert"))
     try:
         if builder.may_ask and is_edited:
-            _adopt(builder)
+            _accept_edit(builder)
         if profile.paused or not (has_digests or has_alerts):
             builder.note_problem("")
             _note_days(builder, ())
@@ -87,7 +87,7 @@ def _note_days(builder: MessageBuilder, days: tuple[str, ...]) -> None:
         builder.record(state)
 
 
-def _adopt(builder: MessageBuilder) -> None:
+def _accept_edit(builder: MessageBuilder) -> None:
     """Keep an edited profile as the last good one, and retry its channels: it may mend one."""
     member = builder.member
     if not builder.cycle.dry:
@@ -106,7 +106,7 @@ def _check(builder: MessageBuilder) -> None:
         builder.cycle.complain(f"{builder.member.name}: {warning}")
 
 
-def _rest(builder: MessageBuilder, cause: str) -> None:
+def _back_off(builder: MessageBuilder, cause: str) -> None:
     with suppress(WriteConflict):
         builder.record(builder.member.progress.but(error=cause, retry_at=builder.now + RETRY))
 

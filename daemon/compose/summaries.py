@@ -17,7 +17,7 @@ PATIENCE = 100.0
 
 
 def with_summaries(cycle: Cycle, member: Member, picks: Sequence[Pick]) -> Sequence[Pick]:
-    """The endpoint sees a paper only as a public source gave it, and nothing of the reader."""
+    """Add a summary to each pick. The endpoint sees only what a public source gave."""
     if not (endpoint := member.profile.summaries):
         return picks
     with cycle.workspace.store.read() as db:

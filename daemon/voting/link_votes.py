@@ -22,7 +22,7 @@ _turn = threading.Lock()  # a double tap makes two requests at once
 
 
 def recent(workspace: Workspace, reader: Reader) -> list[LinkVote]:
-    """Those since the reader's last digest, which can still be undone."""
+    """The votes by link since the reader's last digest, which can still be undone."""
     with workspace.store.read() as db:
         kept = readers.get(db, reader.id).web.link_votes
         state = progress.of_readers(db, reader.id).get(reader.id) if kept else None

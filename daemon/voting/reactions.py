@@ -25,7 +25,7 @@ EMOJI = {"+1": Action.LIKE, "-1": Action.DISLIKE, "bookmark": Action.SAVE}
 EMOJI |= {"thumbsup": Action.LIKE, "thumbsdown": Action.DISLIKE}
 UNDO = {Action.LIKE: Action.UNLIKE, Action.DISLIKE: Action.UNDISLIKE, Action.SAVE: Action.UNSAVE}
 OPEN_FOR = timedelta(days=30)
-REST = 1 / 300
+POLL_AFTER = 1 / 300
 """A thread is read again after this share of its age, and before each digest."""
 
 
@@ -54,7 +54,7 @@ def read_reactions(cycle: Cycle, members: Sequence[Member]) -> None:
     # Where time runs out, those who have waited longest come first in the next cycle.
     for member, name, row in sorted(polled, key=lambda one: one[2].succeeded_at or now - OPEN_FOR):
         if cycle.is_time(row.retry_at) and time.monotonic() < deadline:
-            with cycle.alone(member.name):
+            with cycle.isolated(member.name):
                 _poll(cycle, member, name, row, deadline)
         if row.error:
             cycle.complain(f"{member.name}: the reactions in {name} wait. {row.error}")
@@ -74,15 +74,15 @@ def _poll(cycle: Cycle, member: Member, name: str, row: ChannelRow, deadline: fl
     seen = {copy.name: Thread(**row.position.get(copy.name, {})) for copy in sent}
     is_digest_due = schedule.due_date(member.profile.digest, member.progress, now)
 
-    def rest(copy: CopyRow) -> float:
+    def waited(copy: CopyRow) -> float:
         age = max(now - copy.sent_at, timedelta(seconds=1))
         return (now - (seen[copy.name].read_at or copy.sent_at)) / age
 
-    due = [copy for copy in sent if cycle.send_now or is_digest_due or rest(copy) >= REST]
+    due = [copy for copy in sent if cycle.send_now or is_digest_due or waited(copy) >= POLL_AFTER]
     problem, wait = "", None
     try:
         bot = bot_of(member.profile, name, cycle.workspace.settings)
-        for copy in sorted(due, key=lambda copy: (rest(copy), copy.sent_at), reverse=True):
+        for copy in sorted(due, key=lambda copy: (waited(copy), copy.sent_at), reverse=True):
             while time.monotonic() < deadline and _read_page(cycle, member, bot, voter, copy, seen):
                 cycle.beat()
     except SlackError as error:
@@ -103,7 +103,7 @@ def _poll(cycle: Cycle, member: Member, name: str, row: ChannelRow, deadline: fl
 def _read_page(
     cycle: Cycle, member: Member, bot: Bot, voter: str, copy: CopyRow, seen: dict[str, Thread]
 ) -> bool:
-    """Whether the thread has another page."""
+    """Act on one page of a thread's reactions. True if the thread has another page."""
     thread, (channel, first) = seen[copy.name], copy.thread.split()
     try:
         found, thread.cursor = bot.reactions(channel, first, voter, thread.cursor)

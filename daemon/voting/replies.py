@@ -52,7 +52,10 @@ class _Reading:
 
 
 def read_replies(cycle: Cycle, members: Sequence[Member]) -> Callable[[bool], None]:
-    """Start reading. The result acts on the mailboxes that were read, or at last on all of them."""
+    """Start reading the mailboxes. Gives a function that acts on the mail read so far.
+
+    Called with True, that function first waits for all mailboxes.
+    """
     with cycle.workspace.store.read() as db:
         known = outbox.channels(db)
     rows, readings = dict[int, ChannelRow](), dict[object, _Reading]()
@@ -76,25 +79,25 @@ def read_replies(cycle: Cycle, members: Sequence[Member]) -> Callable[[bool], No
         for one in readings.values()
     }
 
-    def settle(at_last: bool) -> None:
+    def act_on_replies(at_last: bool) -> None:
         # No digest waits at all for a mailbox that was failing.
         awaited = [o for o in running if at_last or not rows[min(running[o].members)].error]
         with cycle.workspace.http.waiting():
             wait(awaited, began + (PATIENCE if at_last else BRIEFLY) - time.monotonic())
         # The papers that replies name are looked up within one time limit, or else later.
-        hasty = copy(cycle.workspace)
-        hasty.http = hasty.http.within(PATIENCE)
+        limited = copy(cycle.workspace)
+        limited.http = limited.http.within(PATIENCE)
         for outcome in [one for one in running if at_last or one.done()]:
             reading = running.pop(outcome)
             problem = "" if reading.batches else f"{reading.mailbox.host} did not answer in time."
             if outcome.done():
                 problem = _problem(outcome.exception())
-            _settle(replace(cycle, workspace=hasty), reading, rows, problem)
+            _act_on_mail(replace(cycle, workspace=limited), reading, rows, problem)
         for member in members if at_last else ():
             if (failing := rows.get(member.reader.id)) and failing.error:
                 cycle.complain(f"{member.name}: votes by mail wait. {failing.error}")
 
-    return settle
+    return act_on_replies
 
 
 def _problem(error: BaseException | None) -> str:
@@ -105,7 +108,7 @@ def _problem(error: BaseException | None) -> str:
 
 
 def _read(cycle: Cycle, reading: _Reading, deadline: float) -> None:
-    """This runs in a thread that may be given up, so it writes nothing to the store."""
+    """Fetch a mailbox's answers. Its thread may be given up, so it writes nothing to the store."""
     with cycle.workspace.store.read() as db:
         first = copies.mailed_since(db, reading.members)
     # A day earlier, since the server counts days in its own time zone.
@@ -140,7 +143,9 @@ def _answered(cycle: Cycle, reading: _Reading, mail: EmailMessage) -> tuple[Copy
     return (digest, STRANGER if meant else UNKNOWN) if replies.is_answer(mail) else None
 
 
-def _settle(cycle: Cycle, reading: _Reading, rows: dict[int, ChannelRow], problem: str) -> None:
+def _act_on_mail(
+    cycle: Cycle, reading: _Reading, rows: dict[int, ChannelRow], problem: str
+) -> None:
     batches, now = list(reading.batches), cycle.workspace.clock()
     for mail in sorted((mail for mails, _ in batches for mail in mails), key=_written_at):
         if found := _answered(cycle, reading, mail.message):
@@ -153,7 +158,7 @@ def _settle(cycle: Cycle, reading: _Reading, rows: dict[int, ChannelRow], proble
                 continue
             member, when = reading.members[digest.reader], min(max(when, digest.sent_at), now)
             notes = [refusal or UNREADABLE]
-            with cycle.alone(member.name):  # one mail must not block those after it
+            with cycle.isolated(member.name):  # one mail must not block those after it
                 notes = notes if refusal else _act(cycle, member, digest, mail.message, when)
             row.position = row.position | {"acted": [*acted, name]}
             with cycle.workspace.store.write() as db:
@@ -171,7 +176,7 @@ def _settle(cycle: Cycle, reading: _Reading, rows: dict[int, ChannelRow], proble
 
 
 def _written_at(mail: Mail) -> datetime:
-    """A mail may wait in a phone for hours, while its reader votes elsewhere."""
+    """When the mail was written. It may wait in a phone while its reader votes elsewhere."""
     with suppress(ValueError, OverflowError):
         when = parsedate_to_datetime(header(mail.message, "Date"))
         return when if when.tzinfo else when.replace(tzinfo=UTC)
@@ -186,7 +191,7 @@ def _act(
     for command in reply.commands[:MOST_COMMANDS]:
         cycle.beat()
         try:
-            done[command.verb].append(_obey(cycle, member, digest, command, when))
+            done[command.verb].append(_run_command(cycle, member, digest, command, when))
         except UsageError as error:
             faults.append(f"“{command.verb} {command.paper}” was not done. {error}")
     understood = [f"{verb}d {', '.join(papers)}" for verb, papers in done.items() if papers]
@@ -200,8 +205,10 @@ def _act(
     return [*told, *[*faults, *unclear][:5]]
 
 
-def _obey(cycle: Cycle, member: Member, digest: CopyRow, command: Command, when: datetime) -> str:
-    """Gives the words for what it acted on, or raises `UsageError`."""
+def _run_command(
+    cycle: Cycle, member: Member, digest: CopyRow, command: Command, when: datetime
+) -> str:
+    """Carry out a command, and name what it acted on. Raises `UsageError` if it cannot."""
     workspace, reader = cycle.workspace, member.reader
     if command.paper is None:
         if command.verb == "pause":

@@ -36,7 +36,7 @@ MESSAGES_A_PAGE = 20
 
 @pages.get("/")
 def today() -> ResponseReturnValue:
-    """The papers of `keep` stay listed, so that without the script a vote leaves the list still."""
+    """The inbox. The papers of `keep` stay listed, so that a vote without the script moves none."""
     workspace, reader, keep = site.viewing, signed_in(), keys_arg("keep")
     count = number_arg("top", reader.profile.digest.papers, MOST_PAPERS)
     room = number_arg("earlier", EARLIER_A_PAGE, MOST_PAPERS)
@@ -79,7 +79,7 @@ def today() -> ResponseReturnValue:
 
 
 def for_ranking(feedback: Feedback, keep: Collection[int] = ()) -> Feedback:
-    """Votes on `keep` are set aside. Papers that were read before today make room for others."""
+    """The feedback without votes on `keep`, and with papers read before today left out."""
     midnight = local(site.viewing.clock()).replace(hour=0, minute=0, second=0, microsecond=0)
     with site.viewing.store.read() as db:
         kept = set(papers.works(db, keep).values())
@@ -89,7 +89,7 @@ def for_ranking(feedback: Feedback, keep: Collection[int] = ()) -> Feedback:
 
 @pages.post("/view")
 def view() -> ResponseReturnValue:
-    """Each browser keeps its own choice, since a laptop and a phone want different ones."""
+    """Switch the compact view on or off, by a cookie, since a laptop and a phone differ."""
     response = redirect(way_back(), 303)
     life = timedelta(days=400 if request.form.get("view") == "compact" else 0)
     response.set_cookie("view", "compact", life, path=request.script_root or "/", samesite="Lax")

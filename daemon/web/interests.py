@@ -89,7 +89,7 @@ def _steps(interest: NamedInterest) -> dict[str, float]:
 
 @pages.get("/interest")
 def one(error: UsageError | None = None) -> tuple[str, int]:
-    """The address holds the interest's first name, which a rename leaves as it is."""
+    """An interest's page. The address holds its first name, which a rename leaves as it is."""
     reader, count = signed_in(), number_arg("top", 10, MOST_PAPERS)
     feedback = stored_feedback(site.viewing, reader)
     try:

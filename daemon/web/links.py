@@ -93,12 +93,12 @@ class Tokens:
     def issue(
         self, purpose: Purpose, reader: ReaderRow, life: timedelta | None, subject: str = ""
     ) -> str:
-        """Without a `life` it lasts until it is revoked, and is the same each time."""
+        """Sign a token. Without a `life` it lasts until revoked, and is always the same."""
         minute = int((self._workspace.clock() + life if life else NEVER).timestamp()) // 60
         return self._signed(purpose, reader, f"{reader.id:x}.{minute:x}.{subject}")
 
     def check(self, purpose: Purpose, token: str) -> Grant | None:
-        """`None` if it is forged, expired, revoked or meant for something else."""
+        """What the token allows; `None` if it is forged, expired, revoked or for another use."""
         if not (parts := SHAPE.fullmatch(token)):
             return None
         with self._workspace.store.read() as db:
@@ -228,7 +228,7 @@ def base_url(settings: Settings) -> str:
 
 
 def address_file(settings: Settings) -> Path:
-    """A running server leaves its address here, since `--port` may have chosen it."""
+    """The file in which a running server leaves its address, which `--port` may have set."""
     return settings.data_dir / "web.url"
 
 

@@ -25,7 +25,7 @@ EXPORTS = {
 
 @pages.get(f"/{SHELF}")
 def show(shelf: str) -> ResponseReturnValue:
-    """A page's address names its first paper, since ticking papers off moves the others up."""
+    """A page of a list. Its address names its first paper, since ticking papers moves the rest."""
     papers = papers_on(site.viewing, signed_in(), PaperList(shelf))
     if words := plain(request.args.get("q", "")[:200]):
         papers = [one for one in papers if holds(words, one.paper.text, *one.paper.authors)]

@@ -28,14 +28,14 @@ class Sent:
 
 
 def history(workspace: Workspace, reader: Reader, start: int, most: int) -> list[Sent]:
-    """The reader's messages, the newest first."""
+    """Some of the reader's messages with their papers, the newest first."""
     with workspace.store.read() as db:
         rows = outbox.messages_of(db, reader.id)[start : start + most]
         return [Sent(row, outbox.picks_of(db, row.id)) for row in rows]
 
 
 def latest_picks(workspace: Workspace, reader: Reader) -> list[tuple[datetime, Pick]]:
-    """What was sent, and when. For a reader who gets no messages, also what would be sent now."""
+    """The feed's papers, with their times. Without recent messages, it adds the best new ones."""
     sent = history(workspace, reader, 0, FEED_MESSAGES)
     dated = [(one.message.created_at, pick) for one in sent for pick in one.picks]
     now, count = workspace.clock(), reader.profile.digest.papers

@@ -142,7 +142,7 @@ GRACE = 2  # seconds for what is under way to end
 
 
 class WebServer:
-    """It takes its port when it is made, and answers once it is started."""
+    """The inbox's server. It takes its port when it is made, and answers once it is started."""
 
     def __init__(self, workspace: Workspace, profile_set: ProfileSet) -> None:
         settings, prefix = workspace.settings, unquote(urlsplit(workspace.settings.public_url).path)

@@ -43,7 +43,7 @@ class SignInMail:
         self._senders: list[threading.Thread] = []
 
     def ask(self, who: str, page: str = "") -> None:
-        """`who` is an address or a profile's name. The link leads to `page`."""
+        """Mail a link to `page`, if `who` is a profile's name or its `email`."""
         self._profile_set.reload()
         arguments = [list(self._profile_set.profiles), who.strip().casefold(), page]
         sender = threading.Thread(target=self._answer, args=arguments, daemon=True)
@@ -84,7 +84,7 @@ class SignInMail:
 
 
 def has_own_address(profile: Profile) -> bool:
-    """Whoever reads a sign-in link has the account, so only a person's `email` gets one."""
+    """Whether the profile may be mailed a sign-in link: it is a person's, with an `email`."""
     return bool(profile.email and not profile.members)
 
 
@@ -133,7 +133,7 @@ def sign_in() -> ResponseReturnValue:
 
 
 def _by_link(token: str, is_post: bool) -> ResponseReturnValue:
-    """Mail scanners open links, so only the page's button uses one up."""
+    """Sign in by a link. Mail scanners open links, so only the page's button uses one up."""
     admitted = site.admit(Purpose.SIGN_IN, token)
     if admitted and not is_post:
         return render_template("sign_in.html", name=admitted[0].name)

@@ -66,7 +66,7 @@ site = cast(Site, LocalProxy(lambda: g.get("site") or current_app.extensions["si
 
 
 def signed_in() -> Reader:
-    """The guard lets no request for a reader's page through without one."""
+    """The reader of this request. The guard admits none to a reader's page without one."""
     return cast(Reader, g.reader)
 
 
@@ -150,7 +150,7 @@ def marked(abstract: str, sentence: str) -> Markup:
 
 
 def matched_authors(pick: Recommendation) -> list[str]:
-    """Those who are why the paper is shown: searched for, followed, or an author of likes."""
+    """The authors for whom the paper is shown: searched for, followed, or authors of likes."""
     named = {*pick.reasons.words, *(author.name for author in pick.reasons.authors)}
     kind, _, followed = pick.followed.partition(" ")
     return [

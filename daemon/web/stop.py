@@ -12,7 +12,7 @@ pages = Blueprint("stop", __name__)
 
 @pages.route("/stop", methods=["GET", "POST"])
 def pause() -> ResponseReturnValue:
-    """Also the target of one-click unsubscribing (RFC 8058), which allows no redirect."""
+    """Pause or resume. One-click unsubscribing (RFC 8058) posts here, and allows no redirect."""
     if not (admitted := site.admit(Purpose.PAUSE, request.args.get("t", ""))):
         abort(403, "This link was revoked or is incomplete. Use a newer mail, or your settings.")
     reader = admitted[0]

@@ -48,7 +48,7 @@ def add_all(kind: str, named: Sequence[str], back: str, topic: str = "") -> Resp
 
 
 def _add(kind: str, text: str) -> list[Namesake]:
-    """Gives those to choose from, if the text does not settle it."""
+    """Add what the text names. If several may be meant, add nothing and give those."""
     workspace, reader = site.writing, signed_in()
     if not text:
         raise UsageError("Nothing was typed or chosen.")

@@ -1,4 +1,4 @@
-"""Teaching. The papers asked about so far are in the address, so Back and reload both work."""
+"""The pages of Teach. The papers asked about are in the address, so Back and reload work."""
 
 from flask import Blueprint, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
@@ -69,7 +69,7 @@ def begin() -> ResponseReturnValue:
 
 
 def _may_be_a_name(text: str) -> bool:
-    """A topic also reads like a name, but stored papers hold its words, or no author has it."""
+    """Whether the text is an author's name rather than a topic, by stored papers or look-up."""
     if not is_name(text) or not (text.title() == text or len(text.split()) <= 3):
         return False
     with site.viewing.store.read() as db:
@@ -87,7 +87,7 @@ def _may_be_a_name(text: str) -> bool:
 
 @pages.get("/teach/imported")
 def imported() -> ResponseReturnValue:
-    """A library is mostly older work, so its owner is asked what is current before they rate."""
+    """Go on after an import: to the choice of current interests if that matters, or to rating."""
     found = _interests()
     return redirect(url_for(".current" if found and found.worth_asking else ".rate"), 303)
 

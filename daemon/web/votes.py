@@ -47,7 +47,7 @@ _voting = threading.Lock()
 
 
 def _once(act: Callable[[], Result]) -> Result:
-    """The script repeats a request until it is answered. A repeat must not undo a later vote."""
+    """Act once for each request id, since the script repeats a request until it is answered."""
     name = request.form.get("request", "")[:64]
     key = (signed_in().id, request.path, name)
     with _voting:

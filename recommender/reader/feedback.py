@@ -18,7 +18,7 @@ from recommender.workspace import Workspace
 
 @dataclass(frozen=True, slots=True)
 class Feedback:
-    """Every mapping is by work."""
+    """A reader's votes, reading list and sent papers. Every mapping is keyed by work."""
 
     votes: dict[int, Vote]
     """The vote that counts: the direct one or the profile's, whichever is newer."""
@@ -36,7 +36,7 @@ class Feedback:
         return [vote for vote in self.votes.values() if vote.rating is rating]
 
     def without(self, works: Collection[int]) -> "Feedback":
-        """As if the reader had neither voted on nor saved these."""
+        """The feedback as if the reader had neither voted on nor saved these works."""
         votes = {work: said for work, said in self.votes.items() if work not in works}
         saved = {work: entry for work, entry in self.saved.items() if work not in works}
         return replace(self, votes=votes, saved=saved, known=self.known.difference(works))
@@ -48,7 +48,7 @@ def current_feedback(workspace: Workspace, reader: Reader) -> Feedback:
 
 
 def completed_feedback(workspace: Workspace, reader: Reader, warnings: list[str]) -> Feedback:
-    """For a ranking, after a `sync_library` that gave these warnings. Each is told once."""
+    """The feedback after a `sync_library` that gave these warnings, less those told before."""
     feedback, unknown = _completed(workspace, reader, warnings)
     if not (reader.profile.about or any(v.stored.paper.text for v in feedback.rated(Rating.LIKE))):
         return feedback  # they may be why there is nothing to rank by
@@ -58,7 +58,7 @@ def completed_feedback(workspace: Workspace, reader: Reader, warnings: list[str]
 def _completed(
     workspace: Workspace, reader: Reader, warnings: list[str]
 ) -> tuple[Feedback, list[str]]:
-    """Also gives by itself the warning about identifiers that no service knows."""
+    """The feedback with abstracts looked up, and the warning on any unknown identifiers."""
     feedback = stored_feedback(workspace, reader)
     lookup = complete(workspace, (s.stored.paper for s in _taught(feedback)))
     if lookup.changed:
@@ -76,7 +76,7 @@ def _completed(
 
 
 def stored_feedback(workspace: Workspace, reader: Reader, work: int | None = None) -> Feedback:
-    """All that the store has, or just the votes and the reading list's entry on one `work`."""
+    """The feedback as it is stored, or only the votes and saved entry of one `work`."""
     with workspace.store.read() as db:
         said = stored_votes.of_reader(db, reader.id, work)
         saved = {entry.stored.work: entry for entry in reading_list.of_reader(db, reader.id, work)}
@@ -108,7 +108,7 @@ def _taught(feedback: Feedback) -> list[Vote]:
 
 
 def papers_on(workspace: Workspace, reader: Reader, which: PaperList) -> list[StoredPaper]:
-    """The newest first."""
+    """The papers on one of the reader's lists, the newest first."""
     if which is PaperList.SENT:
         return _sent(workspace, reader)
     feedback = stored_feedback(workspace, reader)

@@ -20,7 +20,7 @@ def path_of(profile: Profile) -> str:
 
 
 def name_in(file: Path) -> str | None:
-    """`None` if the profile cannot be read."""
+    """The name of the profile in this file; `None` if it cannot be read."""
     try:
         return load_profile(file).name
     except ProfileError:
@@ -96,7 +96,7 @@ def _may_have_moved(row: ReaderRow, file: Path, traits: set[str], is_only_reader
 
 
 def _is_certain(row: ReaderRow, path: str, traits: set[str]) -> bool:
-    """The same file with anything in common, or another file with everything in common."""
+    """Whether it is the same file with any trait in common, or another file with all of them."""
     if row.path != path:
         return bool(traits) and traits == set(row.traits)
     return not (row.traits and traits.isdisjoint(row.traits)) and not _has_other_email(row, traits)

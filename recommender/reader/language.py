@@ -27,7 +27,7 @@ def model_for(workspace: Workspace, sentence: str) -> str:
 
 
 def language_warnings(workspace: Workspace, reader: Reader, *sentences: str) -> list[str]:
-    """On these sentences or else the profile's, if the reader's model cannot read one."""
+    """Warn if the model cannot read one of these sentences, or else one of the profile's."""
     if may_translate(workspace):
         return []
     for sentence in sentences or _sentences(reader):
@@ -42,7 +42,7 @@ def language_warnings(workspace: Workspace, reader: Reader, *sentences: str) -> 
 
 
 def needs_every_vector(workspace: Workspace, reader: Reader) -> bool:
-    """A shortlist is chosen by shared words, and a sentence in another language shares none."""
+    """Whether a sentence is in another language, and so shares no word with a shortlist."""
     return may_translate(workspace) and any(
         _has_unknown_words(workspace, sentence) for sentence in _sentences(reader)
     )
@@ -73,7 +73,7 @@ def _is_foreign(workspace: Workspace, sentence: str) -> bool:
 
 @lru_cache(maxsize=4096)
 def _odds_against_english(sentence: str) -> float:
-    """The detector holds 100 MB, so only its answers are kept."""
+    """How much likelier another language is. The detector takes 100 MB, so it is not kept."""
     from py3langid.langid import MODEL_FILE, LanguageIdentifier
 
     detector = LanguageIdentifier.from_model_file(MODEL_FILE, norm_probs=True)

@@ -72,7 +72,7 @@ def sync_library(workspace: Workspace, reader: Reader, *, fetch: bool = True) ->
 
 
 def sync_if_sound(workspace: Workspace, reader: Reader) -> None:
-    """A library that the profile names may be missing, and that is no reason to lose a vote."""
+    """As `sync_library` without fetching, but a missing library is no error."""
     with suppress(ProfileError):
         sync_library(workspace, reader, fetch=False)
 
@@ -80,7 +80,7 @@ def sync_if_sound(workspace: Workspace, reader: Reader) -> None:
 def untold(
     workspace: Workspace, reader: Reader, warnings: list[str], unknown: list[str]
 ) -> list[str]:
-    """Tell a fault in an entry once. A library that cannot be read is told until it is mended."""
+    """The warnings to show: a fault in an entry once, an unreadable library every time."""
     with workspace.store.read() as db:
         state = readers.likes_state(db, reader.id)
         files = listings.sources_of(db, reader.id, "file:")
@@ -119,7 +119,7 @@ def _check(
 
 
 def _is_draft(file: Path, library: Library, profile: Profile) -> bool:
-    """A watched draft, or its PDF, in a liked folder. As a like it would be named in messages."""
+    """Whether a file in a liked folder is a watched draft or its PDF, which must not be a like."""
     drafts = (one for path in profile.watch.drafts for one in (path, path.with_suffix(".pdf")))
     is_named = isinstance(library, LibraryFile) and file == library.file
     return not is_named and any(file.resolve() == one.resolve() for one in drafts)

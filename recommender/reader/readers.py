@@ -147,7 +147,7 @@ def _reconciled(key: str, change: Override, written: JsonValue) -> JsonValue:
 
 
 def _merged(ours: JsonValue, base: JsonValue, newer: JsonValue) -> JsonValue:
-    """Two edits of `base`. The newer wins, but each item of a list is an edit of its own."""
+    """Merge two edits of `base`. The newer wins, but a list is merged item by item."""
     if not (isinstance(ours, list) and isinstance(base, list) and isinstance(newer, list)):
         return newer
     kept = [item for item in ours if item in newer or item not in base]

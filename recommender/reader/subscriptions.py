@@ -46,7 +46,7 @@ def is_name(text: str) -> bool:
 
 
 def is_issn(text: str) -> bool:
-    """By its shape, so that a mistyped one is not taken for a name."""
+    """Whether it has an ISSN's shape, so that a mistyped one is not taken for a name."""
     return bool(re.fullmatch(r"(?i)([ep]?-?issn:? ?)?\d{4}\W?\d{3}[\dx]", text.strip()))
 
 
@@ -93,7 +93,7 @@ def library_named(workspace: Workspace, text: str) -> LiveLibrary | None:
 def read_library(
     workspace: Workspace, reader: Reader, library: LiveLibrary, advice: Mapping[Any, str] = ADVICE
 ) -> list[str]:
-    """Fetch it, which must give a paper. Gives a line on what it holds, and then any warnings."""
+    """Fetch a library, which must hold a paper. Gives a line on its papers, then warnings."""
     checked = [refresh(workspace, one, reader.id) for one in walk([library], workspace.settings)]
     with workspace.store.read() as db:
         listed = [e for one in checked for e in listings.listed(db, listings.Window(one.row.id))]
@@ -108,7 +108,7 @@ def read_library(
 
 
 def add_library(workspace: Workspace, reader: Reader, library: LiveLibrary) -> list[str]:
-    """From the web inbox. Gives what `read_library` does."""
+    """Fetch a library and add it to the reader's settings. Gives `read_library`'s lines."""
     if not library.link:  # the Zotero program here is the operator's, and not this reader's
         raise UsageError("The Zotero program can be named only in the profile's file.")
     lines = read_library(workspace, reader, library, MEMBERS_ADVICE)

@@ -32,7 +32,7 @@ Acted = dict[tuple[int, Kind], dt.datetime]
 
 
 class PaperEntry(BaseModel):
-    """Its keys are those of any list of papers, so the export reads as a library too."""
+    """A paper with the reader's marks. It has a library's keys, so an export reads as one."""
 
     id: str
     title: str = ""
@@ -104,7 +104,7 @@ def parse_history(data: bytes, name: str) -> History:
 
 
 def export_json(workspace: Workspace, reader: Reader) -> str:
-    """Every vote, like, saved paper and sent record."""
+    """The reader's whole history as JSON: every vote, like, saved paper and sent message."""
     feedback = stored_feedback(workspace, reader)
     with workspace.store.read() as db:
         sent = [(m, outbox.picks_of(db, m.id)) for m in outbox.messages_of(db, reader.id)]
@@ -150,7 +150,7 @@ def kept_papers(workspace: Workspace, reader: Reader) -> list[Paper]:
 
 
 def for_export(workspace: Workspace, reader: Reader, papers: list[StoredPaper]) -> list[Paper]:
-    """With the type and date that a library or a source gave each."""
+    """The papers with the type and date that a library or a source gave each."""
     with workspace.store.read() as db:
         return with_entries(db, reader.id, papers)
 
@@ -221,7 +221,7 @@ def _merge_votes(
 
 
 def _merge_interests(db: Session, reader: Reader, interests: list[NamedInterest]) -> None:
-    """Two machines may group the same likes differently, so one's steering counts as a whole."""
+    """Take the imported interests whole, unless the reader has steered their own here."""
     row = readers.interests(db, reader.id)
     if interests and not any(one.is_steered for one in row.interests):
         row.interests, row.made_from = interests, ""
@@ -246,7 +246,7 @@ def _merge_saved(
 def _merge_message(
     db: Session, reader: Reader, entry: MessageEntry, papers: list[StoredPaper]
 ) -> int:
-    """It gets no delivery, so nothing is sent again."""
+    """Store an imported message as sent, with no delivery. Gives its number of papers."""
     key = entry.key
     if (ours := outbox.find_message(db, reader.id, key)) and ours.created_at != entry.created_at:
         key = f"{key} imported {entry.created_at.isoformat()}"  # both machines sent one that day

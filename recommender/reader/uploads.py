@@ -47,7 +47,7 @@ def uploaded(workspace: Workspace, reader: Reader, kind: str = UPLOAD) -> list[S
 
 
 def add_if_alerts(workspace: Workspace, reader: Reader, name: str, data: bytes) -> int:
-    """Google Scholar's alerts are papers to rank, and no likes. Gives how many there were."""
+    """Store Google Scholar's alerts as papers to rank. Gives how many; 0 for other files."""
     if reading := scholar.MARK.match(data) and scholar.read(data, name):
         add_alerts(workspace, reader.id, reading.papers)
     return len(reading.papers) if reading else 0

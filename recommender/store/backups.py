@@ -24,7 +24,7 @@ def file_url(file: Path) -> URL:
 
 
 def copy_store(source: Store, target: Store) -> dict[str, int]:
-    """All or nothing. Gives the number of rows in each table."""
+    """Copy every row in one transaction. Gives the number of rows in each table."""
     tables = PaperRow.metadata.sorted_tables
     with source.read() as reading, target.write() as writing:
         old, new = reading.connection(), writing.connection()
@@ -63,7 +63,7 @@ def damage(store: Store) -> str:
 
 
 def address_without_password(url: URL) -> str:
-    """As PostgreSQL's own programs take it. A user before an @ would be hidden in messages."""
+    """The address for PostgreSQL's programs. The user goes in the query, to escape redaction."""
     query = {**url.query, **({"user": url.username} if url.username else {})}
     plain = URL.create("postgresql", None, None, url.host, url.port, url.database, query)
     return plain.difference_update_query(["password"]).render_as_string()
@@ -119,7 +119,7 @@ def _is_sound(store: Path) -> bool:
 
 
 def _overwrite(source: sqlite3.Connection, store: Path, aside: Path) -> None:
-    """In one transaction, which is also safe for a web inbox that has the store open."""
+    """Restore in one transaction, which is safe for a web inbox that has the store open."""
     with replacing(aside, private=True) as partial:
         copy_file(store, partial)
         with closing(sqlite3.connect(store, timeout=60)) as target:
@@ -127,7 +127,7 @@ def _overwrite(source: sqlite3.Connection, store: Path, aside: Path) -> None:
 
 
 def _replace(source: sqlite3.Connection, store: Path, aside: Path) -> None:
-    """A damaged store's files are moved as they are, once the copy is whole."""
+    """Restore over a damaged store, whose files are moved aside once the copy is whole."""
     with replacing(store, private=True) as partial:
         with closing(sqlite3.connect(partial)) as target:
             target.execute("PRAGMA journal_mode=OFF")  # a failure would leave it behind

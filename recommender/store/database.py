@@ -55,7 +55,7 @@ class Store:
         return self._transaction("BEGIN" if self.file else "")
 
     def write(self) -> AbstractContextManager[Session]:
-        """Writers take turns on both databases, so what one reads still holds when it writes."""
+        """A writing transaction. Writers take turns, so what one reads holds when it writes."""
         self._is_changed = True
         lock = f"SELECT pg_advisory_xact_lock({WRITER_LOCK})"
         return self._transaction("BEGIN IMMEDIATE" if self.file else lock)

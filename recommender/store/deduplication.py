@@ -56,7 +56,7 @@ class Deduplicator:
     """The source is a feed, whose entries are recognised by their text as well."""
 
     def add(self, papers: Sequence[Paper]) -> list[int]:
-        """The key of each paper."""
+        """Store the papers, merging them with known ones. Gives the key of each."""
         return [key for chunk in chunks(papers, 500) for key in _Matching(self, chunk).store()]
 
     def update_known(self, papers: Sequence[Paper]) -> None:
@@ -109,7 +109,7 @@ class _Matching:
                 self.named[found.name].append(self.rows[found.key])
 
     def _with_own_doi(self, paper: Paper, names: list[str]) -> tuple[Paper, list[str]]:
-        """A chapter loses its book's DOI if another has that already: one id names one paper."""
+        """Take a book's DOI from a chapter if another has it, since one id names one paper."""
         rows = self.named[paper.identifiers[0]] if len(paper.identifiers) == 1 else []
         rivals = [row.paper for row in rows if row.owner == self.owner]
         if not rivals or any(matching.confirms(paper.identifiers[0], paper, r) for r in rivals):
@@ -140,7 +140,7 @@ class _Matching:
         return own
 
     def _matches(self, paper: Paper, names: list[str]) -> list[_Row]:
-        """The best match comes first: by identifier, then by abstract, then by title."""
+        """The rows of the same paper, the best match first: by identifier, abstract, then title."""
         rows = (
             row
             for name in names
@@ -256,7 +256,7 @@ def is_preprint(paper: Paper) -> bool:
 
 
 def _is_teaser(old: Paper, new: Paper) -> bool:
-    """A journal's feed may give a line or two before the real abstract can be had."""
+    """Whether the old abstract is a feed's line or two, and the new one the real abstract."""
     is_short = len(old.abstract.split()) < 60 or old.abstract.endswith(("…", "..."))
     is_fuller = new.has_abstract and len(new.abstract) > 1.5 * len(old.abstract)
     return is_short and is_fuller and not is_preprint(old)

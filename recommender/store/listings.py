@@ -52,7 +52,7 @@ def find_source(db: Session, owner: int, key: str) -> SourceRow | None:
 
 
 def source_for(db: Session, owner: int, key: str, label: str) -> SourceRow:
-    """Changes to the row are saved with the transaction."""
+    """Find or create the source. Changes to its row are saved with the transaction."""
     source = find_source(db, owner, key) or SourceRow(owner=owner, key=key, label=label)
     db.add(source)
     db.flush()
@@ -65,7 +65,7 @@ def sources_of(db: Session, owner: int, prefix: str = "") -> list[SourceRow]:
 
 
 def last_tried(db: Session, key: str) -> dict[int, datetime | None]:
-    """By owner. For a source that failed, it is when it may be tried again."""
+    """When each owner's source with this key last succeeded, or else may be retried."""
     query = select(SourceRow.owner, SourceRow.retry_at, SourceRow.succeeded_at)
     rows = db.exec(query.where(SourceRow.key == key))
     return {owner: retry_at or succeeded_at for owner, retry_at, succeeded_at in rows}
@@ -74,7 +74,7 @@ def last_tried(db: Session, key: str) -> dict[int, datetime | None]:
 def add(
     db: Session, source: SourceRow, papers: Sequence[Paper], keys: Sequence[int], now: datetime
 ) -> None:
-    """A paper that the source listed before keeps its first listing."""
+    """Record that the source listed these papers. One that it listed before keeps its date."""
     pruned = _pruned(db, source.id, papers)
     rows = (
         _row(source.id, key, paper, now)
@@ -202,7 +202,7 @@ def _pruned(db: Session, source: int, papers: Sequence[Paper]) -> dict[Paper, da
 def survey(
     db: Session, now: datetime, owners: Collection[int] | None = None
 ) -> dict[tuple[int, str], tuple[SourceRow, datetime | None]]:
-    """By owner and key: each source, and when its newest listing was first seen."""
+    """Each source by owner and key, with when its newest listing was first seen."""
     # A listing from the future, left by a wrong clock, must not hide the ones that follow.
     latest = select(func.max(ListingRow.seen_at)).where(
         col(ListingRow.source) == SourceRow.id, col(ListingRow.seen_at) <= now

@@ -97,7 +97,7 @@ _HOLDERS = (
 
 
 class _AdvisoryLock:
-    """It lives on a connection of its own, and is lost with it."""
+    """A PostgreSQL advisory lock. It has a connection of its own, and is lost with it."""
 
     def __init__(self, store: URL, key: int) -> None:
         self._engine = create_engine(

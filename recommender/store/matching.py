@@ -19,7 +19,7 @@ _BOOK_DOI = re.compile(r"doi:.*97[89](?:[-.]?\d){10}(?:\.001\.0001)?")
 
 
 def identity_keys(paper: Paper) -> list[str]:
-    """Two records that share one of these are one paper, wherever they come from."""
+    """The match keys that make two records one paper, wherever they come from."""
     names = list(paper.identifiers)
     abstract, title = fold(paper.abstract), fold(paper.title)
     if word_count(abstract) >= TELLING_ABSTRACT:
@@ -30,7 +30,7 @@ def identity_keys(paper: Paper) -> list[str]:
 
 
 def title_start_keys(paper: Paper) -> list[str]:
-    """These bring a title that was cut short, as in Scholar's alerts, to the whole one."""
+    """The match key that joins a title that was cut short, as by Scholar, to the whole one."""
     words = fold(paper.title).split()
     if len(words) <= TITLE_START or not paper.authors:
         return []
@@ -38,7 +38,7 @@ def title_start_keys(paper: Paper) -> list[str]:
 
 
 def entry_keys(paper: Paper, source: int) -> list[str]:
-    """These recognise an entry that has too little text or no identifier, such as "Editorial"."""
+    """The match keys of an entry that has no identifier, such as an "Editorial"."""
     if paper.identifiers:
         return []
     record = (paper.title, paper.abstract, paper.url, paper.given_id, str(paper.year))
@@ -62,12 +62,12 @@ def feed_keys(paper: Paper, source: int) -> list[str]:
 
 
 def printed_key(printed_id: str) -> str:
-    """Lets commands find a paper by an id that was printed. It merges nothing."""
+    """The key by which commands find a paper under a printed id. It merges nothing."""
     return PRINTED + short_hash(printed_id)
 
 
 def exact_key(paper: Paper) -> str:
-    """Equal only for the very same record."""
+    """The match key that is equal only for the very same record."""
     plain = (paper.title, paper.abstract, paper.url, paper.venue, paper.issn, paper.published_as)
     entry = (paper.given_id, paper.entry_key, paper.kind, paper.date, paper.added, paper.year)
     lists = (paper.authors, paper.identifiers, paper.categories, paper.tags)
@@ -102,7 +102,7 @@ def _is_cut(short: Paper, whole: Paper) -> bool:
 
 
 def _are_parts_of_one_book(doi: str, one: Paper, other: Paper) -> bool:
-    """Of two records with one DOI. A new title alone may be a translation or a preprint's."""
+    """Whether two records with one DOI are different chapters, and not one paper retitled."""
     ours, theirs = fold(one.title), fold(other.title)
     if ours in theirs or theirs in ours:
         return False
@@ -123,7 +123,7 @@ def _overlap(one: str, other: str) -> float:
 
 
 def _are_namesakes(one: Paper, other: Paper) -> bool:
-    """Of two papers with one title and surname. An "Editorial" of May is not that of June."""
+    """Whether two papers with one title and surname differ, as two "Editorials" do."""
     if not may_share_author(one, other):
         return True
     if word_count(fold(one.title)) >= TELLING_TITLE:
@@ -137,7 +137,7 @@ def _are_namesakes(one: Paper, other: Paper) -> bool:
 
 
 def same_by_title(owned: Paper, other: Paper) -> bool:
-    """Of two papers with one title, which the store does not merge unless both have authors."""
+    """Whether two papers with one title, of which one lacks authors, count as the same."""
     if owned.authors and other.authors:
         return False
     is_bare_title = not (owned.abstract or owned.authors or owned.identifiers)

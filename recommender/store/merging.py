@@ -22,7 +22,7 @@ NEVER = datetime.min.replace(tzinfo=UTC)
 
 
 def merge_states(base: Path, other: Path, into: Path) -> None:
-    """Both began as `base`. The one with the later cycle is kept, and gains the other's votes.
+    """Merge two folders that began as `base`. The one with the later cycle gains the votes.
 
     Their rows cannot be mixed, since each has numbered its new papers by itself.
     """

@@ -45,7 +45,7 @@ def find_message(db: Session, reader: int, key: str) -> MessageRow | None:
 
 
 def messages_of(db: Session, reader: int) -> list[MessageRow]:
-    """Those that the reader was sent, the newest first."""
+    """The digests, alerts and lists that the reader was sent, the newest first."""
     query = select(MessageRow).where(MessageRow.reader == reader)
     query = query.where(col(MessageRow.kind).not_in((SAVE, NOTICE)))
     return list(db.exec(query.order_by(col(MessageRow.created_at).desc(), col(MessageRow.id))))
@@ -126,7 +126,7 @@ def post(db: Session, message: MessageRow, picks: Sequence[Pick], channels: Iter
 
 
 def post_save(db: Session, reader: int, paper: int, now: datetime, places: Iterable[str]) -> None:
-    """Saving a paper again makes its deliveries wait again. It does not count as sent."""
+    """Queue a saved paper for each place, again if it went before. It does not count as sent."""
     key = f"{SAVE} {paper}"
     message = find_message(db, reader, key) or MessageRow(
         reader=reader, key=key, kind=SAVE, day=now.date(), label=str(paper), created_at=now

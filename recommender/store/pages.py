@@ -25,7 +25,7 @@ def figure_of(db: Session, key: int) -> Figure | None:
 
 
 def missing_since(db: Session, moment: datetime) -> list[bool]:
-    """Of each page that was asked for since then, whether it could not be had."""
+    """For each page that was asked for since then, whether it was missing."""
     return list(db.exec(select(PageRow.is_missing).where(PageRow.read_at >= moment)))
 
 
@@ -38,7 +38,7 @@ def prune(db: Session, before: datetime) -> None:
 
 
 def last_digest(db: Session, reader: int) -> list[StoredPaper]:
-    """Its papers in their order."""
+    """The papers of the reader's last digest, in their order."""
     is_theirs = col(MessageRow.reader) == reader, col(MessageRow.kind) == "digest"
     latest = select(func.max(MessageRow.id)).where(*is_theirs).scalar_subquery()
     query = select_papers().join(SentRow).where(col(SentRow.message) == latest)

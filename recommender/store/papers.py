@@ -29,7 +29,7 @@ def text_hash(paper: Paper) -> str:
 
 
 def select_papers(*more: Any) -> AnySelect:
-    """Plain columns, since building thousands of ORM objects is several times slower."""
+    """A query for papers as plain columns, which is several times faster than ORM objects."""
     columns = [getattr(PaperRow, name) for name in ("key", "work", *FIELDS)]
     return sqlalchemy.select(*columns, *more)
 
@@ -70,14 +70,14 @@ def works(db: Session, keys: Iterable[int]) -> dict[int, int]:
 
 
 def versions(db: Session, reader: int, work: int) -> list[Paper]:
-    """Those that the reader may see."""
+    """The versions of a work that the reader may see."""
     visible = col(PaperRow.owner).in_((PUBLIC, reader))
     query = select_papers().where(col(PaperRow.work) == work, visible)
     return [stored(row).paper for row in fetch(db, query)]
 
 
 def public_versions(db: Session, keys: Iterable[int]) -> dict[int, Paper]:
-    """By key: the paper as a public source gave it, if one gave its abstract."""
+    """Each paper by key, as a public source gave it, if one gave its abstract."""
     work_of = works(db, keys)
     query = select_papers().where(
         col(PaperRow.work).in_(work_of.values()), col(PaperRow.owner) == PUBLIC
@@ -91,7 +91,7 @@ def table_of(model: type[SQLModel]) -> Table:
 
 
 def insert_all(db: Session, model: type[SQLModel], rows: Iterable[dict[str, Any]]) -> None:
-    """A row whose primary key is already there stays as it is."""
+    """Insert the rows, except those whose primary key is already there."""
     connection = db.connection()
     dialect = import_module(f"sqlalchemy.dialects.{connection.dialect.name}")
     for chunk in chunks(rows):
@@ -99,7 +99,7 @@ def insert_all(db: Session, model: type[SQLModel], rows: Iterable[dict[str, Any]
 
 
 def by_printed_id(db: Session, reader: int, printed_id: str) -> list[StoredPaper]:
-    """Two files may give one id to different papers, so there may be several."""
+    """The papers with this printed id. Two files may give one id to different papers."""
     return by_identifier(db, reader, matching.printed_key(printed_id))
 
 

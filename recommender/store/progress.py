@@ -39,7 +39,7 @@ class Budget(BaseModel, frozen=True):
 
 
 class Progress(BaseModel, frozen=True):
-    """Kept as one document, so that a message and all that it settles are one small write."""
+    """How far the daemon has got with a reader. It is one document, and so one small write."""
 
     turn: int = 0
     """Counts the writes, which lets one writer notice another."""
@@ -104,7 +104,7 @@ def of_readers(db: Session, only: int | None = None) -> dict[int, Progress]:
 
 
 def advance(db: Session, reader: int, progress: Progress) -> Progress | None:
-    """Store the next turn; `None` if another writer took it first."""
+    """Store the progress as the next turn; `None` if another writer took that turn first."""
     if not progress.turn:
         insert_all(db, ProgressRow, [{"reader": reader, "turn": 0, "state": {}}])
     after = progress.but(turn=progress.turn + 1)
@@ -144,7 +144,7 @@ def heartbeat(db: Session) -> HeartbeatRow | None:
 
 
 def beat(db: Session, now: datetime) -> HeartbeatRow:
-    """Changes to the row are saved with the transaction."""
+    """Record that the daemon is alive. Changes to the row are saved with the transaction."""
     row = heartbeat(db) or HeartbeatRow(beat_at=now)
     row.beat_at = now
     db.add(row)
@@ -156,6 +156,6 @@ def incidents(db: Session) -> dict[str, IncidentRow]:
 
 
 def put_incidents(db: Session, rows: Iterable[IncidentRow]) -> None:
-    """Make these all the incidents there are."""
+    """Replace all the stored incidents with these."""
     db.exec(delete(IncidentRow))
     db.add_all(IncidentRow(**row.model_dump()) for row in rows)

@@ -62,12 +62,12 @@ def create(db: Session, name: str, path: str, now: datetime) -> ReaderRow:
 
 
 def interests(db: Session, reader: int) -> InterestsRow:
-    """A new row is stored once it is added to the session."""
+    """The reader's interests. A new row is stored once it is added to the session."""
     return db.get(InterestsRow, reader) or InterestsRow(reader=reader)
 
 
 def erase(db: Session, reader: int) -> None:
-    """Votes, lists and messages go with the reader's row. What has an `owner` does not."""
+    """Delete the reader, their votes, messages and sources, and the papers that only they had."""
     their_papers = select(PaperRow.key).where(PaperRow.owner == reader)
     tied = union(
         their_papers,
@@ -90,7 +90,7 @@ def erase(db: Session, reader: int) -> None:
 
 
 def _erase_looked_up(db: Session, works: list[int]) -> list[str]:
-    """A public paper that is only here because they liked it tells of them. Gives its names."""
+    """Delete the public papers that were stored only for this reader. Gives their match keys."""
     ties = [
         select(table.paper).where(table.paper == PaperRow.key).exists()
         for table in (ListingRow, VoteRow, SavedRow, SentRow)
@@ -105,7 +105,7 @@ def _erase_looked_up(db: Session, works: list[int]) -> list[str]:
 
 
 def scrub(store: Store) -> None:
-    """Deleted rows linger in an SQLite file until it is rewritten. PostgreSQL vacuums itself."""
+    """Rewrite an SQLite file, in which deleted rows linger. PostgreSQL vacuums itself."""
     if store.file is None:
         return
     try:

@@ -30,7 +30,7 @@ TABLES = [table for table in PaperRow.metadata.sorted_tables if table.name not i
 
 
 def load(folder: Path, copy: Path) -> None:
-    """Make the working copy say what the folder says, unless it was last saved as just that."""
+    """Load the folder into the working copy, unless the copy already equals it."""
     with _opened(folder, copy) as db:
         if _is_in_step(db, folder):
             return
@@ -145,7 +145,7 @@ def _note_step(db: sqlite3.Connection, folder: Path) -> None:
 
 
 def _checksum(folder: Path) -> int:
-    """An empty folder gives 0, which is also what a new working copy says."""
+    """A checksum of the folder's files. It is 0 for an empty folder, as for a new working copy."""
     files = [file for file in (folder / REST, folder / DELIVERIES) if file.exists()]
     return zlib.crc32(b"".join(file.read_bytes() for file in files)) >> 1
 

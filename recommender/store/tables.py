@@ -513,7 +513,7 @@ class BackgroundRow(SQLModel, table=True):
 
 
 def chunks(items: Iterable[T], size: int = 2000) -> Iterator[list[T]]:
-    """Databases limit the number of values in one statement."""
+    """Split the items into lists, since databases limit the values in one statement."""
     rest = iter(items)
     while chunk := list(islice(rest, size)):
         yield chunk

@@ -51,12 +51,12 @@ def of_reader(db: Session, reader: int, work: int | None = None) -> list[Vote]:
 
 
 def other_versions(db: Session, reader: int) -> set[int]:
-    """A library entry may name both a preprint and a journal version that no source has joined."""
+    """The public works that share a match key with a vote, such as a preprint's journal version."""
     return set(db.connection().execute(_OTHER_VERSIONS, {"reader": reader}).scalars())
 
 
 def replace_profile_votes(db: Session, reader: int, votes: Sequence[Vote]) -> None:
-    """Make these all that the profile says. What it said before keeps its date."""
+    """Replace the votes that come from the profile. One that was there keeps its date."""
     ours, works = col(VoteRow.reader) == reader, {vote.stored.work for vote in votes}
     said = select(VoteRow, PaperRow.work).join(PaperRow).where(ours)
     first: dict[tuple[int, str], datetime] = {}

@@ -77,7 +77,7 @@ def deliver(
     waiting: Sequence[Waiting],
     beat: Callable[[], None] = lambda: None,
 ) -> list[str]:
-    """Records in `channel` how it fared. Gives a line on each paper that was there already."""
+    """Take the waiting papers to one place. Gives a line on each that was there already."""
     remarks, problems = [], []
     try:
         add = _writer(workspace, reader, by_name(reader.profile.save_to)[channel.name])
@@ -154,7 +154,7 @@ def _still_saved(
 
 
 def _names(versions: Sequence[Paper]) -> list[str]:
-    """In an order that is the same on every machine, with the lasting names first."""
+    """The identifiers of all versions, then their text ids, in the same order on any machine."""
     identifiers = {name for paper in versions for name in paper.identifiers}
     return sorted(identifiers) + sorted({paper.text_id for paper in versions})
 
@@ -182,7 +182,7 @@ def _writing_notes(folder: Path) -> AbstractContextManager[None]:
 
 
 def _reasons(workspace: Workspace, reader: Reader, stored: StoredPaper) -> list[str]:
-    """Those that it was sent with, or else those of a ranking now."""
+    """The reasons that the paper was sent with, or else those of a ranking now."""
     # Imported here, since most votes need no ranking, and its libraries load slowly.
     from recommender.recommend.candidates import stored_pool
     from recommender.recommend.pipeline import has_taste

@@ -108,7 +108,7 @@ def _store(
     papers: Sequence[StoredPaper],
     at: datetime | None,
 ) -> list[StoredPaper]:
-    """The library must be synced first, or what the profile says would count as the newer vote."""
+    """Store the action on the papers with no later one. The library must be synced first."""
     only = papers[0].work if len(papers) == 1 else None
     feedback, now = stored_feedback(workspace, reader, only), workspace.clock()
     at = min(at or now, now)
@@ -190,7 +190,7 @@ class PaperState:
 
 
 class Before(BaseModel):
-    """The reader's own rows on a paper, with their times, on which lists and weights depend."""
+    """What Undo needs: the reader's vote and saved entry before an action, with their times."""
 
     vote: tuple[Rating, Moment, date | None] | None
     saved: tuple[Moment, Moment | None] | None
@@ -219,7 +219,7 @@ def mark(
     paper: StoredPaper,
     at: datetime | None = None,
 ) -> Before:
-    """Act, and give what `restore` needs."""
+    """Act on one paper, and give what `restore` needs to undo that."""
     before = _rows_on(workspace, reader, paper, at)
     outdated = not act(workspace, reader, action, [paper], at)
     after = state_of(workspace, reader, paper)
@@ -274,7 +274,7 @@ def _state(feedback: Feedback, work: int) -> PaperState:
 def _rows_on(
     workspace: Workspace, reader: Reader, paper: StoredPaper, at: datetime | None
 ) -> Before:
-    """A row from the very time `at` is left out: it is the work of a request that is repeated."""
+    """The reader's rows on the paper, except any from `at`, which a repeated request made."""
     with workspace.store.read() as db:
         said = votes.of_reader(db, reader.id, paper.work)
         saved = reading_list.of_reader(db, reader.id, paper.work)

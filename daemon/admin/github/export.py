@@ -54,7 +54,7 @@ class Export:
         self.contents["state/"] = "your votes, likes, reading list and the papers that were sent"
 
     def _add_reader(self, profile: Profile) -> None:
-        """Votes and settings carry over, and nothing that this machine has sent is sent again."""
+        """Write a reader's profile and history, so that nothing is sent a second time."""
         with Workspace(self.settings) as here:
             reader = open_reader(here, profile)
             sync_library(here, reader, fetch=False)
@@ -115,7 +115,7 @@ class Export:
         return [dumped]
 
     def _reference(self, value: str, place: str) -> str:
-        """A secret that is written out moves to `secrets.env`, and its name takes its place."""
+        """Move a secret that is written out to `secrets.env`, and give its `${NAME}`."""
         rest = _NAMED_SECRET.sub("", value)
         if LOCAL.search(rest):
             self.warnings.append(f"{place} is an address on this machine, out of GitHub's reach.")
@@ -142,12 +142,12 @@ class Export:
         return [name]
 
     def _is_draft(self, paper: Paper | transfer.PaperEntry) -> bool:
-        """By its text, since a copy of a draft may lie elsewhere, or under another name."""
+        """Whether it has a draft's text. A copy may lie elsewhere, or under another name."""
         is_published = paper.identifiers and self._draft_marks.isdisjoint(paper.identifiers)
         return not is_published and not self._draft_marks.isdisjoint(_openings(paper))
 
     def _without_drafts(self, history: transfer.History) -> transfer.History:
-        """The reasons and notes of old messages may quote a draft or a feed's address."""
+        """The history without drafts, and without reasons and notes, which may quote one."""
         kept = [n for n, entry in enumerate(history.papers) if not self._is_draft(entry)]
         index = {old: new for new, old in enumerate(kept)}
         for message in history.sent:

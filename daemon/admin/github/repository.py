@@ -38,7 +38,7 @@ _LEAK = (
 
 
 def write_repository(settings: Settings, folder: Path, force: bool) -> Installed:
-    """With `force`, an earlier repository is upgraded, and keeps its profiles and its state."""
+    """Write the repository. `force` upgrades an earlier one, keeping its profiles and state."""
     if not force and folder.exists() and (folder.is_file() or any(folder.iterdir())):
         raise UsageError(f"{folder} is in use. Name another with --output, or add --force.")
     try:
@@ -133,7 +133,7 @@ def _workflow(folder: Path) -> str:
 
 
 def _variables_in(folder: Path) -> dict[str, str]:
-    """Those of an existing workflow, to which its owner may have added."""
+    """The variables of an existing workflow, to which its owner may have added."""
     try:
         jobs = (yaml.safe_load(_workflow(folder)) or {}).get("jobs", {})
     except yaml.YAMLError:
@@ -148,7 +148,7 @@ def _secrets_in(folder: Path) -> list[str]:
 
 
 def _add_program(program: Path) -> None:
-    """A copy of this very version, so that the workflow depends on no other repository."""
+    """Copy this version of the program, so that the workflow depends on no other repository."""
     version = distribution(APP).version
     for package in (recommender, daemon):
         ignored = shutil.ignore_patterns("__pycache__")
@@ -179,7 +179,7 @@ def _add_templates(folder: Path, profiles: list[Profile], variables: dict[str, s
 
 
 def _times(profile: Profile) -> Iterator[tuple[int, int]]:
-    """In UTC: just after the digest's time in winter and in summer, and once more as a retry."""
+    """The UTC times to run at: just after the digest's, in winter and summer, and a retry."""
     for month in (1, 7):
         due = datetime.combine(date(2027, month, 15), profile.digest.at, profile.digest.zone)
         due = due.astimezone(UTC)

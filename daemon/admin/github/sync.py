@@ -14,7 +14,7 @@ PAUSES = (0, 1, 5)
 
 
 def sync(state: Path, unpushed: Path | None) -> None:
-    """`unpushed` keeps the state while it cannot be pushed, for a clone that is thrown away."""
+    """Commit, merge and push the state. Until a push succeeds, `unpushed` keeps a copy."""
     if unpushed and (unpushed / "ours").exists():
         _merge(unpushed / "base", unpushed / "ours", into=state)
     # Even with no change, since a push is the only test of whether pushes are accepted.
@@ -78,7 +78,7 @@ def commit(folder: Path, message: str, *paths: str) -> None:
 
 
 def _as_author(folder: Path, *arguments: str) -> None:
-    """A runner has no git identity, and a reader may have none."""
+    """Run git under our own identity, since a runner has none and a reader may have none."""
     identity = ("-c", "user.name=paper-recommender", "-c", "user.email=paper-recommender@localhost")
     call(folder, "git", *identity, *arguments)
 
