@@ -1,4 +1,4 @@
-"""Time is passed in, so that tests and replays can supply their own."""
+"""The clock, which is passed in so that tests and replays can supply their own."""
 
 from collections.abc import Callable
 from datetime import UTC, datetime, timedelta

@@ -12,7 +12,7 @@ from recommender.errors import FormatError, RecommenderError, UsageError
 
 
 def expanded(path: Path | str) -> Path:
-    """With `~` filled in. That of an unknown user stays, and is then a missing file."""
+    """The path with `~` expanded. That of an unknown user stays, and is then a missing file."""
     return Path(os.path.expanduser(path))  # noqa: PTH111 (Path.expanduser raises)
 
 
@@ -23,7 +23,7 @@ def exists(typed: Path | str) -> bool:
 
 @contextmanager
 def replacing(target: Path, *, private: bool = False) -> Iterator[Path]:
-    """Gives an empty, hidden file that takes the target's place only if the block succeeds."""
+    """Yield a temporary file that replaces the target only if the block succeeds."""
     partial = target.with_name(f".{target.name}.{os.getpid()}.partial")
     partial.unlink(missing_ok=True)
     partial.touch(mode=0o600 if private else 0o666)
@@ -52,7 +52,7 @@ def is_maildir(path: Path) -> bool:
 
 
 def status_of(path: Path) -> os.stat_result:
-    """As `stat`. A Maildir changes when one of its two folders of mail does."""
+    """The file's `stat`, or for a Maildir that of the mail folder which changed last."""
     parts = [path / "cur", path / "new"] if is_maildir(path) else [path]
     return max((part.stat() for part in parts), key=lambda status: status.st_mtime_ns)
 
@@ -61,7 +61,7 @@ Stamp = tuple[int, ...]
 
 
 def stamp_of(path: Path) -> Stamp:
-    """It differs whenever the file has changed. The time of that change comes first."""
+    """A value that differs whenever the file has changed. Its modification time comes first."""
     try:
         status = status_of(path)
     except OSError:
@@ -70,7 +70,7 @@ def stamp_of(path: Path) -> Stamp:
 
 
 def printable(path: Path | str) -> str:
-    """A file's name need not be UTF-8, but what is stored must."""
+    """The path with its undecodable bytes escaped, so that it can be stored as UTF-8."""
     return str(path).encode(errors="backslashreplace").decode()
 
 

@@ -36,7 +36,7 @@ _MENTION = re.compile(
     re.IGNORECASE | re.VERBOSE | re.ASCII,
 )
 _HINT = re.compile(r"\d(?:\.\d|\d{4})|(?i:pmid|pubmed|/med/|nature\.com)")
-"""Far cheaper to rule out than a mention, which most links are not."""
+"""A quick test that rules out most texts before the slow pattern is tried."""
 _CANONICAL = re.compile(r"arxiv:[0-9]{4}\.[0-9]{4,5}")
 _URL = re.compile(r"(?:[a-z]+://|(?:[\w-]+\.)+[a-z]{2,}/)\S+", re.IGNORECASE)
 _RXIV_DOI = re.compile(r"10\.(?:1101|64898)/(?:\d{4}\.\d\d\.\d\d\.)?\d{6,8}(?=v\d|\.[a-z]|$)")
@@ -110,7 +110,7 @@ def link(identifier: str) -> str:
 
 
 def _without_punctuation(doi: str) -> str:
-    """A DOI may hold brackets and stops, but those that end it belong to the sentence."""
+    """The DOI without the closing brackets and stops that belong to the sentence around it."""
     doi = _DOI_END.split(doi, maxsplit=1)[0]
     while doi[-1] in ".,;:'*!(<[" or (
         doi[-1] in _CLOSERS and doi.count(doi[-1]) > doi.count(_CLOSERS[doi[-1]])

@@ -17,7 +17,7 @@ SPLITTABLE = 6
 
 
 def like_key(vote: Vote) -> str:
-    """The same on every machine, and before and after a paper's abstract is looked up."""
+    """A key for a like that is the same on every machine, and before and after its lookup."""
     paper = vote.stored.paper
     return short_hash(vote.interest, paper.title or paper.abstract, length=10)
 

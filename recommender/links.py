@@ -30,7 +30,7 @@ _CODE_IS_AT = re.compile(r"\b(?:available|released?|found|accessible|provided?|a
 
 
 def pdf_link(paper: Paper) -> str:
-    """A preprint's own PDF comes first, since it is always free and always the latest."""
+    """The address of the paper's PDF, or nothing. A preprint's comes first, since it is free."""
     for name in () if paper.withdrawn else paper.identifiers:
         if name.startswith("arxiv:"):
             return f"https://arxiv.org/pdf/{name.removeprefix('arxiv:')}"

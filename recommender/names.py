@@ -74,7 +74,7 @@ def first_last(name: str) -> str:
 
 
 def given_and_family(name: str) -> tuple[str, str]:
-    """As a reference manager keeps them. A group, or a single word, is all family name."""
+    """The given and the family name. A group, or a single word, is all family name."""
     words = first_last(name).split()
     cut = len(words) - 1
     while cut > 1 and (_SUFFIX.fullmatch(words[cut]) or words[cut - 1] in _PARTICLES):
@@ -101,7 +101,7 @@ def same_person(rule: str, author: str) -> bool:
 
 
 def _split_at_commas(part: str, all_inverted: bool) -> list[str]:
-    """Commas separate people in "A One, B Two", and halves of a name in "One, A., Two, B."."""
+    """Split into names, telling "A One, B Two" from "One, A., Two, B."."""
     pieces: list[str] = []
     for piece in filter(None, map(str.strip, re.split("[,，、]", part))):
         if pieces and _SUFFIX.fullmatch(piece):
@@ -156,7 +156,7 @@ def _parse(name: str) -> _NameParts:
 
 @lru_cache(maxsize=65536)
 def _spellings(name: str) -> frozenset[_NameParts]:
-    """Müller is also written Mueller, and in "Wei LI" the capitals may be the surname."""
+    """The ways to read a name: Müller is also Mueller, and in "Wei LI" LI may be the surname."""
     name = tidy(name)
     spellings = {name, name.translate(_UMLAUTS)}
     if re.fullmatch(r"\w+ [A-Z]{2,3}", name) and re.search("[AEIOU]", name[-2:]):
@@ -181,7 +181,7 @@ def _same_name(rule: _NameParts, author: _NameParts) -> bool:
 
 
 def _given_names(words: tuple[str, ...]) -> tuple[str, ...]:
-    """Less the particles that end them: "Ludwig van" is Ludwig, but Bin Liu's name is Bin."""
+    """The given names without a closing particle, as in "Ludwig van". A lone "Bin" stays."""
     while len(words) > 1 and words[-1] in _PARTICLES:
         words = words[:-1]
     return words
@@ -192,7 +192,7 @@ def _same_given(one: str, other: str) -> bool:
 
 
 def _may_omit(ours: tuple[str, ...], theirs: tuple[str, ...]) -> bool:
-    """A middle initial may be left out, but "Wei Li" is not "Wei Ming Li"."""
+    """Whether all that one name lacks is initials: "Wei Li" is not "Wei Ming Li"."""
     shorter, longer = sorted((ours, theirs), key=len)
     only_initials = all(len(word) == 1 for word in shorter)
     return only_initials or all(len(word) == 1 for word in longer[len(shorter) :])

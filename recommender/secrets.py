@@ -113,7 +113,7 @@ def _candidates(name: str, settings: Settings) -> Iterator[str]:
 
 
 def _read(file: Path) -> str:
-    """Only as UTF-8, since a guessed encoding could change a password."""
+    """The file's text, or nothing. Only UTF-8 is read, since a guess could change a password."""
     try:
         return file.read_text(encoding="utf-8-sig")
     except (FileNotFoundError, NotADirectoryError):
@@ -134,7 +134,7 @@ def _lines(file: Path) -> Iterator[tuple[int, str]]:
 
 
 def _value_in(file: Path, name: str) -> str:
-    """Each line is read alone, so that a quote left open cannot swallow those below."""
+    """The name's value in a file. Lines are read singly, so an open quote spoils only its own."""
     found: dict[str, int] = {}
     for number, line in _lines(file):
         if re.match(rf"(export\s+)?{name}\s*=", line):
@@ -152,7 +152,7 @@ def _value_in(file: Path, name: str) -> str:
 
 
 def _value_of(line: str) -> str | None:
-    """Between quotes all is literal here, where dotenv would take a backslash for an escape."""
+    """A line's value, or `None` if its quote is open. Unlike in dotenv, `\\` escapes nothing."""
     written = line.partition("=")[2].lstrip()
     if written.startswith(_QUOTES):
         quoted = _QUOTED.fullmatch(written)

@@ -65,7 +65,7 @@ _ESCAPED_SIGN = re.compile(
 
 
 def unescape_formulas(text: str) -> str:
-    """Zotero and Mendeley export a formula with each of its signs escaped."""
+    """Restore the formulas that Zotero and Mendeley export with each sign escaped."""
     if "\\" not in text:
         return text
     text = _ESCAPED_LINE_BREAK.sub(" ", text)
@@ -101,7 +101,7 @@ def to_plain(text: str) -> str:
 
 
 def _text_branch(match: re.Match[str]) -> str:
-    """A command that ends it must not run into the letters that follow."""
+    """The text branch of `\\ifmmode`, with `{}` to keep a last command from what follows."""
     return match[1] + ("{}" if re.search(r"\\[A-Za-z]+$", match[1]) else "")
 
 
@@ -112,7 +112,7 @@ def _accented(match: re.Match[str]) -> str:
 
 
 def _in_place(match: re.Match[str], symbol: str) -> str:
-    """Braces around a symbol go with it, unless they belong to a command, as in \\emph{\\o}."""
+    """The symbol in place of the match, in braces only if those were a command's argument."""
     before = match.string[max(match.start() - 30, 0) : match.start()]
     is_argument = match[0][0] == "{" and re.search(r"\\[A-Za-z]+$", before)
     return f"{{{symbol}}}" if is_argument else symbol

@@ -51,6 +51,6 @@ class Vote:
 
     @property
     def precedence(self) -> tuple[int, bool, bool]:
-        """Of several entries in one profile, a dislike counts first, then the fullest."""
+        """Orders a paper's entries in one profile: a dislike wins, and then the fullest."""
         order = (Rating.NEUTRAL, Rating.LIKE, Rating.DISLIKE)
         return order.index(self.rating), bool(self.interest), bool(self.added)

@@ -1,4 +1,4 @@
-"""The parts that every use case works with."""
+"""The workspace: the store, clock, HTTP client and model that all actions work with."""
 
 import copy
 import threading

@@ -117,7 +117,7 @@ def server_for(workspace: Workspace, profile: Path | None) -> MCPServer:
 
     @contextmanager
     def opened() -> Iterator[tuple[Workspace, Reader]]:
-        """The profile is read for every call, so that an edit needs no restart."""
+        """Open the reader. The profile is read at each call, so an edit needs no restart."""
         try:
             with turn:
                 loaded = find_profile(workspace, profile)

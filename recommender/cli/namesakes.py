@@ -21,7 +21,7 @@ _PROGRAM = ZoteroAccount(local=True)
 
 
 def likes(workspace: Workspace, typed: Sequence[str], asking: bool) -> list[str | LiveLibrary]:
-    """Files and identifiers stay as they are."""
+    """The likes, with names and links turned into libraries. Files and identifiers stay."""
     is_unquoted = not any(map(exists, typed)) and all(" " not in word for word in typed)
     if is_unquoted and subscriptions.is_name(" ".join(typed)):
         typed = [" ".join(typed)]

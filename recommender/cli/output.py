@@ -80,7 +80,7 @@ def run(app: typer.Typer, name: str) -> None:
 
 
 def tell(level: str, message: str) -> None:
-    """Warnings and errors go to standard error, as plain text without secrets."""
+    """Print a message on standard error, as plain text without secrets."""
     from recommender.messages.wording import plain
     from recommender.secrets import redact
 
@@ -166,7 +166,7 @@ def write(text: str, output: Path | None) -> None:
 
 
 def _write_file(file: Path, data: bytes) -> None:
-    """All or nothing, wherever a new file may take the old one's place."""
+    """Write the file atomically, unless it is a device or cannot be replaced."""
     target = Path(os.path.realpath(file))
     may_replace = target.is_file() and all(os.access(p, os.W_OK) for p in (target, target.parent))
     if file.exists() and not may_replace:  # a device or a pipe, say

@@ -26,7 +26,7 @@ _ADDRESS = re.compile(r"[^\s@:/]+@[^\s@:/]+")
 
 
 def ask_taste(has_zotero: bool) -> tuple[list[str], str]:
-    """The files, identifiers or name, and the sentence."""
+    """Ask what the reader likes. Gives files, identifiers or a name, and a sentence."""
     if has_zotero and confirm("Zotero is running. Learn from it?"):
         return ["zotero"], ""
     answer = ask("Your name, a library's file or link, paper identifiers, or what you read")
@@ -60,7 +60,7 @@ def ask_current(labels: list[str]) -> list[str]:
 
 
 def ask_channel(has_failed: bool) -> str:
-    """An Apprise URL, or nothing. After a failure, no part of a mail account is guessed."""
+    """Ask for a channel, and give its URL or nothing. After a failure, nothing is guessed."""
     while True:
         answer = ask("For a daily digest, give your e-mail address, or slack, other or no", "no")
         if answer.lower() in (*YES, "m", "mail", "email", "e-mail"):
@@ -103,7 +103,7 @@ def ask_voter() -> str:
 
 
 def ask_sender() -> str:
-    """`here`, `github`, or nothing."""
+    """Ask what is to send the digests: `here`, `github`, or nothing."""
     question = "Have this machine send the digests from now on? yes, github or no"
     while (answer := ask(question, "yes").lower()) not in (*YES, *NO, "g", "github"):
         tell("note", "Answer yes, github or no.")
@@ -115,7 +115,7 @@ def confirm(question: str) -> bool:
 
 
 def ask(question: str, default: str | None = None, secret: bool = False) -> str:
-    """Without a default, an answer is needed."""
+    """Ask a question, and without a default repeat it until it is answered."""
     hidden = secret and sys.stdin.isatty()
     while True:
         typed = typer.prompt(

@@ -98,7 +98,7 @@ def set_up(
 
 
 def _is_opml(typed: str) -> bool:
-    """A list of feeds says where to look, and not what is liked."""
+    """Whether it names a list of feeds, which says where to look and not what is liked."""
     return typed.lower().endswith(".opml")
 
 
@@ -132,7 +132,7 @@ def _with_sources(workspace: Workspace, draft: ProfileDraft, asking: bool) -> Pr
 
 
 def _read_libraries(workspace: Workspace, reader: Reader, draft: ProfileDraft) -> None:
-    """One that gives no paper is kept for later, unless there is nothing else to learn from."""
+    """Read the live libraries. A failure is a warning, unless nothing else is liked."""
     failures = []
     for like in () if workspace.settings.offline else draft.liked:
         if not isinstance(like, str):

@@ -40,7 +40,7 @@ def read_file(path: Path | str) -> Reading:
 
 
 def read_files(paths: Iterable[Path]) -> Reading:
-    """As one reading. Whatever is skipped has no line, and its reason names its file."""
+    """The papers of several files as one reading. Each skipped entry's reason names its file."""
     whole = Reading(format="a folder")
     for path in paths:
         try:

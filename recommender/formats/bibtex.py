@@ -128,12 +128,12 @@ def _entries(
 
 
 def _field_name(written: str) -> str:
-    """The parser counts stray words after the last comma as part of the next name."""
+    """A field's name, without stray words that the parser took in after the last comma."""
     return "".join(written.lower().split()[-1:])
 
 
 def _mended(chunk: str) -> str:
-    """Slips of hand-kept files that have only one meaning. No line is added or taken."""
+    """Repair the slips of hand-kept files that have only one meaning. Lines keep their numbers."""
     if match := _START.match(chunk):
         rest = chunk[match.end() :]
         chunk = f"@{match[1]}{rest[0]}" + "\n" * match[0].count("\n") + rest[1:]
@@ -145,7 +145,7 @@ def _mended(chunk: str) -> str:
 
 
 def _mended_between_values(chunk: str) -> Iterator[str]:
-    """Comments go, and a missing comma is put in. Within a value, a % is a percent sign."""
+    """The entry in pieces, without comments and with missing commas. A % in a value stays."""
     outer = 0 if re.match(r"@\w+\(", chunk) else 1
     depth, quoted, copied, position = 0, False, 0, 0
     while token := _SYNTAX.search(chunk, position):
@@ -173,7 +173,7 @@ def _report_broken(builder: ReadingBuilder, line: int, raw: str, is_last: bool) 
 
 
 def _report_stray(builder: ReadingBuilder, line: int, text: str, is_last: bool) -> None:
-    """BibTeX calls all text between entries a comment, but some of it was not meant as one."""
+    """Report the text between entries that was probably not meant as a comment."""
     text = re.sub(r"^[ \t]*%.*", "", text, flags=re.MULTILINE).strip()
     if is_last and re.fullmatch(r"@\w*", text):
         builder.cut_off(line)
@@ -200,7 +200,7 @@ def _split(text: str, separator: str) -> list[str]:
 
 
 def _value(written: str, strings: dict[str, str], expansion: limits.Expansion) -> str:
-    """A value is literals and @string names, joined by #."""
+    """A field's text: its literals and @string names, which # joins."""
     parts = [
         part[1:-1] if part[:1] in ("{", '"') else strings.get(part.lower(), part)
         for part in (_split(written, "#") if "#" in written else [written])
@@ -214,7 +214,7 @@ def _value(written: str, strings: dict[str, str], expansion: limits.Expansion) -
 
 @cache
 def _oversized() -> str:
-    """Stands for every value that is past the limit, so that they share their memory."""
+    """One shared placeholder for every value that is past the limit, to save memory."""
     return "x" * (limits.ENTRY_CHARACTERS + 1)
 
 

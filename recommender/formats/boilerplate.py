@@ -145,7 +145,7 @@ def without_notices(abstract: str) -> str:
 
 
 def _without_opening_rights(text: str) -> str:
-    """Scopus used to put the notice first, with no space between it and the abstract."""
+    """The text without an opening rights notice, which Scopus once ran into the abstract."""
     if not _OPENING_RIGHTS.match(text):
         return text
     for stop in re.finditer(r"\. ?(?=[A-Z])", text[:_LONGEST_NOTICE]):
@@ -157,7 +157,7 @@ def _without_opening_rights(text: str) -> str:
 
 
 def _is_notice(text: str) -> bool:
-    """A citation has a volume, a DOI or the like, and hardly a word in lower case."""
+    """Whether it is stock text, or a citation: a volume or a DOI, and hardly any prose."""
     is_citation = len(text) < 400 and _CITATION_MARK.search(text)
     return bool(
         (is_citation and len(_WORD_OF_A_SENTENCE.findall(text)) < 2) or _NOTICE.fullmatch(text)
@@ -165,7 +165,7 @@ def _is_notice(text: str) -> bool:
 
 
 def without_repeats(papers: list[Paper]) -> list[Paper]:
-    """A text under several titles describes none of them, and the title itself adds nothing."""
+    """Blank each abstract that stands under several titles, or only repeats its title."""
     titles = defaultdict(set)
     for paper in papers:
         titles[paper.abstract].add(fold(paper.title))

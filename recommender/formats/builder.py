@@ -54,14 +54,14 @@ class ReadingBuilder:
         return self._check_size()
 
     def skip(self, line: int, reason: str, text: str = "") -> None:
-        """`text` lets the reader recognise the entry."""
+        """Record an entry that is no paper. `text` is quoted, so that it can be recognised."""
         self._reading.skipped.append(
             Skipped(line, f"{reason}: {_quoted(text)}" if text else reason)
         )
         self._check_size()
 
     def cut_off(self, line: int | None = None) -> None:
-        """The file is half-written; `line` is where its unfinished entry starts, if it has one."""
+        """Record that the file is truncated, within the entry that starts at `line` if given."""
         self._reading.truncated = True
         self._reading.warnings.append(f"{self._name} breaks off, as a half-written file does.")
         if line is not None:
@@ -87,7 +87,7 @@ class ReadingBuilder:
             raise limits.too_many(self._name)
 
     def _fill_dates(self, field: str, written: list[_WrittenDate]) -> None:
-        """01/02/2024 is read only if a date such as 13/02/2024 shows the order of the file."""
+        """Set the papers' dates. 01/02/2024 is read only if one like 13/02/2024 shows the order."""
         readings = {text: dates.readings(text) for text in {entry.text for entry in written}}
         orders = {pair.index(None) for pair in readings.values() if pair.count(None) == 1}
         ambiguous, unreadable = [], []
@@ -118,7 +118,7 @@ class ReadingBuilder:
 
 
 def _date_of(fields: Fields) -> str:
-    """The date may stand in parts, or as "Mar 15" beside the year."""
+    """The entry's date as one text, from its parts or from "Mar 15" beside the year."""
     date, year, month, day = (first(fields, name) for name in ("date", "year", "month", "day"))
     if date:
         lacks_year = re.fullmatch(r"(?:\d\d? )?[^\W\d][^\d]{2,20}(?:\d\d?)?", date)

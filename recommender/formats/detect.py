@@ -214,7 +214,7 @@ def _read_bytes(data: bytes, name: str) -> Reading:
 
 
 def _is_sure(paper: Paper) -> bool:
-    """Any few words could pass for a title, or for a short abstract."""
+    """Whether it has an identifier or a real abstract. Any few words could pass for a title."""
     return bool(paper.identifiers) or wording.length(paper.abstract) >= 25
 
 
@@ -241,7 +241,7 @@ def _unpacked(data: bytes, name: str) -> tuple[bytes, bool]:
 
 
 def _refuse_other_text(opening: str, name: str) -> None:
-    """Any text would pass for pasted titles, so what is plainly something else stops here."""
+    """Raise FormatError for mail, code, logs and the like, which would pass for pasted titles."""
     lines = [line.strip()[:300] for line in opening.split("\n", 400)[:400] if line.strip()]
     start = "\n".join(lines[:80])
     kinds = [what for mark, what in _OTHER_TEXTS if re.search(mark, start)]
@@ -263,7 +263,7 @@ def _is_for_a_machine(line: str) -> bool:
 
 
 def _are_scraps(papers: list[Paper]) -> bool:
-    """A bank statement or a program's manifest has a "description" too."""
+    """Whether no entry has a title, an identifier or prose, as in a bank statement."""
     return not any(
         paper.title
         or paper.identifiers

@@ -33,7 +33,7 @@ _WITHDRAWN = ("true", "yes", "1")
 
 
 def to_paper(fields: Fields, plain: Callable[[str], str] = clean) -> Paper:
-    """Everything but the dates, which take the whole file to read. `plain` removes its markup."""
+    """The entry as a paper without dates, which take the whole file. `plain` removes markup."""
 
     def text(field: str) -> str:
         if field not in fields:
@@ -71,7 +71,7 @@ def _has_formatting(text: str) -> bool:
 
 
 def _authors(fields: Fields, plain: Callable[[str], str]) -> tuple[str, ...]:
-    """`people` holds finished names. `authors` holds a name a value, or all in its only one."""
+    """The names in `people`, and in `authors`, which has one to a value or all in one."""
     written = fields.get("authors", [])
     if len(written) == 1:
         # Scopus follows each name with its number.
@@ -86,7 +86,7 @@ def _authors(fields: Fields, plain: Callable[[str], str]) -> tuple[str, ...]:
 
 
 def _identifiers(fields: Fields) -> tuple[str, ...]:
-    """An entry has one name of each kind: a second DOI is its book's, or its data's."""
+    """The entry's identifiers, one of each scheme: a second DOI is its book's, or its data's."""
     given = [identifiers.parse(value) for value in fields.get("id", [])]
     listed = [name for value in fields.get("identifiers", []) for name in identifiers.find(value)]
     names = dict.fromkeys(filter(None, [*given, *listed]))
@@ -112,7 +112,7 @@ def _other_identifiers(fields: Fields) -> Iterator[str]:
 
 
 def own_identifiers(notes: str) -> list[str]:
-    """Those in an entry's notes, less the ones of works that the notes cite or mention."""
+    """The identifiers in an entry's notes, without those of works that the notes mention."""
     notes = _REFERENCES.split(notes, maxsplit=1)[0]
     names = {}
     for found in identifiers.mentions(notes):
@@ -126,7 +126,7 @@ def own_identifiers(notes: str) -> list[str]:
 
 
 def _with_zeros(value: str) -> str:
-    """A spreadsheet takes 0704.0010 for a number, and drops its zeros. The date tells how many."""
+    """An arXiv id with the zeros that a spreadsheet dropped. Its date tells how many."""
     match = re.fullmatch(r"(\d{3,4})[.,](\d{1,5})", value)
     if not match:
         return value
@@ -148,7 +148,7 @@ def _issn(fields: Fields) -> str:
 
 
 def _tags(fields: Fields, plain: Callable[[str], str]) -> tuple[str, ...]:
-    """`tag` holds one tag a value. In `tags`, commas separate only where no semicolon does."""
+    """The tags: one to a value in `tag`, and in `tags` lists with semicolons or else commas."""
     lists = [value if ";" in value else value.replace(",", ";") for value in fields.get("tags", [])]
     return _items([*fields.get("tag", []), *lists], "[;；\n]", plain)
 

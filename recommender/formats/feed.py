@@ -105,7 +105,7 @@ class _FeedHead:
         self.names = {fold(part) for part in (title, self.venue, *re.split(": | - ", title))}
 
     def entry(self, text: str) -> Any:
-        """Each is parsed alone, since one fault makes feedparser lenient, which garbles text."""
+        """Parse one entry alone, since a fault in any makes feedparser lenient, and garble text."""
         if len(text) > limits.ENTRY_CHARACTERS:
             raise fields.NoPaper(f"is {limits.LONG_ENTRY}")
         if len(text) > _LONGEST_BROKEN and not markup.is_well_formed(text):

@@ -36,7 +36,7 @@ class FieldNames:
         return self._fields.get(_key(name), (0, ""))[1]
 
     def gather(self, pairs: Iterable[tuple[str, Sequence[str]]]) -> Fields:
-        """Of several names for one field, the most trusted that has a value gives it."""
+        """Collect values under our fields. Of several names for one, the most trusted wins."""
         named = list(pairs)
         fields: Fields = {}
         for index, field in self._plan(tuple(name for name, _ in named)):

@@ -152,12 +152,12 @@ def _value_at(text: str, start: int) -> tuple[Any, int | None]:
 
 
 def _without_trailing_commas(text: str) -> str:
-    """Everything else keeps its place."""
+    """The text with spaces for its trailing commas, so that all else keeps its place."""
     return _TRAILING_COMMA.sub(lambda match: match[1] or " ", text)
 
 
 def _skip_gap(text: str, position: int) -> int:
-    """Past spaces, commas and comments."""
+    """The position after any spaces, commas and comments."""
     gap = _GAP.match(text, position)
     return gap.end() if gap else position
 
@@ -192,7 +192,7 @@ def _items(
 
 
 def _item_at(text: str, start: int) -> tuple[Any, int | None]:
-    """An error counts the lines before it, so a growing window keeps many errors cheap."""
+    """Like `_value_at`, but on a growing window, since each error counts the lines before it."""
     size = 4096
     while True:
         window = text[start : start + size]

@@ -3,10 +3,10 @@
 from recommender.errors import FormatError
 
 FILE_BYTES = 256 * 2**20
-"""Of a file, and of what it unpacks to."""
+"""The size of a file, and of what it unpacks to."""
 ENTRY_CHARACTERS = 1_000_000
 TEXT_CHARACTERS = 100_000
-"""Of one title or abstract."""
+"""The length of one title and abstract."""
 ENTRIES = 1_000_000
 LINES = 5_000_000
 NESTING = 100
@@ -14,7 +14,7 @@ COLUMNS = 500
 LINK_CHARACTERS = 10_000
 PDF_SECONDS = 20
 PDF_PAGES = 100
-"""Of a draft. Its text also ends at `ENTRY_CHARACTERS`."""
+"""The pages of a draft that are read. Its text also ends at `ENTRY_CHARACTERS`."""
 EXPANSION = 10
 """How many times its own size a file may grow to by referring to one text again and again."""
 

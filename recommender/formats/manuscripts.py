@@ -35,13 +35,13 @@ class Manuscript:
     paper: Paper = field(repr=False)
     """Its title, and its abstract or else its opening."""
     byline: str = field(repr=False)
-    """Folded, and with affiliations: too many styles print it for names to be cut out."""
+    """The authors, folded and with affiliations: styles differ too much to cut names out."""
     references: str = field(repr=False)
     warnings: list[str]
     passages: list[Passage] = field(default_factory=list, repr=False)
 
     def is_published_as(self, paper: Paper) -> bool:
-        """By the authors: equal text proves nothing, and one name in common may be a namesake's."""
+        """Whether the paper is this draft, judged by its authors: equal text proves nothing."""
         same_title = bool(self.paper.title) and fold(self.paper.title) == fold(paper.title)
         places = []
         for author in paper.authors[:50]:
@@ -56,7 +56,7 @@ class Manuscript:
         return is_team or (same_title and bool(places))
 
     def cites(self, paper: Paper) -> bool:
-        """By an identifier, or by a title that is not just a part of a longer one."""
+        """Whether the references hold the paper's identifier, or its title as a whole clause."""
         named, letters, stops = self._cited
         title = _letters(paper.title)
         places = re.finditer(re.escape(title), letters) if title and title in letters else ()
@@ -82,7 +82,7 @@ class Files:
     name: str
     folder: Path | None = None
     opened: list[Path] = field(default_factory=list)
-    """Missing ones too, since the draft changes when one of them appears."""
+    """The files that were tried, missing ones too: the draft changes when one appears."""
     warnings: list[str] = field(default_factory=list)
 
     def read(self, path: Path) -> bytes:
@@ -96,7 +96,7 @@ class Files:
             return path.read_bytes()
 
     def include(self, name: str, suffix: str) -> str:
-        """Each file once, so that two which include each other come to an end."""
+        """An included file's text. Each is read once, so that two may include each other."""
         name = name.strip().strip('"')
         for file in (name + suffix, name) if self.folder else ():
             path = Path(os.path.normpath(Path(self.folder or "", file)))
@@ -118,7 +118,7 @@ class Files:
 
     @cached_property
     def _tex_files(self) -> dict[str, str]:
-        """By their stems. The nearest of one name wins."""
+        """The paths of the folder's TeX files by their stems. The nearest of one name wins."""
         folder, patterns = self.folder, ("*/*/*.tex", "*/*.tex", "*.tex")
         found = [file for pattern in patterns for file in folder.glob(pattern)] if folder else []
         return {file.stem: os.path.relpath(file, folder) for file in found}
@@ -250,7 +250,7 @@ def _tex(text: str, files: Files) -> Parts:
 
 
 def _with_inputs(text: str, files: Files, depth: int = 0) -> str:
-    """Without comments. As in TeX, a path starts at the main file's folder."""
+    """The text with its inputs and without comments. Paths start at the main file's folder."""
     size = 0
 
     def included(match: re.Match[str]) -> str:
@@ -272,7 +272,7 @@ def _with_inputs(text: str, files: Files, depth: int = 0) -> str:
 
 
 def _cited_entries(libraries: str, keys: set[str], files: Files) -> str:
-    """A .bib file is often a whole library, of which the draft cites a few."""
+    """The text of the cited entries of the .bib files, which often hold a whole library."""
     entries = (
         entry
         for name in filter(str.strip, libraries.split(","))

@@ -42,7 +42,7 @@ class Span(NamedTuple):
     start: int
     end: int
     target: str | None = None
-    """Of a link. Without one, the span is bold."""
+    """A link's address. Without one, the span is bold."""
 
 
 class Inline(NamedTuple):
@@ -121,7 +121,7 @@ def _parser() -> "MarkdownIt":
 
 
 def _keep_tex(state: "StateInline", silent: bool) -> bool:
-    """In a formula or an accent, `*`, `_` and a backslash are TeX's."""
+    """An inline rule that leaves formulas and accents alone, where `*` and `_` are TeX's."""
     if found := _TEX.match(state.src, state.pos, state.posMax):
         state.pending += "" if silent else found[0]
         state.pos = found.end()

@@ -18,7 +18,7 @@ from recommender.profile.libraries import SAVED_TAG
 from recommender.text import fold
 
 _RENAMED = {"source": "url", "paper": "url", "category": "", "date": "", "summary": ""}
-"""In a note, the last three are the note's own and not the paper's."""
+"""Properties that mean something else in a note. The last three are the note's own."""
 _WIKI_LINK = re.compile(r"\[\[(?:[^\[\]|]*\|)?([^\[\]]*)\]\]")
 _ABSTRACT = re.compile(
     r"(?i)[\W_]*(?:\[!\w+\]\W*)?(?:abstract(?:note)?|摘要)(?:[\W_]*$|[\]*_:：]+[-+]? )"
@@ -62,7 +62,7 @@ def _values(written: str) -> list[str]:
 
 
 def _shown(value: str) -> str:
-    """A value that is one link stands for its address, unless its words are a title."""
+    """A value's text, or its address if it is a link whose words are no title."""
     text, spans = markdown.inline(value)
     links = [span.target for span in spans if span.target and span.target.startswith("http")]
     return links[0] if links and len(text.split()) < 3 else text
@@ -107,7 +107,7 @@ def _abstract(lines: list[markdown.Line]) -> list[str]:
 
 
 def _stand_in(lines: list[markdown.Line], fields: Fields) -> list[str]:
-    """Where no abstract can be looked up, the first paragraph of prose says what it is about."""
+    """The first paragraph of prose, if there is no identifier to look an abstract up by."""
     named = [*fields.get("identifiers", []), *identifiers.find(" ".join(fields.get("url", [])))]
     if named or fields.keys() & {"doi", "arxiv", "pmid"}:
         return []

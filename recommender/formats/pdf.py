@@ -49,7 +49,7 @@ _CLOSING_DOI = re.compile(
     r"(10\.(?:\S*[./-] )?\S+?)[\]).]*$"
 )
 _WORDS = 50
-"""Fewer make no paragraph of prose."""
+"""The fewest words in a paragraph of prose."""
 
 
 def read(data: bytes, name: str) -> Reading:
@@ -100,7 +100,7 @@ def text(data: bytes, name: str) -> str:
 
 
 def _is_heading(words: str, size: float, usual: float) -> bool:
-    """A short line that is in larger type, or is numbered and no footnote."""
+    """Whether it is a short line in larger type, or one that is numbered and no footnote."""
     found = re.fullmatch(r"((?:\d\d?|[IVX]+|[A-Z](?=\.))(?:\.\d\d?)*\.? )?[A-Z][^.=]{2,100}", words)
     return found is not None and size > (0.95 if found[1] else 1.1) * usual
 
@@ -120,7 +120,7 @@ def _is_cover(first: list[Line], second: list[Line], third: list[Line]) -> bool:
 
 
 def _title_first(page: list[Line]) -> list[Line]:
-    """Some programs draw the title after the text that it stands above."""
+    """The page with its title first, which some programs draw after the text below it."""
     blocks = _blocks(page)
     place = next((at for at, block in enumerate(blocks) if _is_prose(_joined(block))), None)
     if place is None:
@@ -150,7 +150,7 @@ def _only_one(names: Iterable[str]) -> list[str]:
 def _own_names(
     first: list[Line], second: list[Line], about: dict[str, str], stem: str
 ) -> list[str]:
-    """From the surest place that names one paper. A wrong one would hide another paper."""
+    """The paper's identifier, from the surest place that names exactly one."""
     notes = (about[key] for key in ("Subject", "Keywords") if not _is_prose(about[key]))
     labelled, own = (f"doi:{about['doi']}", about["arXivID"], *notes), _before_references(first)
     running = {line.text[:40] for line in second}
@@ -168,7 +168,7 @@ def _own_names(
 
 
 def _printed_names(blocks: list[list[Line]]) -> Iterator[str]:
-    """Those of a masthead or an imprint, and none that a sentence or a footnote mentions."""
+    """The identifiers in a masthead or imprint, but none that a sentence or footnote mentions."""
     for block in blocks:
         for before, line, after in zip([None, *block], block, [*block[1:], None], strict=False):
             is_cited = before and not identifiers.parse(line.text) and _is_prose(_joined(block))
@@ -206,7 +206,7 @@ def _continues(first: list[Line], block: list[Line]) -> bool:
 
 
 def _first_paragraph(blocks: list[list[Line]]) -> tuple[list[list[Line]], str]:
-    """Many journals print no heading. A letter or a form has no title in larger type."""
+    """The blocks above the first paragraph, and that paragraph if a larger title precedes it."""
     for place, block in enumerate(blocks):
         if _is_prose(prose := _joined(block)):
             has_title = any(above[0].size > 1.15 * block[0].size for above in blocks[:place])
@@ -215,7 +215,7 @@ def _first_paragraph(blocks: list[list[Line]]) -> tuple[list[list[Line]], str]:
 
 
 def _is_prose(text: str) -> bool:
-    """A list of authors or addresses is mostly capitals."""
+    """Whether it is long and mostly in lower case, unlike a list of authors or addresses."""
     words = text.split()
     return len(words) >= _WORDS and sum(word.islower() for word in words) > 0.6 * len(words)
 
@@ -241,7 +241,7 @@ def _content(data: bytes, name: str, pages: int) -> PdfContent:
 
 
 def _without_line_numbers(page: list[Line]) -> list[Line]:
-    """A submission counts its lines in the left margin, and a second column's in the right."""
+    """The page without the line numbers that a submission has in its left or right margin."""
     for place in (r"^(\d{1,4})(?: |$)", r" (\d{1,4})$"):
         found = [re.search(place, line.text) for line in page]
         numbers = {int(match[1]) for match in found if match}

@@ -16,7 +16,7 @@ from recommender.errors import PdfError
 class Line(NamedTuple):
     text: str
     size: float
-    """Of its font, in points; 0 if it runs up the margin, as arXiv's stamp does."""
+    """The font size in points; 0 if the line runs up the margin, as arXiv's stamp does."""
     left: float
     baseline: float
 

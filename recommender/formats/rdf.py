@@ -22,7 +22,7 @@ _NAMES = FieldNames(
 
 
 def read(root: Element, text: str, name: str) -> Reading:
-    """Journals, collections, notes and attachments stand beside the items, and are passed over."""
+    """Read the items, and pass over the journals, collections, notes and attachments."""
     builder = ReadingBuilder(name, "RDF")
     described = {node.get(f"{_RDF}about", ""): node for node in root}
     uses = Counter(link.get(f"{_RDF}resource") for link in root.iterfind("*/{*}isPartOf"))

@@ -26,7 +26,7 @@ _SNIPPET = re.compile(r"gse_alrt_sni[^<>]{0,500}>(.{0,2000}?)</div>", re.DOTALL)
 
 
 def read(data: bytes, name: str) -> Reading | None:
-    """`None` if no mail in it is an alert."""
+    """The papers of all alerts in a mail or mbox file, or `None` if it holds no alert."""
     builder, line, seen = ReadingBuilder(name, FORMAT), 1, set()
     mails = _NEXT_MAIL.split(data.removeprefix(b"\xef\xbb\xbf").lstrip())
     for raw in mails:
@@ -44,7 +44,7 @@ def read(data: bytes, name: str) -> Reading | None:
 
 
 def _alerts(raw: bytes) -> Iterator[tuple[str, str]]:
-    """The day and the HTML. The sender is not checked, since people forward their alerts."""
+    """Each alert's day and HTML. The sender is not checked, since people forward alerts."""
     with suppress(RecursionError):
         mail = email.message_from_bytes(raw)
         for part in mail.walk():

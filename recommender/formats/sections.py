@@ -29,7 +29,7 @@ _THANKS = re.compile(
 
 
 def passages(sections: Iterable[Section], plain: Callable[[str], str]) -> list[Passage]:
-    """Of the sections in which an author cites. `plain` takes the markup out of a text."""
+    """The passages of the sections in which an author cites. `plain` removes markup."""
     above: dict[int, str] = {}
     kept: list[tuple[str, str]] = []
     for depth, heading, text in sections:

@@ -74,7 +74,7 @@ def read_rows(header: TableRow, rows: Iterable[TableRow], builder: ReadingBuilde
 
 
 def _runs_downwards(header: TableRow, top: list[TableRow]) -> bool:
-    """Embase can give each field a row, which opens with the field's name."""
+    """Whether each field has a row that opens with its name, as in some exports of Embase."""
     below = {COLUMNS.field(row.cells[0]) for row in top if len(row.cells) > 1}
     is_title = COLUMNS.field(header.cells[0]) == "title" and header_strength(header.cells) == 1
     return is_title and "authors" in below
@@ -94,7 +94,7 @@ def _read_downwards(rows: Iterable[TableRow], builder: ReadingBuilder) -> None:
 def _warn_of_unread(
     line: int, columns: list[str], top: list[TableRow], builder: ReadingBuilder
 ) -> None:
-    """Where no column is known to hold the titles or the authors, but an unknown one might."""
+    """Warn if no column is known to hold the titles or authors, but an unknown one might."""
     known = set(map(COLUMNS.field, columns))
     unknown = {
         column: [cells[at] for _, cells in top if at < len(cells) and cells[at].strip()]
@@ -126,7 +126,7 @@ def _may_hold_authors(column: str, cells: list[str]) -> bool:
 
 
 def _is_another_header(filled: list[str]) -> bool:
-    """Of a second table. A paper's row has few cells that could be the name of a column."""
+    """Whether the row heads a second table: most of its cells are names of columns."""
     return all(len(cell) < 40 for cell in filled) and header_strength(filled) > len(filled) / 2 >= 1
 
 
@@ -164,7 +164,7 @@ def _fields(columns: list[str], cells: list[str]) -> Fields:
 
 
 def _part_names(match: re.Match[str]) -> str:
-    """Springer writes "Mira OlsenTomas Varga"."""
+    """Put a semicolon between names that Springer runs together: "Mira OlsenTomas Varga"."""
     is_joint = match[0].islower() and match.string[match.end()].isupper()
     return f"{match[0]}; " if is_joint else match[0]
 
@@ -217,7 +217,7 @@ def read_text(text: str, name: str) -> Reading:
 
 
 def refuse_without_header(opening: str, name: str) -> None:
-    """A sheet whose columns are unknown would be misread as prose, unless it lists identifiers."""
+    """Raise FormatError for a sheet of unknown columns, which would be misread as prose."""
     if not _SHEET_NAME.search(name):
         return
     lines = [line for line in opening.split("\n", 50)[:50] if line.strip()]
@@ -247,7 +247,7 @@ def _header(lines: list[str], name: str) -> _Header | None:
 
 
 def _is_surely_header(cells: list[str], delimiter: str, order: int) -> bool:
-    """In a file that is not named as a sheet, prose may hold the words of a header."""
+    """Whether the cells are a header and not prose, in a file that is not named as a sheet."""
     if len(cells) == 1:
         return order == 0 and COLUMNS.field(cells[0]) in ("doi", "pmid") and ":" not in cells[0]
     if any(len(cell.split()) > 8 or re.search("[:`]", cell) for cell in cells):
@@ -263,7 +263,7 @@ def _cells(line: str, delimiter: str) -> list[str]:
 
 
 def _rows(lines: list[str], header: _Header, builder: ReadingBuilder) -> Iterator[TableRow]:
-    """Row by row, so that a quote left open costs one line and not the rest of the file."""
+    """The rows under the header. Each is parsed alone, so an open quote costs only its line."""
     index, width = header.index_of_line + 1, len(header.cells)
     whole_rows = short_rows = broken_rows = 0
     while index < len(lines):

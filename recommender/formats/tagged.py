@@ -53,7 +53,7 @@ class _TaggedRecord:
 
 
 def _is_cut_off(records: list[_TaggedRecord], dialect: Dialect) -> bool:
-    """Where no record is ever closed, the file was merely typed that way."""
+    """Whether the last record is unclosed while others are closed."""
 
     def is_whole(record: _TaggedRecord) -> bool:
         return record.ended or any(tag in dialect.whole_with for tag, _ in record.lines)
@@ -62,7 +62,7 @@ def _is_cut_off(records: list[_TaggedRecord], dialect: Dialect) -> bool:
 
 
 def _records(text: str, dialect: Dialect) -> list[_TaggedRecord]:
-    """A record that lacks its first or last tag is still found; rispy would drop or merge it."""
+    """Cut the text into records, even those without a first or last tag, which rispy loses."""
     records: list[_TaggedRecord] = []
     for number, line in enumerate(text.replace("\xa0", " ").split("\n"), 1):
         match = dialect.line.match(line)

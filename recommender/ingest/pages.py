@@ -28,7 +28,7 @@ def arxiv_id(paper: Paper) -> str:
 
 
 class PageReader:
-    """The store holds its turns and failures, so that the pace is kept across restarts."""
+    """Fetches pages and images. Its timing is in the store, so the pace outlasts a restart."""
 
     def __init__(self, workspace: Workspace) -> None:
         self._workspace = workspace
@@ -93,7 +93,7 @@ class PageReader:
         return page.references
 
     def _get(self, url: str) -> bytes:
-        """One try. What is not there is empty, as one page in eight is."""
+        """The body at this address, in one try. It is empty for a 404, as one page in eight is."""
         request = Request(url, LABEL, {"Accept": "text/html, image/*"}, largest=LARGEST)
         try:
             return self._workspace.http.within(DEADLINE.total_seconds()).send_once(request).body

@@ -19,7 +19,7 @@ from recommender.store.tables import PUBLIC
 from recommender.workspace import Workspace
 
 ENOUGH = 1000
-"""Papers. A larger background ranks no better."""
+"""How many papers the background needs. A larger one ranks no better."""
 SPAN = timedelta(days=730)
 MOST_TRIES = 5
 

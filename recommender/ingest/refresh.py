@@ -98,7 +98,7 @@ def _is_due(row: SourceRow, source: "Source", now: datetime, insist: bool, force
 def _store_batch(
     workspace: Workspace, source: SourceRow, batch: "Batch", losses: list[str]
 ) -> None:
-    """One transaction stores the papers, the position and the fetch's losses so far."""
+    """Store the papers, the position and the fetch's losses so far, in one transaction."""
     with workspace.store.write() as db:
         now = workspace.clock()
         row = listings.source_for(db, source.owner, source.key, source.label)

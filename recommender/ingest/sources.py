@@ -91,12 +91,12 @@ class SourceState:
 
     @property
     def is_feed(self) -> bool:
-        """Anyone can publish a feed, so its text and dates are trusted less than a service's."""
+        """Whether it is a feed, whose text and dates are trusted less than a service's."""
         return self.row.key.startswith("feed:")
 
     @property
     def is_whole(self) -> bool:
-        """A file or proceedings: all of it is new to a reader who adds it, however old it is."""
+        """Whether it is a file or proceedings, all of which is new to a reader who adds it."""
         return self.is_file or self.row.key.startswith(PROCEEDINGS)
 
     @property

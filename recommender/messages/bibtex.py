@@ -72,7 +72,7 @@ def _entry(paper: Paper, key: str) -> str:
 
 
 def _author(name: str) -> str:
-    """Braces keep a group, or a name that BibTeX would split or turn round, in one piece."""
+    """A name in TeX, in braces if it is a group's or BibTeX would split or invert it."""
     name = plain(name)
     is_whole = re.search(r",|\band\b|&|;", name, re.IGNORECASE) or first_last(name) != name
     if not is_whole:
@@ -86,5 +86,5 @@ def _tex(text: str) -> str:
 
 
 def _without_entry_marks(tex: str) -> str:
-    """Parsers take "@word{" for the start of an entry, wherever it stands."""
+    """Put braces around each @ that a parser would take for the start of an entry."""
     return re.sub(r"@(?=\w*\s*[{(])", "{@}", tex)

@@ -12,23 +12,16 @@ from apprise import Apprise, AppriseResultStatus
 
 from recommender import secrets
 from recommender.errors import DeliveryError, ProfileError, UsageError
-from recommender.messages import services
+from recommender.messages import parts, services
 from recommender.messages.failures import Attempt, explain
 from recommender.messages.message import Message
-from recommender.messages.parts import (
-    Part,
-    chat_parts,
-    is_mail,
-    mail_parts,
-    style_for,
-    thread_parts,
-)
+from recommender.messages.parts import Part
 from recommender.messages.plugins import Mailer, SlackBlocks
 from recommender.messages.services import SMTP_SECRET, Recipient
 from recommender.messages.slack import Bot
 from recommender.profile import Profile, parse_profile
 from recommender.profile.delivery import Channel
-from recommender.settings import Settings
+from recommender.settings import LOOPBACK, Settings
 
 
 class Destination:
@@ -39,7 +32,7 @@ class Destination:
         self.url, self._settings = url, settings
         self.recipients = services.recipients_of(url, settings, recipient)
         self._service = self.recipients[0].service
-        self.is_mail = is_mail(type(self._service))
+        self.is_mail = parts.is_mail(type(self._service))
         addresses = (getattr(self._service, kind, None) or () for kind in ("targets", "cc", "bcc"))
         is_one = len(self.recipients) == 1 and sum(map(len, addresses)) <= 1
         self.is_personal = self.is_mail and is_one
@@ -47,7 +40,7 @@ class Destination:
         self.is_slack = isinstance(self._service, SlackBlocks)
         self.bot: Bot | None = self._service.bot if self.is_slack else None
         """With a Slack bot token, a message is a thread."""
-        self._style = style_for(self._service)
+        self._style = parts.style_for(self._service)
         self._format = self._style.format
         if self.is_mail:
             is_pgp = getattr(self._service, "pgp_mode", "no") != "no"
@@ -58,10 +51,10 @@ class Destination:
         is_named = not (self.is_mail and self.is_personal)
         message = replace(message, is_personal=self.is_personal, is_named=is_named)
         if not self.is_mail:
-            return (thread_parts if self.bot else chat_parts)(message, self._style)
+            return (parts.thread_parts if self.bot else parts.chat_parts)(message, self._style)
         shows_images = isinstance(self._service, Mailer) and self._format == "html"
-        parts = mail_parts(message if shows_images else replace(message, figures={}))
-        return parts if self._format == "html" else [replace(p, body=p.text) for p in parts]
+        mails = parts.mail_parts(message if shows_images else replace(message, figures={}))
+        return mails if self._format == "html" else [replace(p, body=p.text) for p in mails]
 
     def send(self, part: Part) -> None:
         """Raises `DeliveryError` unless every recipient accepted the part."""
@@ -170,21 +163,14 @@ def personal_channels(
     return names
 
 
-_LOCAL = ("localhost", "127.0.0.1", "::1", "[::1]")
-
-
 def mail_url(host: str, port: int, user: str, password: str, sender: str, recipient: str) -> str:
-    """Port 465 is SSL and 587 STARTTLS; on any port, a password leaves the machine encrypted.
+    """The Apprise URL of an SMTP account. Without a user there is no login, as on a local relay.
 
-    Without a user there is no login, as on a local relay.
+    Port 465 is SSL and 587 STARTTLS; on any port, a password leaves the machine encrypted.
     """
     host, user = host.strip(), user.strip()
-    if port == 465:
-        mode = "ssl"
-    elif port == 587 or (user and host not in _LOCAL):
-        mode = "starttls"
-    else:
-        mode = ""
+    needs_tls = port == 587 or (user and host.strip("[]") not in LOOPBACK)
+    mode = "ssl" if port == 465 else "starttls" if needs_tls else ""
     login = f"{quote(user, safe='')}:{quote(password, safe='')}@" if user else ""
     # Naming the server stops Apprise from guessing another from the domain.
     options = {"smtp": host.strip("[]"), "mode": mode, "from": sender or user, "to": recipient}

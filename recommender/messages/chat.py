@@ -25,7 +25,7 @@ def write_entries(entries: Sequence[Entry], markup: Verbatim) -> Iterator[str]:
 
 
 def write_note(note: str, markup: Verbatim) -> str:
-    """An address in a note, such as a sign-in link, is a link that shows where it leads."""
+    """A note in this markup, with each address as a link that shows where it leads."""
 
     def address(url: str) -> str:
         if not (link := web_link(url)):

@@ -28,7 +28,7 @@ _UNSAFE_IN_JSON = re.compile("[\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]
 
 
 def render(results: Results, format: str) -> str:
-    """Recommendations, in rank order."""
+    """Recommendations in this format, in rank order."""
     papers, warnings = results.papers, results.warnings
     if format in ("json", "csv", "bibtex"):  # a program expects each paper once, and `top` of them
         papers = [paper for paper in papers if not paper.section]
@@ -48,7 +48,7 @@ def render(results: Results, format: str) -> str:
 
 
 def render_papers(papers: Sequence[Paper], format: str, warnings: Sequence[str] = ()) -> str:
-    """Papers without scores."""
+    """Papers without scores, in this format."""
     if format == "json":
         return _json([paper_record(paper) for paper in papers], warnings)
     if format == "csv":
@@ -57,7 +57,7 @@ def render_papers(papers: Sequence[Paper], format: str, warnings: Sequence[str] 
 
 
 def for_a_file(text: str, format: str) -> str:
-    """Excel reads a CSV file as UTF-8 only if it opens with a byte-order mark."""
+    """The text as it is saved. CSV gets a byte-order mark, without which Excel misreads it."""
     return f"\ufeff{text}" if format == "csv" else text
 
 
@@ -169,7 +169,7 @@ def _markdown(title: str, entries: Sequence[Entry], notes: Sequence[str]) -> str
 
 
 def _entries(papers: Sequence[Paper], ranked: Sequence[Recommendation]) -> list[Entry]:
-    """These stay in rank order, so the interest is a mark and not a heading."""
+    """The entries in rank order, each with its interest as a mark and not as a heading."""
     if not ranked:
         return [paper_entry(paper) for paper in papers]
     several = has_several_interests(ranked)

@@ -51,7 +51,7 @@ class Attempt:
 
 
 def keep_urls_out_of_the_log() -> None:
-    """Apprise and urllib3 both log whole URLs, tokens included."""
+    """Silence the loggers of Apprise and urllib3, which write whole URLs with their tokens."""
     logging.getLogger("apprise").propagate = False
     logging.getLogger("apprise").setLevel(logging.DEBUG)
     logging.getLogger("urllib3.connectionpool").setLevel(logging.ERROR)

@@ -65,7 +65,7 @@ def _parse(formula: str) -> Element | None:
 
 
 def _is_prose(tex: str) -> bool:
-    """What stands between the dollars of `$5 or US$ 6`, or of `$HOME and $PATH`."""
+    """Whether it is prose between two dollar signs, as in `$5 or US$ 6`."""
     return not re.search(r"[\\^_={<>]", tex) and bool(re.search(r" [A-Za-z]{2,}\b", tex))
 
 
@@ -115,7 +115,7 @@ def _unicode(node: Element) -> str:
 
 
 def _ordinary(letter: str) -> str:
-    """Many phones have no glyph for 𝒪 or 𝐱, and a search for the word would miss it."""
+    """The plain letter for one such as 𝒪, which many phones lack and a search would miss."""
     return unicodedata.normalize("NFKC", letter) if letter >= "\U0001d400" else letter
 
 

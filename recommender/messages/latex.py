@@ -95,7 +95,7 @@ def escape(text: str) -> str:
 
 
 def escape_name(name: str) -> str:
-    """BibTeX shortens a name by bytes, so a command or a letter of several must be one group."""
+    """A name in TeX, with each command or accented letter in a group: BibTeX cuts by bytes."""
 
     def grouped(match: re.Match[str]) -> str:
         if match[0].isascii():

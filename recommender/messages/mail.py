@@ -38,7 +38,7 @@ class _Note(Html):
 def html(
     message: Message, entries: Sequence[Entry], notes: Sequence[str], inlined: bool = True
 ) -> str:
-    """Inlined styles reach every mail program, but are a third of a mail's size."""
+    """The mail's HTML. Inlined styles reach every mail program, but add half to its size."""
     page = fill(
         "mail.html",
         message=message,

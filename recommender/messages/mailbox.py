@@ -118,7 +118,7 @@ class Mailbox:
 
 
 def _folders(imap: "IMAPClient") -> list[str]:
-    """A mail to oneself may be filed as sent, and never reach the inbox."""
+    """The folders to read. A mail to oneself may be filed as sent, and miss the inbox."""
     special = {flag: name for flags, _, name in imap.list_folders() for flag in flags}
     if rb"\All" in special and imap.has_capability("X-GM-EXT-1"):
         return [special[rb"\All"]]
@@ -126,7 +126,7 @@ def _folders(imap: "IMAPClient") -> list[str]:
 
 
 def _fetch(imap: "IMAPClient", uids: list[int], part: str) -> dict[int, Mail]:
-    """Drafts are left out: Gmail lists them with all other mail."""
+    """This part of each mail, by UID. Drafts, which Gmail lists too, are left out."""
     return {
         uid: Mail(message_from_bytes(data, policy=policy.default), items[b"INTERNALDATE"])
         for uid, items in sorted(imap.fetch(uids, [part, "INTERNALDATE", "FLAGS"]).items())

@@ -14,10 +14,6 @@ def defuse(text: str) -> str:
     return _TRIGGER.sub(rf"\g<0>{_UNSEEN}", text)
 
 
-def _address(url: str) -> str:
-    return quote(url, safe="%/:?#&+,;=~")
-
-
 class Verbatim:
     """For a receiver that interprets nothing."""
 
@@ -44,13 +40,13 @@ class Verbatim:
 
 
 class Plain(Verbatim):
-    """Many services that take plain text look for mentions and tags in it all the same."""
+    """Plain text, with mentions and tags broken, since many services look for them there."""
 
     def text(self, text: str) -> str:
         return defuse(text)
 
     def url(self, url: str) -> str:
-        return _address(url)
+        return quote(url, safe="%/:?#&+,;=~")
 
 
 class Markdown(Plain):
@@ -75,7 +71,7 @@ class Markdown(Plain):
 
 
 class ChatMarkdown(Markdown):
-    """A backslash does not stop a mention."""
+    """Markdown for chats, where a backslash does not stop a mention."""
 
     def text(self, text: str) -> str:
         return super().text(defuse(text))
@@ -91,7 +87,7 @@ class Discord(ChatMarkdown):
 
 
 class Teams(ChatMarkdown):
-    """An adaptive card knows no single line breaks."""
+    """The Markdown of an adaptive card, which knows no single line breaks."""
 
     NEWLINE = "\n\n"
 

@@ -51,7 +51,7 @@ class Entry:
         return " · ".join(filter(None, (like, ", ".join(self.words[:2]))))
 
     def brief(self) -> "Entry":
-        """What is left of it where room is short."""
+        """The entry without byline, sentence and summary, for where room is short."""
         like = shorten(self.like, 60)
         words, remarks = () if like else self.words, tuple(shorten(r, 150) for r in self.remarks)
         return replace(
@@ -207,7 +207,7 @@ class Message:
 
     @property
     def how_to_stop(self) -> str:
-        """Said in a mail that has no link for it."""
+        """How to stop the messages, for a mail that has no link for it."""
         if not self.reader:
             return "To stop these notices, unset RECOMMEND_OPERATOR_URL."
         if self.reply_to:

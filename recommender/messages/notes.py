@@ -21,7 +21,7 @@ _ACTIVE = re.compile(r"<[a-zA-Z/!?%]|`|\[\[|\]\(|%%|\\(?:href|require|style|clas
 
 
 def file_ending(name: str) -> str:
-    """Tells papers of one title apart, and finds a note again after its title has changed."""
+    """The end of a note's file name: a hash, by which it is found even if its title changes."""
     return f"({short_hash(name, length=8)}).md"
 
 
@@ -56,7 +56,7 @@ def write(paper: Paper, reasons: Sequence[str], saved: date) -> str:
 
 
 def _text(text: str) -> str:
-    """Formulas stay, for Obsidian to typeset. All else is escaped."""
+    """The text escaped for Markdown, except harmless formulas, which Obsidian typesets."""
     text, pieces, start = plain(text), [], 0
     for formula in FORMULA.finditer(text):
         if formula[0].startswith("$") and not _ACTIVE.search(formula[0]):

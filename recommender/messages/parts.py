@@ -18,12 +18,8 @@ _MAIL_SERVICES = frozenset(
 
 
 def _characters(text: str) -> int:
-    """As JavaScript counts them: an emoji is two."""
+    """The length as JavaScript counts it: an emoji is two."""
     return len(text.encode("utf-16-le")) // 2
-
-
-def _bytes(text: str) -> int:
-    return len(text.encode())
 
 
 def _as_json(text: str) -> int:
@@ -67,7 +63,7 @@ _BY_FORMAT = {"text": markup.Plain(), "markdown": markup.ChatMarkdown(), "html":
 _LIMITS: dict[str, tuple[int, Callable[[str], int]]] = {
     "Ntfy": (4000, _as_json),  # beyond 4,096 bytes a message turns into an attachment
     "Matrix": (16000, _as_json),  # an event holds the body twice, and may be encrypted
-    **dict.fromkeys(("WeComBot", "WeChat"), (2048, _bytes)),
+    **dict.fromkeys(("WeComBot", "WeChat"), (2048, lambda text: len(text.encode()))),
     **dict.fromkeys(("Feishu", "Lark", "DingTalk", "Workflows"), (18000, _as_json)),
 }
 _SLACK_CHARACTERS = 12_000  # from about 13,000 it answers msg_blocks_too_long
@@ -129,7 +125,7 @@ class Part:
     text: str = ""
     """The plain alternative of an HTML e-mail, or what Slack shows in a notification."""
     headers: tuple[tuple[str, str], ...] = ()
-    """Of an e-mail."""
+    """An e-mail's further headers."""
     images: tuple[tuple[str, bytes], ...] = ()
     """The JPEGs that an e-mail shows, each with its Content-ID."""
     thread: str = ""
@@ -251,7 +247,7 @@ def _largest(most: int, holds: Callable[[int], bool]) -> int:
 
 
 def _ever_shorter(entry: Entry) -> Iterator[Entry]:
-    """Give up the least useful first; the title and the link go last."""
+    """Ever shorter versions of an entry. The title and the link are the last to go."""
     yield replace(entry, sentence="", summary="")
     yield entry.brief()
     entry = replace(entry, resources=())
@@ -266,7 +262,7 @@ def _ever_shorter(entry: Entry) -> Iterator[Entry]:
 
 
 def _fitting_notes(message: Message, fit: Callable[[list[str]], bool]) -> list[str]:
-    """All the notes belong in the first part, so they are shortened, and at worst counted."""
+    """The notes, shortened to fit in the first part. Those that still do not are counted."""
     notes = [note for note in map(plain, message.notes) if note]
 
     def cut(number: int, most: int) -> list[str]:

@@ -26,7 +26,7 @@ _POLICY = policy.SMTP.clone(max_line_length=998)
 
 
 class Mailer(NotifyEmail):  # type: ignore[no-untyped-call]
-    """Apprise derives a mail's text from its HTML, without the links, so we send our own."""
+    """Sends mail with our own text part. Apprise would derive one that has no links."""
 
     part: Part
 
@@ -90,7 +90,7 @@ class Mailer(NotifyEmail):  # type: ignore[no-untyped-call]
 
 
 class SlackBlocks(NotifySlack):  # type: ignore[no-untyped-call]
-    """Apprise puts the body in an attachment, which Slack folds behind "Show more"."""
+    """Sends Slack blocks. Apprise sends an attachment, which Slack folds behind "Show more"."""
 
     part: Part
     posted: tuple[str, str]
@@ -103,7 +103,7 @@ class SlackBlocks(NotifySlack):  # type: ignore[no-untyped-call]
 
     @property
     def takes_blocks(self) -> bool:
-        """A workflow or a template has a layout of its own."""
+        """Whether blocks can be sent: a workflow or a template has a layout of its own."""
         return not self.template and not self.workflow_path
 
     def send(self, body: str, *args: Any, **kwargs: Any) -> bool:
@@ -149,7 +149,7 @@ class SlackBlocks(NotifySlack):  # type: ignore[no-untyped-call]
 
 
 class WeComBot(NotifyWeComBot):  # type: ignore[no-untyped-call]
-    """WeCom refuses with status 200 and an `errcode`, which Apprise does not read."""
+    """Notices WeCom's refusals, which come with status 200 and which Apprise misses."""
 
     def send(self, body: str, *args: Any, **kwargs: Any) -> bool:
         reply = _post(self, self.api_url, {"msgtype": "text", "text": {"content": body}})
@@ -160,7 +160,7 @@ class WeComBot(NotifyWeComBot):  # type: ignore[no-untyped-call]
 
 
 class Teams(NotifyWorkflows):  # type: ignore[no-untyped-call]
-    """Teams takes over 20 KB, but Apprise declares 1,000 characters."""
+    """Raises the size limit: Teams takes over 20 KB, but Apprise declares 1,000 characters."""
 
     body_maxlen = 18_000
 

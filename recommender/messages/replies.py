@@ -42,7 +42,7 @@ class Reply:
 
 
 def header(mail: EmailMessage, name: str) -> str:
-    """Python's parser raises all kinds of errors on malformed headers, which count as empty."""
+    """A header's text, or nothing if it is malformed: the parser then raises any error."""
     try:
         return " ".join(str(mail.get(name, "")).split())
     except Exception:
@@ -54,7 +54,7 @@ def addresses(mail: EmailMessage, name: str) -> list[str]:
 
 
 def is_automatic(mail: EmailMessage) -> bool:
-    """An absence notice, a bounce, or one of our own messages."""
+    """Whether it is an absence notice, a bounce, or one of our own messages."""
     submitted = header(mail, "Auto-Submitted").partition(";")[0].strip().lower()
     return (
         submitted not in ("", "no")
@@ -90,7 +90,7 @@ def read(mail: EmailMessage) -> Reply:
 
 
 def _commands(line: str) -> list[Command]:
-    """There are none unless the whole line is understood."""
+    """The commands on a line, or none unless the whole line is understood."""
     if papers := identifiers.find(line):
         if _DOUBT.search(line) or (papers[1:] and _VERB.findall(line.lower())[1:]):
             return []
@@ -112,7 +112,7 @@ def _commands(line: str) -> list[Command]:
 
 
 def _lines(mail: EmailMessage) -> list[str]:
-    """Those with any text, up to a marked quotation. HTML is preferred, as nothing wraps it."""
+    """The lines of text above any marked quotation. HTML is preferred, as nothing wraps it."""
     try:
         body = mail.get_body(("html", "plain"))
         text = body.get_content() if body else ""

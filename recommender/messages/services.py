@@ -46,7 +46,7 @@ class Recipient:
 
 
 def recipients_of(url: str, settings: Settings, only: str = "") -> list[Recipient]:
-    """`only` is an e-mail address that replaces all that the URL names."""
+    """The recipients of an Apprise URL. `only` is an e-mail address that replaces them all."""
     keep_urls_out_of_the_log()
     plugin, options = _parse(url.strip())
     if only:
@@ -113,7 +113,7 @@ def _open(plugin: Any, options: dict[str, Any], settings: Settings) -> Any:
 
 
 def _token_folder(settings: Settings) -> str:
-    """Microsoft replaces a refresh token at each use, and the one in the URL lasts 90 days."""
+    """The folder where Apprise keeps Microsoft's refresh token, which changes at each use."""
     folder = settings.data_dir / "apprise"
     folder.mkdir(mode=0o700, parents=True, exist_ok=True)
     return str(folder)

@@ -35,7 +35,7 @@ class Bot:
     token: str = field(repr=False)
 
     def post(self, payload: dict[str, Any]) -> tuple[str, str]:
-        """The new message's channel and `ts`, by which Slack knows it."""
+        """Post a message, and give its channel and `ts`, by which Slack knows it."""
         answer = self._call("chat.postMessage", 10, json=payload)
         return answer["channel"], answer["ts"]
 
@@ -57,7 +57,7 @@ class Bot:
         return found, page.get("response_metadata", {}).get("next_cursor", "")
 
     def _call(self, method: str, patience: float, **request: Any) -> Any:
-        """A throttle of up to `patience` seconds is waited out."""
+        """Call a method of the API. A throttle of up to `patience` seconds is waited out."""
         verb, url = "POST" if "json" in request else "GET", self.api_url.format(method)
         headers = {"Authorization": f"Bearer {self.token}"}
         for tries_left in reversed(range(_TRIES)):

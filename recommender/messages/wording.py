@@ -50,7 +50,7 @@ def resources(paper: Paper) -> tuple[tuple[str, str], ...]:
 
 
 def byline(paper: Paper) -> str:
-    """Such as `A. One, B. Two, C. Three and 4 more · Nature 2021`."""
+    """The authors and venue, as in `A. One, B. Two, C. Three and 4 more · Nature 2021`."""
     shown = paper.authors if len(paper.authors) <= 4 else paper.authors[:3]
     people = ", ".join(shorten(plain(name), 50) for name in shown)
     if others := len(paper.authors) - len(shown):

@@ -114,7 +114,7 @@ def time_zone(value: object) -> str:
 
 
 def _is_zone(name: str) -> bool:
-    """Quicker than listing them all."""
+    """Whether this is a zone's exact name. Opening it is quicker than listing them all."""
     try:
         return bool(re.fullmatch(r"[A-Z][\w/+-]{1,40}", name) and zoneinfo.ZoneInfo(name))
     except (zoneinfo.ZoneInfoNotFoundError, ValueError, OSError):

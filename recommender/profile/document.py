@@ -217,7 +217,7 @@ def _tidy(text: str, tab_width: int) -> str:
 
 
 def _straightened(text: str) -> str:
-    """Curly quotes around a whole value are YAML's quotes; within text they are text."""
+    """Replace the curly quotes around whole values with YAML's. Those within text stay."""
     values = set()
     with suppress(yaml.YAMLError):
         for event in _events(_CURLY.sub(lambda quoted: "x" * len(quoted[0]), text)):
@@ -235,7 +235,7 @@ def _straightened(text: str) -> str:
 
 
 def _explain(error: yaml.MarkedYAMLError, text: str, file: Path) -> Problem:
-    """The parser's own message quotes the line, which may hold a password; this never does."""
+    """Describe a syntax error without quoting its line, which may hold a password."""
     complaint = f"{error.context} {error.problem}"
     lines = text.split("\n")
     opened, noticed = (

@@ -21,7 +21,7 @@ from recommender.profile.section import (
 
 FIRST_YEAR, LAST_YEAR = 0, 9999
 SAVED_TAG = "paper-recommender"
-"""On each Zotero item that a save made. It also travels in the exports of a library."""
+"""The tag on each Zotero item that a save made. It also travels in a library's exports."""
 
 _AUTHOR = re.compile(
     r"(?i)(?:\S*(?:orcid|openalex)\.org/\S*?|(?:orcid(?: id)?|openalex):? ?)?"
@@ -74,7 +74,7 @@ def kind(value: object) -> str:
 
 
 def year_range(value: object) -> tuple[int, int]:
-    """2020, 2018-2022, an open range such as 2020-, or `before 2015`."""
+    """The first and last year of 2020, 2018-2022, 2020- or `before 2015`."""
     if isinstance(value, list | tuple) and len(value) == 2:
         value = "-".join(text(year).zfill(4) for year in value)
     written = re.sub(r" ?(\.\.+|[-–—]|\bto\b) ?", "-", words(value).lower())
@@ -193,7 +193,7 @@ class Library(Section):
         return included and not (self.exclude and self.exclude.touches(paper))
 
     def unmatched(self, papers: Iterable[Paper]) -> list[str]:
-        """For a warning: the criteria that match no paper, such as `include tag "ml"`."""
+        """The criteria that match no paper, such as `include tag "ml"`, for a warning."""
         papers = list(papers)
         return [
             f"{key} {criterion}"

@@ -38,7 +38,7 @@ _ID_FORMS = "write it as 2107.07511, doi:10.1038/nature14539 or pmid:26017442"
 
 
 def several(value: object) -> list[object]:
-    """Identifiers that stand side by side in place of a list are a list."""
+    """The value as a list. Text that is only identifiers gives one entry for each."""
     if isinstance(value, str):
         parts = section.separated(value, r"[,;]?\s+|[,;](?=\d{4}\.)")
         if len(parts) > 1 and all(identifiers.parse(str(part)) for part in parts):
@@ -107,7 +107,7 @@ def _with_id(written: Mapping[str, object]) -> dict[str, object]:
 
 
 def _require_prose(written: str) -> None:
-    """An abstract may cite a paper or end in a link, but a short line that does so means it."""
+    """Raise ValueError for a short text that holds identifiers or links, or is nearly an id."""
     is_short = len(written) <= _LONGEST_CITATION
     found = identifiers.find(written)
     if len(found) > 1 and (is_short or len(found) * 8 > written.count(" ")):
@@ -175,7 +175,7 @@ Liked = IdentifiedPaper | InlinePaper | LibraryFile | LiveLibrary
 
 
 def library_at(link: object) -> LiveLibrary:
-    """From a link, or from the entry that `library_link` gave."""
+    """The library that a link, or an entry from `library_link`, stands for."""
     entry = long_form(link)
     return (ZoteroLibrary if "zotero" in entry else AuthorLibrary).model_validate(entry)
 
@@ -191,7 +191,7 @@ _FORMS: Mapping[str, type[Liked]] = {
 
 
 def _like(value: object, info: ValidationInfo) -> object:
-    """Choose the form first, so that only that form's problems are reported."""
+    """Validate a like as the form that its keys suggest, so only those problems are reported."""
     if isinstance(value, Section):
         return value
     entry = long_form(value)

@@ -180,7 +180,7 @@ def _matches(root: Path, pattern: str) -> list[Path]:
 
 
 def _glob(pattern: Path) -> str:
-    """pathlib refuses `**.bib`, and finds only folders for a final `**`."""
+    """The pattern as pathlib takes it: it refuses `**.bib`, and a final `**` finds no files."""
     *folders, name = pattern.parts
     if name.startswith("**"):
         folders.append("**")

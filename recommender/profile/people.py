@@ -37,7 +37,7 @@ def label(value: object) -> str:
 
 
 def interests(value: object) -> dict[object, object]:
-    """An interest that is only a name is about what its name says."""
+    """The interests by name. One that is only a name is about what its name says."""
     named: dict[object, object] = {}
     for item in listed(value):
         for key, content in (item if isinstance(item, Mapping) else {words(item): None}).items():
@@ -63,7 +63,7 @@ def _interest(content: object) -> object:
 
 
 def authors(value: object) -> list[object]:
-    """`Pearl, Judea` is one author, and so is `[Pearl, J.]`, which YAML cut in two."""
+    """The value as a list of names. `Pearl, Judea` is one, and so is `[Pearl, J.]`."""
     if isinstance(value, str):
         people = names.split_authors(value)
         return list(people) if len(people) > 1 else listed(value)
@@ -77,7 +77,7 @@ def authors(value: object) -> list[object]:
 
 
 def mutes(value: object) -> object:
-    """Read as two surnames, `[Wang, Wei]` would hide a great many papers without a trace."""
+    """Refuse `[Wang, Wei]`, which as two surnames would silently hide a great many papers."""
     given = value.get("authors", value.get("author")) if isinstance(value, Mapping) else None
     for pair in pairwise(authors(given)):
         if all(
@@ -113,7 +113,7 @@ def channel_url(value: object) -> str:
 
 
 def mailbox(value: object) -> bool | str:
-    """`True` stands for the mail channel's own account."""
+    """The value of `replies`: an IMAP URL, `False`, or `True` for the mail channel's account."""
     if is_off(value) or str(value).lower() in ("true", "yes", "on"):
         return not is_off(value)
     if not re.match(r"(?i)imaps?://\S|\$\{", written := secret(value)):
@@ -135,7 +135,7 @@ def slack_member(value: object) -> str:
 
 
 def channels(value: object) -> object:
-    """A dash before each channel does no harm."""
+    """The channels by name, whether or not each is written after a dash."""
     items = listed(value)
     if not all(isinstance(item, Mapping) and "url" not in item for item in items):
         raise ValueError("each channel needs a name; write `channels: {mail: '${MAIL_URL}'}`")

@@ -41,7 +41,7 @@ def _may_be_secret(word: str) -> bool:
 
 
 def key_name(key: object) -> str:
-    """A slip of punctuation can turn part of a password into a key, so only words are quoted."""
+    """The key in quotes if it is plain words. A slip can turn part of a password into a key."""
     is_words = re.fullmatch(r"[^\W\d]{1,20}([ -][^\W\d]{1,20}){0,5}", str(key))
     return f'"{key}"' if is_words else "this key"
 

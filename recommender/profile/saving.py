@@ -39,7 +39,7 @@ _KINDS: dict[str, type[SaveTarget]] = {"zotero": ZoteroTarget, "notes": NotesTar
 
 
 def _target(value: object, info: ValidationInfo) -> object:
-    """Choose the kind first, so that only that kind's problems are reported."""
+    """Validate a target as the kind that its key names, so only those problems are reported."""
     if isinstance(value, Section):
         return value
     entry = lower_case_keys(value) if isinstance(value, Mapping) else {}
@@ -52,7 +52,7 @@ def _target(value: object, info: ValidationInfo) -> object:
 
 
 def _several(value: object) -> list[object]:
-    """Both kinds may be written as keys, without dashes."""
+    """The targets as a list. Both kinds may be written as keys, without dashes."""
     if isinstance(value, Mapping) and value.keys() == _KINDS.keys():
         return [{key: content} for key, content in value.items()]
     return listed(value)
@@ -64,7 +64,7 @@ SaveTargets = Annotated[
 
 
 def by_name(targets: Iterable[SaveTarget]) -> dict[str, SaveTarget]:
-    """As the outbox knows them. No channel's name holds a colon, and these outlast corrections."""
+    """The targets by their names in the outbox, which have a colon, unlike any channel's."""
     named, seen = {}, Counter[str]()
     for target in targets:
         kind = "notes" if isinstance(target, NotesTarget) else "zotero"

@@ -22,7 +22,7 @@ Label = Annotated[str, BeforeValidator(people.label)]
 
 
 def model_name(value: object, info: ValidationInfo) -> str:
-    """A folder's path is made absolute."""
+    """A model's name on the hub, `none`, or the absolute path of its folder."""
     name = "none" if value is False else text(value)
     if not name:
         return ""

@@ -107,7 +107,7 @@ def unless_off(value: object) -> object:
 
 
 def lower_case_keys(entry: Mapping[object, object]) -> dict[str, object]:
-    """People write arXiv, bioRxiv, PubMed and DOI with their capitals."""
+    """The entry with its keys in lower case, since people write arXiv, PubMed and DOI."""
     lowered = {str(key).lower(): value for key, value in entry.items()}
     if len(lowered) < len(entry):
         raise ValueError("a key is given twice in this entry; start a new entry with a dash")

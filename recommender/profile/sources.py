@@ -108,7 +108,7 @@ def feed_address(value: object) -> str:
 
 
 def _some(separator: str) -> Callable[[object], list[object]]:
-    """At least one value. None of them holds the separator, so a list's entries are cut too."""
+    """A validator that cuts text, or a list's entries, at the separator, and needs one value."""
 
     def cut(value: object) -> list[object]:
         items = section.listed(value)
@@ -234,7 +234,7 @@ _KINDS: Mapping[str, type[Section]] = {
 
 
 def _several(value: object) -> list[object]:
-    """Sources written without their dashes are one mapping to YAML, and several to us."""
+    """The sources as a list. Those written without dashes are one mapping to YAML."""
     if not isinstance(value, Mapping):
         return section.listed(value)
     entries: list[dict[object, object]] = []
@@ -246,7 +246,7 @@ def _several(value: object) -> list[object]:
 
 
 def _source(value: object, info: ValidationInfo) -> object:
-    """Choose the kind first, so that only that kind's problems are reported."""
+    """Validate a source as the kind that its key names, so only those problems are reported."""
     if isinstance(value, Section):
         return value
     entry = section.lower_case_keys(value) if isinstance(value, Mapping) else {}

@@ -60,7 +60,7 @@ class AuthorWorks:
 
 
 def author_sources(author: str) -> list[AuthorWorks]:
-    """`author` is an ORCID iD, or OpenAlex's id for someone who has none."""
+    """A source for each service that knows the author, given an ORCID iD or OpenAlex's id."""
     services: dict[str, Callable[[Http, str], list[Paper]]] = {"OpenAlex": openalex.by_author}
     if not author.startswith("A"):
         services |= {"arXiv": from_arxiv, "ORCID": from_orcid}
@@ -70,7 +70,7 @@ def author_sources(author: str) -> list[AuthorWorks]:
 class Works(NamedTuple):
     papers: list[Paper]
     failures: list[SourceError]
-    """Of the services that did not answer, whose papers may be missing."""
+    """The errors of the services that did not answer, whose papers may be missing."""
 
 
 def works_of(http: Http, author: str) -> Works:

@@ -85,7 +85,7 @@ class PreprintSubject:
     def _sweep(
         self, http: Http, position: PreprintPosition, first: date, last: date, today: date
     ) -> Iterator[Batch]:
-        """Pages are small and slow, so only the days that have gained a record are read again."""
+        """Read again the days that have gained a record, which a binary search finds."""
         known = sum(count for day, count in position.counts.items() if first <= day <= last)
         if not next(self._pages(http, first, last, known)).reading.size:
             return
@@ -125,7 +125,7 @@ class PreprintSubject:
     def _from_crossref(
         self, http: Http, position: PreprintPosition, today: date
     ) -> Iterator[Batch]:
-        """The position stays, so the API later makes up for whatever Crossref lacks."""
+        """Fetch from Crossref. The position stays, so the API later adds what Crossref lacks."""
         for days in dates.date_ranges(position.first, today):
             filters = (
                 f"{crossref.PREPRINTS},from-posted-date:{days.first},until-posted-date:{days.last}"
@@ -135,7 +135,7 @@ class PreprintSubject:
             yield Batch(papers, position)
 
     def _wants(self, paper: Paper) -> bool:
-        """In case the service ignores the subject. Some subjects go on in brackets."""
+        """Whether the paper has the subject, in case the service ignored the filter."""
         subject = fold("".join(paper.categories).partition("(")[0])
         return self._subject == "all" or subject in (self._subject, "")
 

@@ -28,7 +28,7 @@ from recommender.text import fold
 
 PREFIX = "citations:"
 RECENT = timedelta(days=180)
-"""An older paper is no news, however late it is indexed."""
+"""The age beyond which a citing paper is not reported, however late it is indexed."""
 REMEMBERED = timedelta(days=60)  # after an index last listed a citation
 RELISTED = timedelta(days=7)
 
@@ -51,7 +51,7 @@ class WatchedWork(BaseModel):
     new: dict[str, date] = {}
 
     def note(self, paper: Paper, today: date) -> bool:
-        """Whether the citation is news. A first answer is silent on all but what is dated later."""
+        """Record a citation, and say if it is new. In a first answer, only later papers are."""
         key = paper.entry_key
         is_later = self.answered or self.since < (paper.date or date.min) <= today
         is_news = bool(is_later) and key not in self.old and key not in self.new
@@ -77,7 +77,7 @@ class CitationIndex(ABC):
     entries: Sequence[str]
     per_day: int
     per_fetch: int
-    """The most requests."""
+    """The most requests in a day, and in one fetch."""
 
     INDEX: ClassVar[str]
     AT_ONCE: ClassVar[int]
@@ -144,7 +144,7 @@ class CitationIndex(ABC):
                 position.problems[entry] = f"Citations of {entry} may be missing. {problem}"
 
     def _due(self, position: CitationsPosition, today: date) -> list[WatchedWork]:
-        """In turn, and a person's works apart from named ones, which may be cited for pages."""
+        """The works to ask about next, in turn. Named works go apart from a person's."""
         due = sorted((w for w in position.works if w.answered != today), key=lambda w: w.tried_at)
         kinds = [(work.cursor, ":" in work.entry) for work in due]
         return [w for w, kind in zip(due, kinds, strict=True) if kind == kinds[0]][: self.AT_ONCE]
@@ -185,7 +185,7 @@ class CitationIndex(ABC):
         return news
 
     def prepare(self, http: Http, works: Sequence[WatchedWork]) -> int:
-        """Gives how many requests that took."""
+        """Look up whatever `page` needs, and give the number of requests that it took."""
         return 0
 
     @abstractmethod
@@ -203,7 +203,7 @@ class OpenAlexCitations(CitationIndex):
     AT_ONCE = 50  # a filter takes 100 ids, and a work may be a preprint and an article
 
     def prepare(self, http: Http, works: Sequence[WatchedWork]) -> int:
-        """`cites:` takes only OpenAlex's own ids."""
+        """Look up OpenAlex's own ids of the works, since `cites:` takes no others."""
         unknown = [work for work in works if work.records is None]
         names = [n for w in unknown for n in w.identifiers if not {",", "|", "+"} & set(n)]
         dois = [name.replace("arxiv:", "doi:10.48550/arxiv.") for name in names]

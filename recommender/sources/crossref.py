@@ -31,7 +31,7 @@ def by_id(http: Http, names: Sequence[str]) -> Answers:
 
 
 def dois_of_piis(http: Http, piis: Sequence[str]) -> dict[str, str | None]:
-    """Crossref knows Elsevier's article numbers as alternative ids."""
+    """The DOI of each of Elsevier's article numbers, which Crossref has as alternative ids."""
 
     def read(document: Any) -> dict[str, str | None]:
         return {
@@ -57,7 +57,7 @@ def issns_of(http: Http, issn: str) -> list[str]:
 
 
 def preprints_about(http: Http, words: Sequence[str]) -> list[Paper]:
-    """From bioRxiv and medRxiv, whose own API cannot search."""
+    """Search for preprints of bioRxiv and medRxiv, whose own API cannot search."""
     params = {"filter": PREPRINTS, "query": " ".join(words), "rows": 50}
     return ask(http, "/works", params).read_json(catalogues.read_crossref).papers
 

@@ -61,7 +61,7 @@ class DatedPosition(Position):
 
 
 class ListedPosition(DatedPosition):
-    """It remembers the papers that were listed, so that a sweep fetches none again."""
+    """A position that remembers the listed papers, so that a sweep fetches none again."""
 
     listed: dict[date, list[str]] = Field(default_factory=dict)
     """Identifiers, by the last day of the range that had them."""

@@ -29,12 +29,12 @@ _LONG_ABSENCE = timedelta(days=3)
 
 class FeedPosition(AbstractRetries):
     day: date | None = None
-    """Of the last fetch."""
+    """The day of the last fetch."""
     validators: dict[str, str] = Field(default_factory=dict)
     seen: list[str] = Field(default_factory=list)
     """The fingerprints of the entries that the feed then held."""
     issn: str = ""
-    """Of the journal, if it is the feed of one."""
+    """The journal's ISSN, if it is the feed of one."""
     missed_since: date | None = None
     """The first day of a gap that Crossref is still to fill."""
 
@@ -95,7 +95,7 @@ class FollowedFeed:
         position: FeedPosition,
         today: date,
     ) -> Batch:
-        """Moves the position, unless the feed broke off."""
+        """The entries that are new or changed. The position moves, unless the feed broke off."""
         last, seen = position.day, set(position.seen)
         entries = {_fingerprint(paper): paper for paper in listing.reading.papers}
         unseen = [entry for entry in entries if entry not in seen]
@@ -163,21 +163,21 @@ def _journal_of(papers: Sequence[Paper]) -> str:
 
 
 def _private_label(url: str, host: str) -> str:
-    """The host alone, since a path can be a secret too; the hash tells two feeds apart."""
+    """A label of the host, since a path can be a secret, and a hash to tell two feeds apart."""
     # What is no host is part of a password with a slash in it.
     shown = host if re.fullmatch(r"[\w.${}-]+(?::\d+)?", host) else "A server"
     return f"{shown} (private feed {short_hash(url, length=4)})"
 
 
 def _fingerprint(paper: Paper) -> str:
-    """Changes when an entry is edited. Some feeds change every id and link at each fetch."""
+    """A hash of the entry's text, since some feeds change every id and link at each fetch."""
     if text := text_key(paper):
         return short_hash(text, length=12)
     return short_hash(paper.id, paper.url, paper.text, length=12)
 
 
 def _dated(paper: Paper, last: date | None, today: date) -> Paper:
-    """Whatever its own date, an entry that was not there at the last fetch was listed since."""
+    """The paper with its date moved to between the last fetch and today, when it appeared."""
     if paper.date is None:
         return paper
     return replace(paper, date=min(max(paper.date, last or date.min), today))

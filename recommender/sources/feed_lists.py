@@ -22,7 +22,7 @@ _PREPRINTS = re.compile(r"https?://connect\.(bio|med)rxiv\.org/\w+_xml\.php\?sub
 
 
 def sources_behind(url: str, settings: Settings, is_uploaded: bool = False) -> list[Source]:
-    """A preprint server is followed through its API, since its feed keeps a day at most."""
+    """The sources for a feed's address. A preprint server's API replaces its one-day feed."""
     with suppress(ValueError):  # a subject that we do not know
         if match := _ARXIV.fullmatch(url):
             return [ArxivCategory(name) for name in ArxivSource(arxiv=(match[1],)).arxiv]
@@ -42,7 +42,7 @@ def feeds_in(path: Path, settings: Settings) -> list[Source]:
 
 
 class _Unreadable:
-    """Stands for an OPML file that cannot be read, which so fails alone, as any source does."""
+    """A source that always fails, so that an unreadable OPML file stops no other source."""
 
     private = True
     host = "OPML"

@@ -139,7 +139,7 @@ class Http:
     def post(
         self, url: str, name: str, json: object, headers: Mapping[str, str] | None = None
     ) -> Reply:
-        """As `get`, retries included, so a write must be safe to repeat. It is not redirected."""
+        """Post JSON, unredirected but with retries, so a write must be safe to repeat."""
         return self.send(Request(url, name, headers or {}, "POST", json))
 
     def send(self, request: Request) -> Reply:
@@ -147,7 +147,7 @@ class Http:
             return self._with_retries(request)
 
     def send_once(self, request: Request) -> Reply:
-        """With no second try, for a caller that keeps a pace of its own."""
+        """Send without retries, for a caller that keeps a pace of its own."""
         hasty = copy.copy(self)
         hasty.patient = False
         return hasty.send(request)
@@ -215,14 +215,14 @@ class Http:
 
 
 def _new_session() -> "Session":
-    """Most commands ask nobody, and are spared the import of requests."""
+    """Open a session. Most commands need none, and are spared the import of requests."""
     from recommender.sources.session import Session
 
     return Session()
 
 
 def _as_meant(reply: Reply) -> Reply:
-    """Two failures come as HTTP 200: arXiv's throttle, and the empty body of bioRxiv's outages."""
+    """Mark two failures that come as HTTP 200: arXiv's throttle, and bioRxiv's empty body."""
     if reply.status == 200 and reply.name in ARXIV and reply.body.strip() == b"Rate exceeded.":
         return replace(reply, status=429)
     if reply.status == 200 and isinstance(reply.name, Service) and not reply.body:

@@ -28,7 +28,7 @@ class Lookup:
     missing: list[str] = field(default_factory=list)
     """Every service that could know these said that it does not."""
     pending: list[str] = field(default_factory=list)
-    """Worth asking for again. One that was found without an abstract may be here too."""
+    """The identifiers to ask for again. One found without an abstract may be here too."""
     warnings: list[str] = field(default_factory=list)
 
 
@@ -51,7 +51,7 @@ _SEPARATOR = re.compile(r"[,|+]")  # in a filter, these would split a DOI
 
 
 def time_for_lookups(http: Http) -> float:
-    """Seconds. The short time leaves room for a second turn at arXiv."""
+    """The seconds that lookups may take. Even the short time allows two requests to arXiv."""
     return 300 if http.patient else 5
 
 
@@ -61,7 +61,7 @@ def look_up(
     skip: Collection[Service] = (),
     seconds: float | None = None,
 ) -> Lookup:
-    """Never raises for a service's failure: what it should have answered is pending."""
+    """Look papers up by identifier. What a failing service should have answered is pending."""
     http = http.within(seconds or time_for_lookups(http))
 
     def ask(scheme: str) -> Lookup:
@@ -82,7 +82,7 @@ def look_up(
 
 
 def _through(steps: list[_Step], names: list[str], http: Http, one_catalogue: bool) -> Lookup:
-    """With `one_catalogue` the steps are doors to the same records, so any answer is final."""
+    """Ask each service in turn for what is missing. With `one_catalogue`, any answer is final."""
     found: dict[str, Paper] = {}
     unanswered: set[str] = set()
     warnings: list[str] = []

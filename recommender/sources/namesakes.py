@@ -34,7 +34,7 @@ Search = Callable[[Http, str], list[Namesake]]
 
 
 def people(http: Http, name: str, place: str) -> list[Namesake]:
-    """Those with all the words of `place` in their affiliations; the first few with titles."""
+    """The people of this name whose affiliations hold `place`; the first few with titles."""
     found = [
         person
         for person in _either(http, name, _openalex_people, _orcid_people)
@@ -66,7 +66,7 @@ def journal_called(http: Http, name: str) -> list[Namesake]:
 
 
 def abbreviates(short: str, name: str) -> bool:
-    """As `Nucleic Acids Res.` does `Nucleic Acids Research`. A single word is never shortened."""
+    """Whether `short` abbreviates `name` word by word. A single word is never shortened."""
     ours, theirs = (
         [w for w in fold(one).split() if w not in _SMALL_WORDS] for one in (short, name)
     )
@@ -148,7 +148,7 @@ def _crossref_journals(http: Http, name: str) -> list[Namesake]:
 
 
 def _pubmed_journals(http: Http, name: str) -> list[Namesake]:
-    """PubMed knows the abbreviations of medicine and biology, and one article tells the ISSN."""
+    """The journal that PubMed knows by this abbreviation, with the ISSN of one article."""
     hits = pubmed.search(http, f'"{fold(name)}"[ta]', 1)[1]
     papers = pubmed.articles(http, [hits.papers[0].id]).papers if hits.papers else []
     is_exact = not hits.warnings  # else it has searched for the single words
@@ -156,7 +156,7 @@ def _pubmed_journals(http: Http, name: str) -> list[Namesake]:
 
 
 def _each(records: list[Any], read: Callable[[Any], Namesake]) -> list[Namesake]:
-    """A record without a sound id or name is left out."""
+    """The records as read, without those that lack a valid id or name."""
     found = []
     for record in records:
         with suppress(ValueError, LookupError, TypeError, AttributeError):

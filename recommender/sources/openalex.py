@@ -57,7 +57,7 @@ def ids_of_preprint(http: Http, arxiv_id: str, title: str) -> list[str]:
 
 
 def by_id(http: Http, names: Sequence[str]) -> Answers:
-    """The identifiers share one scheme."""
+    """The papers with these identifiers, which are all DOIs or all PMIDs."""
     if len(names) == 1:  # which costs nothing of the daily budget
         get = partial(ask, http, f"/works/{quote(names[0], safe='/:')}", {"select": FIELDS})
         return one_answer(names[0], lambda: get().read_json(catalogues.read_openalex))
@@ -73,7 +73,7 @@ def by_id(http: Http, names: Sequence[str]) -> Answers:
 def by_author(
     http: Http, author: str, sort: str = "publication_date:desc", most: int = _MOST_WORKS
 ) -> list[Paper]:
-    """`author` is an ORCID iD or OpenAlex's own id."""
+    """An author's papers. `author` is an ORCID iD or OpenAlex's own id."""
 
     def read(page: Any) -> tuple[list[Paper], str | None]:
         works = [work for work in page["results"] if work.get("type") not in _NO_PAPERS]

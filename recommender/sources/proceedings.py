@@ -106,7 +106,7 @@ class Proceedings:
         return years.get(self._number)
 
     def _listed(self, http: Http, url: str) -> list[Paper]:
-        """A year's page may hold one small track, and link to the others."""
+        """The papers on a year's page, and on the pages of the tracks that it links to."""
         page = http.get(url, self.label).read(decode)
         tracks = dict.fromkeys(re.findall(rf"""/{self._number}(/vol[\w-]+)["']""", page))
         pages = [page, *(http.get(url + track, self.label).read(decode) for track in tracks)]
@@ -115,7 +115,7 @@ class Proceedings:
         return papers
 
     def _at_cvf(self, http: Http, url: str) -> list[Paper]:
-        """Some meetings have a page for each day, and none for all."""
+        """The papers of a CVF meeting, from the page for all days or else from each day's."""
 
         def listed(day: str) -> list[Paper]:
             return proceedings.cvf_papers(http.get(url, self.label, {"day": day}).read(decode), url)

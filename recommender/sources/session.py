@@ -34,7 +34,7 @@ class Session(requests.Session):
         self.cookies.set_policy(DefaultCookiePolicy(allowed_domains=[]))
 
     def get_redirect_target(self, resp: requests.Response) -> None:
-        """requests would read a redirect's body without limit, and pass API keys along."""
+        """Keep requests from redirecting: it would read any body, and pass API keys along."""
 
     def exchange(self, request: Request, seconds: float) -> Reply:
         # Socket timeouts start afresh with every byte and do not cover DNS, hence the thread.

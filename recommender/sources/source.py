@@ -85,7 +85,7 @@ def broke_off(name: str) -> SourceError:
 
 
 def with_secrets(text: str, settings: Settings) -> str:
-    """Each `${NAME}` replaced. One that is not set fails this source alone."""
+    """The text with each `${NAME}` replaced. One that is not set fails this source alone."""
     try:
         return expand(text, settings)
     except UsageError as error:
@@ -117,7 +117,7 @@ def one_answer(name: str, ask: Callable[[], Reading]) -> Answers:
 
 
 def matched_answers(names: Sequence[str], reading: Reading) -> Answers:
-    """By identifier, never by place. Of two records for one paper, the longer abstract wins."""
+    """Match a reply's papers to the identifiers. Of two records, the longer abstract wins."""
     papers = sorted(reading.papers, key=lambda paper: len(paper.abstract))
     known = {name: paper for paper in papers for name in paper.identifiers}
     known |= {paper.id: paper for paper in papers if paper.abstract}

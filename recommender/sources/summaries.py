@@ -50,12 +50,12 @@ class Declined(SourceError):
 
 
 def author(endpoint: Summaries) -> str:
-    """Equal for all profiles that would get the same summary of a paper."""
+    """A key that is equal for all profiles that would get the same summary of a paper."""
     return short_hash(redact(endpoint.url), endpoint.model, _language(endpoint), _PROMPT)
 
 
 def summarise(http: Http, endpoint: Summaries, paper: Paper) -> str:
-    """At most two sentences; nothing if the model gave no summary of this one paper."""
+    """A summary of at most two sentences, or nothing if the model gave none for this paper."""
     base = with_secrets(endpoint.url, http.settings)
     remember(key := with_secrets(endpoint.key, http.settings))
     url = re.sub(r"(?:/chat/completions)?/*(?=\?|$)", "/chat/completions", base, count=1)

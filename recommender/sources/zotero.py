@@ -29,7 +29,7 @@ _ENABLE = (
 
 
 def user_number(http: Http, name: str) -> str:
-    """The API knows a user only by a number, which their public page holds."""
+    """A user's number, which the API needs, from their public page."""
     with tolerating(403, 404):
         page = http.get(f"{http.settings.zotero_site_url}/{name}", "zotero.org").body
         if match := re.search(rb'"profileUserID": ?"?([0-9]+)', page):
@@ -160,7 +160,7 @@ class Tree:
         return "/".join(tidy(self.nodes[step].get("name", "")) for step in self.lineage(key))
 
     def named(self, wanted: str) -> set[str]:
-        """By key, by whole path (`Projects/To read`), or by name; in any letter case."""
+        """The collections with this key, path (`Projects/To read`) or name, in any case."""
         if wanted in self.nodes:
             return {wanted}
         name = tidy(wanted).casefold()

@@ -75,7 +75,7 @@ class ZoteroWriter:
         return Contents(version=version or "0", items=known.items | found)
 
     def add(self, paper: Paper, names: Sequence[str], contents: Contents) -> bool:
-        """False if the library has it already. `names` are those of all the paper's versions."""
+        """Add the paper, or give False if it is there. `names` identify all its versions."""
         if self._has(paper, names, contents):
             return False
         item = _item(paper) | {"collections": self._collections}
@@ -123,7 +123,7 @@ def _key(name: str) -> str:
 
 
 def _hashes(paper: Paper, names: Sequence[str]) -> list[str]:
-    """Of the paper's names, and of its title with its first author."""
+    """Hashes of the paper's identifiers, and of its title with its first author."""
     titled = [f"{fold(paper.title)} {surname(author)}" for author in paper.authors[:1]]
     return [short_hash(name, length=12) for name in (*names, *titled) if not is_book_doi(name)]
 

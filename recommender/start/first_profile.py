@@ -6,7 +6,8 @@ import re
 import shutil
 import sys
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from contextlib import suppress
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from tzlocal import get_localzone_name
@@ -37,7 +38,7 @@ class ProfileDraft:
     about: str = ""
     liked: Sequence[str | LiveLibrary] = ()
     """Files and identifiers are as they were typed."""
-    sources: Sequence[Proposal] = field(default_factory=tuple)
+    sources: Sequence[Proposal] = ()
     model: str = ""
 
     def text(self) -> str:
@@ -76,8 +77,13 @@ class ProfileDraft:
             raise ProfileError(*(re.sub(place, "", line) for line in error.problems)) from None
 
     def with_proposals(self, proposals: Sequence[Proposal]) -> "ProfileDraft":
-        """A library's categories and ISSNs may be wrong, and those are left out."""
-        return replace(self, sources=[one for one in proposals if self._accepts(one)])
+        """The draft with the valid proposals as its sources. A library's may be wrong."""
+        valid = []
+        for proposal in proposals:
+            with suppress(ProfileError):
+                replace(self, sources=[proposal]).profile()
+                valid.append(proposal)
+        return replace(self, sources=valid)
 
     def write(self) -> None:
         text = self.text()
@@ -85,13 +91,6 @@ class ProfileDraft:
             self.path.parent.mkdir(parents=True, exist_ok=True)
             with self.path.open("x", encoding="utf-8", errors="replace") as file:
                 file.write(text)
-
-    def _accepts(self, proposal: Proposal) -> bool:
-        try:
-            replace(self, sources=[proposal]).profile()
-        except ProfileError:
-            return False
-        return True
 
 
 def send_test(workspace: Workspace, name: str, url: str) -> None:
@@ -103,7 +102,7 @@ def send_test(workspace: Workspace, name: str, url: str) -> None:
 def add_channel(
     workspace: Workspace, draft: ProfileDraft, url: str, keys: Mapping[str, object], replies: bool
 ) -> Path | None:
-    """The address goes into the secrets file, which is returned, unless it names its secrets."""
+    """Add the channel. Unless its URL names secrets, it goes into the file that is returned."""
     start = url.lower().removeprefix("${")[:24]
     label = "mail" if start.startswith("mail") else "slack" if "slack" in start else "channel"
     name, file = f"{label.upper()}_URL", None

@@ -81,7 +81,7 @@ def propose_sources(workspace: Workspace, reader: Reader) -> Proposals:
 
 
 class _Proposer:
-    """A like's home is the source that would have listed it. The commonest homes are proposed."""
+    """Proposes the commonest sources among those that would have listed the likes."""
 
     def __init__(self, workspace: Workspace, reader: Reader) -> None:
         self._workspace, self._reader = workspace, reader
@@ -104,7 +104,7 @@ class _Proposer:
         return sources + (self._biomedical(sources) if is_biomedical else [])
 
     def _journals(self) -> list[Proposal]:
-        """The homes of the articles, whichever ISSN, name or abbreviation each gives."""
+        """A proposal for each liked article's journal, by its ISSN, name or abbreviation."""
         articles = [p for p in self._likes if p.issn or (p.venue and p.kind in ("", "article"))]
         articles = [p for p in articles if not p.venue.lower().startswith(_NO_JOURNALS)]
         names = {p.issn: p.venue or p.issn for p in articles if p.issn}
@@ -128,7 +128,7 @@ class _Proposer:
         return homes
 
     def _guessed_categories(self, homes: Sequence[Proposal], is_biomedical: bool) -> list[Proposal]:
-        """Homes for likes on arXiv whose category is unknown, shared out as the evidence is."""
+        """A category for each like on arXiv that has none, in proportion to the evidence."""
         unplaced = [like for like in self._likes if not _preprint_homes([like])]
         count = with_id = sum(bool(_arxiv_id(like)) for like in unplaced)
         if not is_biomedical:  # elsewhere, a conference's papers are mostly on arXiv too
@@ -167,7 +167,7 @@ class _Proposer:
         return sources
 
     def _ask(self, question: Callable[[], list[T]]) -> list[T]:
-        """A service that fails gives nothing, and is noted."""
+        """The service's answer, or nothing if it fails, which is noted."""
         try:
             return [] if self._workspace.settings.offline else question()
         except SourceError as error:
@@ -176,7 +176,7 @@ class _Proposer:
 
 
 def _likes(workspace: Workspace, reader: Reader) -> list[Paper]:
-    """Each with what all its versions, and the services, say of where it appeared."""
+    """The liked papers, with what all their versions say of where they appeared."""
     liked = [vote.stored for vote in stored_feedback(workspace, reader).rated(Rating.LIKE)]
     with workspace.store.read() as db:
         described = listings.with_entries(db, reader.id, liked)
@@ -194,7 +194,7 @@ def _placed(like: Paper, versions: Sequence[Paper]) -> Paper:
 
 
 def _keywords(workspace: Workspace, reader: Reader) -> list[str]:
-    """They belong to a library's entries, and not to its papers."""
+    """The keywords of the entries in the reader's libraries."""
     with workspace.store.read() as db:
         windows = [listings.Window(source.id) for source in listings.sources_of(db, reader.id)]
         return [tag for w in windows for one in listings.listed(db, w) for tag in one.paper.tags]

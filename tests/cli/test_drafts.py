@@ -180,6 +180,13 @@ def test_a_titles_type_is_no_part_of_it(tmp_path, title):
     assert drafts.read(file).paper.title == "Gliders in Kelp"
 
 
+def test_a_no_break_space_may_follow_the_mark_of_a_heading(tmp_path):
+    text = f"#\xa0Gliders\n\n##\xa0Methods\n\n{PROSE} {PROSE}\n"
+    (file := tmp_path / "a.md").write_text(text, encoding="utf-8")
+    draft = drafts.read(file)
+    assert (draft.paper.title, draft.passages[0][0]) == ("Gliders", "Methods")
+
+
 @pytest.mark.parametrize(
     "command",
     [r"\includechapter{intro}", r"\thesischapter{An Opening}{intro}", r"\abstractfile{intro}"],

@@ -142,7 +142,7 @@ def _enter(draft: _PartialPaper | None, builder: ReadingBuilder) -> None:
 
 
 def _has_a_sentence_a_line(pieces: list[Piece]) -> bool:
-    """Where blank lines part papers, lines of one sentence each are not papers of their own."""
+    """Whether the text has a line for each sentence, and blank lines between its papers."""
     prose = [one.passage for one in pieces if one.role is Role.PROSE and not one.passage.item]
     blocks = Counter(passage.block for passage in prose)
     texts = [passage.text for passage in prose if blocks[passage.block] > 1]
@@ -196,7 +196,7 @@ class _TitleLayout:
         return is_first and piece.role is Role.REFERENCE and "title" not in piece.fields
 
     def _heads_abstracts(self, at: int) -> bool:
-        """Several paragraphs under it may also be one abstract, if the other papers have titles."""
+        """Whether the title heads several abstracts, and not one abstract of several paragraphs."""
         piece = self.pieces[at]
         is_short = wording.length(piece.text) < 4
         is_among_titles = piece.passage.heading and self.titled_papers

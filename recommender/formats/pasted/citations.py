@@ -67,7 +67,7 @@ def references(written: str) -> list[Fields]:
 
 
 def linked_papers(written: str) -> list[Fields]:
-    """Those of a line that is nothing but titles, each linked to its paper."""
+    """The papers of a line that is nothing but titles, each linked to its paper."""
     line = markdown.inline(written)
     titled = [s for s in line.spans if s.target and _is_title(line.text[s.start : s.end])]
     if wording.length(_without(line.text, titled)) > 3 * len(titled):
@@ -150,7 +150,7 @@ def _people(before: str) -> list[str]:
 
 
 def _trimmed(title: str) -> str:
-    """Without the tags and dates that open it, and all from the venue or date that follows."""
+    """The title without opening tags and dates, and without the venue or date that follows."""
     while opening := _BEFORE_TITLE.match(title):
         title = title[opening.end() :]
     title = _AFTER_TITLE.split(title)[0].strip(_EDGES)
@@ -183,7 +183,7 @@ def _tidied(text: str) -> str:
 
 
 def _is_title(words: str) -> bool:
-    """Beside an identifier, a remark is short or begins in lower case."""
+    """Whether the words are a title, and not a link's name or a short or lower-case remark."""
     if _LINK_NAME.fullmatch(words[:60].strip("[]")) or _VENUE_AND_YEAR.fullmatch(words):
         return False
     opening = words.partition(" ")[0]

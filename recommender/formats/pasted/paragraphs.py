@@ -70,7 +70,7 @@ def _blocks(text: str) -> list[list[Passage]]:
 
 
 def _as_one_entry(lines: list[markdown.Line]) -> list[markdown.Line]:
-    """A bold or linked title may have its authors, venue and links on the lines below it."""
+    """Join a bold or linked title with the authors, venue and links on the lines below it."""
     text = "\n".join(line.text for line in lines)
     opening = [bool(re.match(r"\W{0,3}(?:\*\*|\[)(?:[^\s\]*]+ ){2}", line.text)) for line in lines]
     is_entry = opening[0] and not any(opening[1:]) and "](" in text and wording.length(text) < 70
@@ -102,7 +102,7 @@ _FIRST_CJK = "\u3000"
 
 
 def paragraphs(text: str) -> Iterator[Passage]:
-    """A number or a label that stands alone is joined to the text below it."""
+    """The text's paragraphs. A number or label that stands alone is joined to the next."""
     waiting: Passage | None = None
     for paragraph in _unwrapped(_blocks(text)):
         if waiting and not (waiting.text and LABEL.match(paragraph.text)):
@@ -148,7 +148,7 @@ def _margin(block: list[Passage]) -> int:
 
 
 def _borrowed_margin(block: list[Passage], margin: int) -> int:
-    """In a wrapped file, a block is wrapped too if it keeps within the margin."""
+    """The file's usual margin if the block keeps within it, and otherwise 0."""
     return margin if all(len(line.written) < margin * 1.15 for line in block) else 0
 
 
@@ -190,7 +190,7 @@ def _wraps(parts: list[str], above: str, below: str, margin: int) -> bool:
 
 
 def _ends_title(parts: list[str], below: str) -> bool:
-    """A title or a list of authors ends where it ends, however near the margin."""
+    """Whether the lines so far are a whole title or author list, however near the margin."""
     if len(parts) > 3 or parts[-1].endswith(","):
         return False
     above = " ".join(parts)
@@ -217,7 +217,7 @@ def _is_marked(line: Passage, above: Passage, current: Passage, last_number: int
 
 
 def _joined(parts: list[str]) -> str:
-    """A word that the margin broke at a hyphen keeps it, and Chinese needs no space."""
+    """Join wrapped lines, with no space after a hyphen or between Chinese characters."""
     glued = parts[:1]
     for above, below in pairwise(parts):
         is_broken = re.search(r"[^\W\d]-$", above[-2:]) and not re.match(r"(?:and|or) ", below)

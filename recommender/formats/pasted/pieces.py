@@ -21,7 +21,7 @@ _YEAR = re.compile(r"\b(?:19|20)\d\d\b")
 
 class Role(Enum):
     TITLE = auto()
-    """Or a heading: only its neighbours can tell."""
+    """A title or a heading: only its neighbours can tell."""
     PROSE = auto()
     REFERENCE = auto()
     """An identifier or a link, perhaps with a title beside it."""
@@ -105,7 +105,7 @@ def _labelled(paragraph: Passage, label: str, value: str) -> Piece:
 
 
 def _as_item_of_a_list(piece: Piece) -> list[Piece]:
-    """Among references, an item such as "We should all read 2107.07511" is one too."""
+    """Turn a short item such as "We should all read 2107.07511" into its references."""
     is_remark = piece.role is Role.PROSE and piece.passage.item and wording.length(piece.text) < 40
     names = identifiers.find(piece.text) if is_remark else []
     references = [Piece(Role.REFERENCE, piece.passage, {"identifiers": [one]}) for one in names]
@@ -113,7 +113,7 @@ def _as_item_of_a_list(piece: Piece) -> list[Piece]:
 
 
 def _is_title_with_stop(piece: Piece, below: Piece) -> bool:
-    """PubMed ends a title with a full stop: one short sentence, right above a longer text."""
+    """Whether one short sentence above a longer text is a title, as PubMed writes it."""
     if piece.role is not Role.PROSE or piece.labelled or (size := wording.length(piece.text)) > 25:
         return False
     if wording.has_authors_voice(piece.text) or len(sentences(piece.text)) > 1:
@@ -127,7 +127,7 @@ def _is_title_with_stop(piece: Piece, below: Piece) -> bool:
 
 
 def _byline(above: Piece, piece: Piece, following: list[Piece]) -> Fields | None:
-    """Between a title and its abstract stand authors, their institutions and the venue."""
+    """The fields of a line of authors, institutions or venue under a title; else `None`."""
     is_title = "title" in above.fields and "abstract" not in above.fields
     if above.role is not Role.DETAIL and (not is_title or wording.names_a_list(above.text)):
         return None
@@ -150,7 +150,7 @@ def _byline(above: Piece, piece: Piece, following: list[Piece]) -> Fields | None
 
 
 def _with_whole_titles(found: list[Piece]) -> Iterator[Piece]:
-    """A long title may run on to a second line, above its abstract."""
+    """The pieces, with each title that runs on to a second line joined."""
     for index, piece in enumerate(found):
         if 0 < index < len(found) - 1 and _ends_title(*found[index - 1 : index + 2]):
             found[index - 1].fields.setdefault("title", []).append(piece.text)
@@ -175,7 +175,7 @@ def _linked(text: str) -> Fields:
 
 
 def _row(paragraph: Passage) -> Piece:
-    """Columns of known names give their fields. The title may be in any cell that links to it."""
+    """A table's row as a piece. The title may be in any cell that links to the paper."""
     columns = [tables.column_name(citations.shown(name)) for name, _ in paragraph.cells]
     cells = [cell for _, cell in paragraph.cells]
     fields = COLUMNS.gather((name, [cell]) for name, cell in zip(columns, cells, strict=True))

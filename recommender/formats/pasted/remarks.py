@@ -14,7 +14,7 @@ _ABOUT_THE_LIST = re.compile(r"(?i)\]\(|\b(?:repo|repository|curated|pull reques
 
 
 def without_remarks(pieces: list[Piece]) -> list[Piece]:
-    """In a text that is mostly linked papers or tables, the remarks become noise."""
+    """Mark the remarks as noise, if the text is mostly linked papers or tables."""
     linked = [one for one in pieces if one.passage.cells or "](" in one.text]
     abstracts = [one for one in pieces if one.role is Role.PROSE and not _is_remark(one)]
     has_table = any(one.passage.cells and one.role is Role.REFERENCE for one in linked)

@@ -31,7 +31,7 @@ _SECTION = re.compile(
 
 
 def length(text: str) -> int:
-    """In words, of which Chinese has about one in two characters."""
+    """The number of words. Two Chinese characters count as one."""
     return len(text.split()) + (0 if text.isascii() else len(_HANZI.findall(text)) // 2)
 
 

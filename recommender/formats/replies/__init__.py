@@ -4,7 +4,7 @@ from recommender.formats.reading import Reading
 
 
 def read_json(document: object) -> Reading | None:
-    """`None` where no service sends such JSON; `FormatError` for a service's error."""
+    """Read a service's JSON reply: `None` if it is none, and `FormatError` if it is an error."""
     from recommender.formats.replies import biorxiv, catalogues, fields, pubmed, zotero
 
     shapes = (
@@ -31,7 +31,7 @@ def read_json(document: object) -> Reading | None:
 
 
 def read_xml(data: bytes, name: str) -> Reading | None:
-    """`None` where no service sends such XML; `FormatError` for a service's error."""
+    """Read a service's XML reply: `None` if it is none, and `FormatError` if it is an error."""
     from recommender.formats import markup
     from recommender.formats.replies import arxiv, proceedings, pubmed
 

@@ -107,7 +107,7 @@ def read_oai(data: bytes, name: str) -> Reading:
 
 
 def _from_record(record: Element) -> tuple[Paper, VersionHistory]:
-    """Either of the formats `arXivRaw` and `arXiv`."""
+    """The paper and its versions, from a record in the format `arXivRaw` or `arXiv`."""
     meta = record.find("metadata/*")
     if meta is None:
         raise fields.NoPaper("was deleted by arXiv")
@@ -175,7 +175,7 @@ def _name(person: Element) -> str:
 
 
 def _authors(text: str) -> tuple[str, ...]:
-    """Always "First Last" between commas, with affiliations in brackets that may nest."""
+    """The names in arXiv's list, which has commas, and affiliations in brackets that may nest."""
     text = from_tex(text)
     for _ in range(5):
         text = re.sub(r"\([^()]*\)", "", text)

@@ -26,7 +26,7 @@ class Page:
 
 
 def read(data: bytes, url: str) -> Page:
-    """`url` is where the page was, without a version."""
+    """Read a paper's page. `url` is where it was, without a version."""
     from bs4 import BeautifulSoup
 
     page = BeautifulSoup(data, "html.parser", from_encoding="utf-8")
@@ -44,7 +44,7 @@ def read(data: bytes, url: str) -> Page:
 
 
 def _entry(item: "Tag") -> str:
-    """Its blocks as sentences, so that a title is a clause of its own, and then its links."""
+    """A reference as text: a sentence for each block, so that the title has one, then links."""
     blocks = item.select(".ltx_bibblock:not(.ltx_bib_cited)")
     links = (str(link["href"]) for block in blocks for link in block.select("a[href^=http]"))
     others = (link for link in links if "#" not in link)  # those lead back into the page

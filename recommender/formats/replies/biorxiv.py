@@ -58,7 +58,7 @@ def is_preprint(identifier: str) -> bool:
 
 
 def without_residue(text: str) -> str:
-    """Less the marks of the typesetter, and with `{beta}` as a letter."""
+    """The text without the typesetter's marks, and with `{beta}` as a letter."""
     text = _RESIDUE.sub(lambda match: " " if match[1] else "", _FIGURE.sub(" ", text))
     return tidy(re.sub(r"\{([A-Za-z][a-z]+)\}", _greek, text))
 

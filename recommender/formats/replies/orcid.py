@@ -15,7 +15,7 @@ def read(document: Any) -> Reading:
 
 
 def _paper(group: Any) -> Paper:
-    """A group is one work, with a summary from each party that added it."""
+    """The paper of a group, which is one work with a summary from each party that added it."""
     work = group["work-summary"][0]
     names = fields.distinct(
         *(

@@ -32,7 +32,7 @@ def pmlr_volumes(index: str) -> dict[int, str]:
 
 
 def read_anthology(data: bytes, name: str) -> Reading:
-    """A paper's id is made of those of its collection, its volume and itself."""
+    """Read a collection of the ACL Anthology, without its retracted papers."""
     document = markup.split(data, name, "volume")
     collection = "".join(re.findall(r"""id=["']([\w.]+)""", document.head)[:1])
     reading = Reading(format="ACL Anthology", truncated=document.truncated)
@@ -66,7 +66,7 @@ def _anthology_paper(collection: str, volume: str, text: str) -> Paper:
 
 
 def listed_papers(page: str, url: str) -> list[Paper]:
-    """Titles and authors. Each abstract is on a page of its own."""
+    """The titles and authors on a page of NeurIPS, ICLR or COLM, which lists no abstracts."""
     parts, papers = _PAPER_LINK.split(page), []
     for link, rest in zip(parts[1::2], parts[2::2], strict=True):
         title, _, after = rest.partition("</a>")

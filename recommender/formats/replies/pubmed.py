@@ -24,7 +24,7 @@ def matches(document: Any) -> bool:
 
 
 def read(document: Any) -> Reading:
-    """A search gives identifiers only."""
+    """The results of a search, as papers that have only an identifier."""
     if error := document.get("error") or document["esearchresult"].get("ERROR"):
         raise fields.service_error("PubMed", error)
     result = document["esearchresult"]

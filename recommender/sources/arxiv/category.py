@@ -67,7 +67,7 @@ class ArxivCategory:
         return any(map(self._covers, paper.categories))
 
     def wants(self, paper: Paper) -> bool:
-        """Of a paper that the category includes."""
+        """Whether to list an included paper: it is not withdrawn, nor an unwanted cross-list."""
         is_primary = not paper.categories or self._covers(paper.categories[0])
         return (self.cross_lists or is_primary) and not paper.withdrawn
 
@@ -206,7 +206,7 @@ class _Fetch:
         return as_listed(papers, self.last_read, self.today), updates
 
     def _without_harvest(self, failures: list[SourceError], has_feed: bool) -> Iterator[Batch]:
-        """`start` stays, so the next harvest makes up for whatever is missed here."""
+        """Fill any gap through the query API. `start` stays, so the next harvest covers it too."""
         had_gap, searched = self.has_gap, self.position.searched or self.feed_day
         if had_gap or searched < self.feed_day:
             try:
@@ -247,5 +247,5 @@ class _Fetch:
 
 
 def _shortest_wait(failures: list[SourceError]) -> timedelta | None:
-    """Any of the interfaces can close the gap, so one that named no wait may be asked again."""
+    """The shortest wait that the failures asked for, or `None` if one asked for none."""
     return min((error.retry_after or timedelta(0) for error in failures), default=None) or None

@@ -84,7 +84,7 @@ def _ask(http: Http, **params: str) -> OaiPage:
 
 
 def _check(page: OaiPage, harmless: str) -> None:
-    """The protocol's errors come with HTTP 200."""
+    """Raise SourceError for the protocol's own errors, which come with HTTP 200."""
     if page.error not in ("", harmless):
         raise SourceError(
             f"{Service.ARXIV_OAI} answered with the error {page.error}. "
