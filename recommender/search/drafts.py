@@ -191,7 +191,7 @@ class Comparison:
     def _near(self, ours: Sequence[Paper], each: int) -> list[StoredPaper]:
         private, reader = self._private, self.reader.id
         try:
-            if private.model:
+            if private.model and ours:  # a bare abstract has no sections
                 features.vectors(private, ours)  # in batches, under one progress bar
         except ModelError:  # comparing them reports it
             private = private.with_model("none")
