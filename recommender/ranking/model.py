@@ -44,8 +44,8 @@ HALFWAY = 0.065
 """The raw score that is shown as 50."""
 FLOOR = 30
 """A paper below this score is a weak match."""
-WITHOUT_MODEL = 1.5
-"""Puts raw scores by words alone on the same scale."""
+WITHOUT_MODEL, SENTENCE_WITHOUT_MODEL = 0.75, 1.5
+"""They scale raw scores by words alone. With more, a few everyday words would pass the floor."""
 
 LARGE_LIBRARY = 100
 """A library of so many entries holds classics and tools besides its owner's subjects."""
@@ -81,7 +81,7 @@ def score(training: TrainingSet, candidates: Documents) -> "Scores":
     kept = _kept_share(used.liked, kernel.values)
     applied = coefficients[:, None] * kept
     if cosines is None:
-        applied *= WITHOUT_MODEL
+        applied *= np.where(sentences, SENTENCE_WITHOUT_MODEL, WITHOUT_MODEL)[:, None]
         for row in np.flatnonzero(sentences).tolist():
             applied[row] *= _words_met(voted.words(row)[0], candidates) ** 4
     if sentences.any():  # Only the best counts, or many sentences would lift every paper.
