@@ -53,7 +53,8 @@ class Finalists:
                     kept = shared.setdefault(profile.model, pools.Pools(own))
                     builder = MessageBuilder(own, member, kept, now)
                     with cycle.isolated(member.name):
-                        lists[member.name] = basis, _best(builder) if is_near else _sent(builder)
+                        best = _best(builder) if is_near else []
+                        lists[member.name] = basis, best + (_sent(builder) if is_fresh else [])
         self._next_digest = min((time for time in times if time > now), default=None)
         if lists != self._lists:
             self._lists, self._queue = lists, _in_turns([found for _, found in lists.values()])
