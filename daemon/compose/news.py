@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from datetime import datetime
 from functools import partial
+from heapq import nlargest
 
 from daemon.compose.pools import BEGINNING
 from daemon.cycle import Cycle, Member
@@ -23,11 +24,12 @@ def sources(cycle: Cycle, members: Sequence[Member]) -> list[tuple[int, Source]]
     with cycle.workspace.store.read() as db:
         tried = listings.last_tried(db, retractions.KEY)
     known = (one.reader for one in members if one.progress.version and not one.profile.paused)
+    now = cycle.workspace.clock()
+    waited = [(abs(now - (tried.get(one.id) or BEGINNING)), one) for one in known]
     return [
         (reader.id, retractions.Retractions(partial(_dois, cycle.workspace, reader)))
-        for reader in sorted(known, key=lambda one: tried.get(one.id) or BEGINNING)[
-            :READERS_A_CYCLE
-        ]
+        for wait, reader in nlargest(READERS_A_CYCLE, waited, key=lambda pair: pair[0])
+        if wait >= retractions.Retractions.interval
     ]
 
 

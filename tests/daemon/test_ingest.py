@@ -97,6 +97,7 @@ def test_neither_a_failing_lookup_nor_zotero_is_polled_every_minute(lab):
         lab.profile(liked=["doi:10.1000/example", {"zotero": {"user": 1}}])
         lab.announce(2)
         lab.run()
+        lab.run(minutes=1)  # which asks for retractions among the likes
         asked = len(service.requests)
         for _ in range(4):
             lab.run(minutes=1)
@@ -123,7 +124,8 @@ def test_a_feed_that_may_have_dropped_entries_says_so_in_the_digest(lab):
 
 def test_an_idle_cycle_asks_the_store_no_more_for_many_profiles_than_for_one(lab):
     def statements():
-        lab.run(minutes=1)
+        for _ in range(2):  # a new reader's first cycles have work to do
+            lab.run(minutes=1)
         seen = []
         listener = (lab.workspace.store.engine, "before_cursor_execute", lambda *_: seen.append(1))
         event.listen(*listener)
