@@ -93,6 +93,7 @@ def test_a_folder_lists_what_it_skips_and_is_read_once(tmp_path, workspace, monk
 
 def test_a_pdf_that_takes_too_long_costs_only_itself(tmp_path, monkeypatch):
     file = typeset(tmp_path)
+    pdf._WORKER.end()  # one that runs already might answer in time
     with monkeypatch.context() as patch, pytest.raises(FormatError, match="limit of"):
         patch.setattr(pdf.limits, "PDF_SECONDS", 1e-6)
         formats.read_file(file)

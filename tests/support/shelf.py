@@ -19,9 +19,7 @@ TOPICS = {
     "robot": "robot grasping manipulation gripper locomotion actuator tactile trajectory torque "
     "quadruped teleoperation kinematics",
 }
-FILLER = (
-    "We show that this is so and that it can be done in more than one of the ways that are here"
-)
+FILLER = "We show that this is so and that it can be done by more than one of those that are here"
 
 
 def paper(topic, number, **fields):

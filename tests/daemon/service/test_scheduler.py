@@ -2,6 +2,7 @@
 
 import datetime as dt
 import threading
+from types import SimpleNamespace
 
 import pytest
 
@@ -18,6 +19,7 @@ from tests.support.daemon import wait_until
 class RecordingCycle:
     def __init__(self):
         self.calls, self.failure, self.backlog = [], None, False
+        self.finalists = SimpleNamespace(has_work=False)
 
     def run(self):
         self.calls.append("cycle")
@@ -68,7 +70,7 @@ def test_a_clock_that_was_set_back_does_not_put_cycles_off(schedule, cycle):
 
 def test_a_changed_profile_gets_a_cycle_in_the_middle_of_an_endless_backlog(schedule, cycle, lab):
     cycle.backlog = True
-    shift(schedule, "embedding", seconds=0)
+    wait_until(lambda: cycle.calls.count("slice") > 1 or shift(schedule, "embedding"))
     wait_until(lambda: cycle.calls.count("slice") > 3)
     (lab / "new.yaml").write_text("about: cats")
     wait_until(lambda: "Profiles: 1" in schedule.status)

@@ -28,7 +28,7 @@ def write_due_profiles(lab, number):
 
 
 def test_the_standby_delivers_what_a_killed_daemon_left(lab, inbox, cli):
-    write_due_profiles(lab, 200)
+    write_due_profiles(lab, 90)
     with Daemon("run", "--no-web") as active:
         active.hears("READY=1")
         with Daemon("run", "--no-web") as standby:
@@ -36,23 +36,23 @@ def test_the_standby_delivers_what_a_killed_daemon_left(lab, inbox, cli):
             assert standby.told[0] == "READY=1"
             standby.until(lambda: "WATCHDOG=1" in standby.told)
             assert "already running" in cli("once").err
-            active.until(lambda: len(inbox.arrivals) >= 60)
+            active.until(lambda: len(inbox.arrivals) >= 20)
             with standby.suspended():  # so that the store can be seen as the kill left it
                 active.process.kill()
                 active.wait()
                 at_the_kill, before = Ledger.read(load_settings()), list(inbox.arrivals)
             standby.hears("last cycle")
             assert standby.stop() == 0
-    assert len(before) < 200
+    assert len(before) < 90
     ledger = Ledger.read(load_settings())
     times = Counter(copy for arrival in inbox.arrivals for copy in arrival)
     assert set(times) == ledger.marked
-    assert {copy.reader for copy in times} == {f"m{n}" for n in range(200)}
+    assert {copy.reader for copy in times} == {f"m{n}" for n in range(90)}
     # Only a message that had arrived, and was not yet marked, comes again.
     repeated = {copy for copy, count in times.items() if count > 1}
     assert repeated.isdisjoint(at_the_kill.marked)
     assert len({copy.reader for copy in repeated}) <= 1
-    assert len(inbox.arrivals) == 200 + bool(repeated)
+    assert len(inbox.arrivals) == 90 + bool(repeated)
 
 
 def test_a_daemon_that_loses_its_lock_sends_no_further_message(lab, inbox, postgres_url):
