@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator
+from itertools import compress
 from typing import NamedTuple
 
 import numpy as np
@@ -61,7 +62,7 @@ def by_reader(training: TrainingSet, shared: dict[int, list[Shared]]) -> list[in
 
     Of several people who are on equally many, any may be the reader, so all must be on the paper.
     """
-    library = [training.documents.papers[row] for row in np.flatnonzero(training.in_library)]
+    library = list(compress(training.documents.papers, training.in_library))
     papers = Counter(key for paper in library for key in set(map(_person, paper.authors)))
     most = max(papers.values(), default=0)
     if most < max(OWN_PAPERS, OWN_SHARE * len(library)):

@@ -23,6 +23,8 @@ LEAST, LEAST_SHARE = 3, 1 / 30
 """New likes settle in a group that has so many votes, or so many likes and this share of all."""
 MOST = 10
 """Smaller groups are shown while there are no more interests than this. The rest are `OTHER`."""
+FEW = 30
+"""Among more likes than this, lone ones stand together under `OTHER`."""
 NEAR = 0.55
 """A loose like is shown with an interest if it is this similar to its three nearest there."""
 BY_WORDS = 2.4
@@ -52,7 +54,7 @@ def regroup(
         settled = _settle(settled, set(new), likes)
     interests = _with_loose(settled, known, likes)
     interests = _named(_with_the_rest(interests, likes), former, likes)
-    return sorted(interests, key=lambda one: (one.name == OTHER, -len(one.likes), one.likes))
+    return sorted(interests, key=lambda one: (one.name == OTHER, -len(one.likes), min(one.likes)))
 
 
 def halves_of(
@@ -196,10 +198,10 @@ def _with_loose(
     room = MOST - len(settled)
     if other.is_steered:  # It keeps what the reader steered, and takes no new vote.
         shown = [group for group in small if not set(group) & set(other.likes)]
+    elif len(small) <= (max(room, 1) if len(likes.keys) <= FEW else 1):
+        shown = small
     else:
-        shown = (
-            small if len(small) <= max(room, 1) else [g for g in small[: max(room - 1, 0)] if g[1:]]
-        )
+        shown = [group for group in small[: max(room - 1, 0)] if group[1:]]
     interests += [NamedInterest(name="", likes=group, loose=group) for group in shown]
     strays = tuple(key for group in small if group not in shown for key in group)
     return [*interests, replace(other, likes=strays, loose=strays)] if strays else interests
@@ -240,7 +242,7 @@ def _named(
         one = replace(one, likes=tuple(dict.fromkeys((*core, *one.likes))))
         if core and one.name != OTHER and not (one.name and frozenset(one.likes) in unchanged):
             own, name = naming.Vocabulary(likes.core.documents, likes.rows(core)), one.name
-            if not (one.written or (name and one.is_steered) or own.is_true(name)):
+            if not (one.written or (name and one.is_steered) or own.still_fits(name)):
                 first = likes.core.documents.papers[likes.row_of[core[0]]]
                 is_short = len(core) == 1 and len(first.text) <= SHORT_SENTENCE
                 name = ("" if is_short else own.name(taken)) or name or first.heading

@@ -1,7 +1,9 @@
 """The ranker: kernel ridge regression on a reader's likes.
 
-    kernel = TF-IDF similarity × (cosine of embeddings + WORDS_ALONE) + meaning × cosine⁴
+    kernel = words × (cosine + WORDS_ALONE) + meaning × cosine⁶ × (themes + MEANING_ALONE)
 
+`cosine` is of the embeddings. The TF-IDF cosine is cut in two: `themes` follows from the
+background's main themes, and `words` is the rest.
 Words alone fall for a shared term in an unrelated paper, and embeddings alone for anything in the
 same field; their product is high only where both agree. Whatever weighs a vote is measured among
 its neighbours, so a vote leaves other subjects alone. A raw score is a sum over the votes, and each
@@ -21,8 +23,8 @@ from recommender.ranking.documents import Documents, blend
 from recommender.ranking.training import TrainingSet
 
 # `python -m benchmarks.quality.search` tries other values of these.
-WORDS_ALONE = 0.2
-MEANING, MEANING_SHARED = 3.0, 5.0
+WORDS_ALONE, MEANING_ALONE = 0.2, 0.12
+MEANING, MEANING_SHARED = 20.0, 5.0
 """A vote's `meaning` is MEANING / (its neighbours + MEANING_SHARED)."""
 NEIGHBOURS = (0.35, 0.55)
 """The similarities at which two votes begin to be neighbours, and are so fully."""
@@ -35,17 +37,17 @@ DISLIKE = 0.4
 """A paper as near to a dislike as to its nearest like has its raw score divided by 1 + this."""
 SUPPORT = 3.0
 """The power of its support by which an entry of a large library counts."""
-AUTHORS, CITATIONS = 0.035, 0.008
+AUTHORS, CITATIONS = 0.035, 0.016
 """What the roots of a paper's shared authorship, and of the likes that it cites, add."""
 
 SENTENCE = 0.42
 """An `about` sentence's coefficient."""
-HALFWAY = 0.065
+HALFWAY = 0.075
 """The raw score that is shown as 50."""
 FLOOR = 30
 """A paper below this score is a weak match."""
-WITHOUT_MODEL, SENTENCE_WITHOUT_MODEL = 0.75, 1.5
-"""They scale raw scores by words alone. With more, a few everyday words would pass the floor."""
+WITHOUT_MODEL = 0.8
+"""Stands for cosine + WORDS_ALONE. As that does, it grows for papers that are alike."""
 
 LARGE_LIBRARY = 100
 """A library of so many entries holds classics and tools besides its owner's subjects."""
@@ -72,16 +74,16 @@ def score(training: TrainingSet, candidates: Documents) -> "Scores":
     neighbours *= used.liked[:, None] == used.liked
     np.fill_diagonal(neighbours, 1)
     meaning = (MEANING / (neighbours.sum(axis=1) + MEANING_SHARED)).astype(np.float32)
-    among = _Kernel.of(tfidf, cosines, np.sqrt(np.outer(meaning, meaning)), sentences)
+    by_themes = np.sqrt(np.outer(meaning, meaning)) * _themes(voted, voted)
+    among = _Kernel.of(tfidf, cosines, by_themes, sentences)
     coefficients = _coefficients(used, among.values)
 
     voted = voted.with_tfidf(_stress_shared_terms(voted, neighbours))
     tfidf, cosines = voted.tfidf_similarity(candidates), voted.embedding_similarity(candidates)
-    kernel = _Kernel.of(tfidf, cosines, meaning[:, None], sentences)
+    kernel = _Kernel.of(tfidf, cosines, meaning[:, None] * _themes(voted, candidates), sentences)
     kept = _kept_share(used.liked, kernel.values)
     applied = coefficients[:, None] * kept
     if cosines is None:
-        applied *= np.where(sentences, SENTENCE_WITHOUT_MODEL, WITHOUT_MODEL)[:, None]
         for row in np.flatnonzero(sentences).tolist():
             applied[row] *= _words_met(voted.words(row)[0], candidates) ** 4
     if sentences.any():  # Only the best counts, or many sentences would lift every paper.
@@ -106,13 +108,19 @@ class _Kernel:
         cls, tfidf: Floats, cosines: Floats | None, meaning: Floats, sentences: Mask
     ) -> "_Kernel":
         if cosines is None:
-            return cls(tfidf, tfidf, np.ones_like(tfidf))
+            factors = np.clip(WITHOUT_MODEL + 2.5 * tfidf, WITHOUT_MODEL, 2 * WITHOUT_MODEL)
+            return cls(tfidf * factors, tfidf, factors)
         cosines = np.maximum(cosines, 0)
         factors = cosines + WORDS_ALONE
         squares = cosines**2
-        by_meaning = meaning * squares**2
+        by_meaning = meaning * squares**2 * squares
         by_meaning[sentences] = squares[sentences]  # It has few words, and its cosines are lower.
         return cls(tfidf * factors + by_meaning, tfidf, factors)
+
+
+def _themes(voted: Documents, papers: Documents) -> Floats:
+    themes: Floats = np.maximum(voted.lsa @ papers.lsa.T, 0) + MEANING_ALONE
+    return themes
 
 
 def _coefficients(training: TrainingSet, among: Floats) -> Floats:
@@ -154,7 +162,7 @@ def _stress_shared_terms(voted: Documents, neighbours: Floats) -> csr_array:
     has = csr_array((np.ones(rows.nnz, np.float32), term, rows.indptr), (len(voted), len(terms)))
     others = np.maximum((has.T @ neighbours.T.astype(np.float32))[term, row] - 1, 0)
     by_chance = neighbours.sum(axis=1)[row] * voted.background.shares[rows.indices]
-    values = rows.data * (1 + SHARED_TERMS * np.log1p(others / (by_chance + 0.3)))
+    values = rows.data * (1 + SHARED_TERMS * np.log1p(others / (by_chance + 0.15)))
     # A row's product with its own paper stays what it was.
     values *= np.bincount(row, rows.data**2)[row] / np.bincount(row, rows.data * values)[row]
     return csr_array((values.astype(np.float32), rows.indices, rows.indptr), rows.shape)
@@ -213,7 +221,7 @@ class Scores:
     @cached_property
     def strength(self) -> Floats:
         """From 0 to 100 on a fixed curve, so that it means the same for every profile and day."""
-        odds = (np.maximum(self.raw, 0).astype(float) / HALFWAY) ** 2
+        odds = (np.maximum(self.raw, 0).astype(float) / HALFWAY) ** 1.5
         percent: Floats = 100 * odds / (1 + odds)
         return percent
 
@@ -231,15 +239,19 @@ class Scores:
         tfidf = self._kernel.tfidf if self.training is self.everything else None
         return near_copies(self.everything, self.candidates, tfidf)
 
+    @cached_property
+    def _places(self) -> ordering.Places:
+        shares = (self.training.members @ self.by_example).T
+        return ordering.Places(self.raw, shares, self.interests, self.weights)
+
     def order(self, count: int, allowed: Mask | None = None) -> list[int]:
         """Candidates as the reader sees them. Weak ones come last."""
         allowed = np.ones(len(self.raw), bool) if allowed is None else allowed
-        places = ordering.Places(self.raw, self.interests, self.weights)
-        return places.first(count, allowed, ~self.weak, self.candidates.tfidf)
+        return self._places.first(count, allowed, ~self.weak, self.candidates.tfidf)
 
     def shortlist(self, size: int, allowed: Mask) -> list[int]:
         """The candidates worth embedding, shared among the interests as a page would be."""
-        places = ordering.Places(self.raw, self.interests, self.weights, page=size)
+        places = replace(self._places, page=size)
         # Copies would be hidden afterwards, so they take only places that nothing else wants.
         return places.first(size, allowed, ~self.copies & (self.raw > 0))
 
@@ -249,9 +261,11 @@ class Scores:
         per_tfidf = self._coefficients[:, index] * self._kernel.per_tfidf[:, index]
         per_tfidf *= ~self.training.silenced
         terms, term, row = self._cells
-        in_votes = values_at(terms, np.bincount(term, voted.tfidf.data * per_tfidf[row]), columns)
+        totals = np.bincount(term, voted.tfidf.data * per_tfidf[row]).astype(float)
+        in_votes = values_at(terms, totals, columns)
         ordinary = voted.background.components_at(columns) @ (per_tfidf @ voted.lsa)
-        return values_at(*cells_of(own, index), columns) * (in_votes - ordinary) * (in_votes != 0)
+        parts: Floats = values_at(*cells_of(own, index), columns) * (in_votes - ordinary)
+        return np.where(in_votes != 0, parts, 0)
 
     @cached_property
     def _cells(self) -> tuple[Integers, Integers, Integers]:

@@ -31,6 +31,8 @@ RAREST = 5.0
 """A rarer term counts no more than this, or a name that two papers coined would win."""
 ENOUGH = 3.0
 """How much more a phrase is worth that makes a name true with no further one."""
+STILL_FITS = 0.4
+"""A name is kept while it is true of this share, so that a vote or two do not change it."""
 SEPARATOR = ", "
 
 
@@ -51,16 +53,16 @@ class Vocabulary:
         self._merits = {words: self._usage(words) * self._rarity(words) for words in contenders}
         self._best = sorted(contenders, key=lambda words: -self._merits[words])
 
-    def is_true(self, name: str) -> bool:
-        """Whether most of the papers have all the words of one of the name's phrases."""
+    def still_fits(self, name: str) -> bool:
+        """Whether enough of the papers have all the words of one of the name's phrases."""
         having = [self._having(terms_of(part))[self._rows] for part in name.split(SEPARATOR)]
-        return bool(name) and bool(np.any(having, axis=0).mean() > 0.5)
+        return bool(name) and bool(np.any(having, axis=0).mean() > STILL_FITS)
 
     def name(self, taken: Sequence[str]) -> str:
         """The best phrase, and as many more as make the name true of most papers. May be empty."""
         in_use = {terms_of(part) for other in taken for part in other.split(SEPARATOR)}
         having = {w: self._having(w)[self._rows] for w in self._best if w not in in_use}
-        covered, chosen = np.zeros(len(self._rows), bool), []
+        covered, chosen = np.zeros(len(self._rows), bool), list[Words]()
 
         def worth(words: Words) -> float:
             gain, whole = (having[words] & ~covered).mean(), (having[words] | covered).mean()

@@ -23,7 +23,7 @@ LIKES_READ = 8
 """A phrase is named only if it stands in one of so many likes that add most."""
 ONE_WORD = 0.5
 """What a word counts alone, beside a phrase."""
-LEAST_SCORE = 3
+LEAST_SCORE = 5
 """Below this, a paper has nothing to do with the likes, and none is named."""
 
 
@@ -91,7 +91,7 @@ def _prepared(scores: Scores, index: int) -> _Prepared:
 
 
 def _prepare(paper: Paper) -> _Prepared:
-    written, factors, keys, owners = [], [], [], []
+    written, factors, keys, owners = list[str](), [], [], []
     for words, phrase in phrases_of(paper).items():
         is_whole = phrase.ends > 0 or not phrase.written.isascii()
         if is_whole and (len(words) > 1 or phrase.in_title or phrase.times > 1):

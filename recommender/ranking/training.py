@@ -69,7 +69,8 @@ class TrainingSet:
     def in_library(self) -> Mask:
         """The likes that came with the profile, and that it puts under no interest."""
         listed = [vote.origin is Origin.PROFILE and not vote.interest for vote in self.votes]
-        return self.liked & np.array(listed, bool)
+        in_library: Mask = self.liked & np.array(listed, bool)
+        return in_library
 
     @cached_property
     def members(self) -> Mask:
@@ -113,7 +114,7 @@ class TrainingSet:
         votes = sorted(direct, key=lambda row: self.votes[row].stated_at, reverse=True)[: most // 3]
         # A shuffle by the text alone, so that no part of a sorted library is left out.
         chance = [zlib.crc32(p.text[:99].encode(errors="replace")) for p in self.documents.papers]
-        newest = np.lexsort((chance, -self.recency))
+        newest = np.lexsort((np.array(chance), -self.recency))
         newest = newest[~np.isin(newest, votes)]
         likes, dislikes = newest[self.liked[newest]], newest[~self.liked[newest]]
         named = _by_kind([vote.interest for vote in self.votes], likes.tolist())

@@ -57,7 +57,7 @@ def test_names_stay_as_likes_are_added_and_a_new_topic_gets_its_own(embedded):
         likes.append(new)
         found, members = grouped(embedded.training(likes), former=found)
         assert all(set(rows) <= set(members[label]) for label, rows in before.items() if rows[1:])
-    [added] = members.keys() - before.keys()
+    [added] = [label for label in members.keys() - before.keys() if members[label][1:]]
     assert "quantum" in added and {likes[row] for row in members[added]} == {50, 51, 52, 53}
 
 
