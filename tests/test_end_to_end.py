@@ -72,9 +72,9 @@ def test_the_demo_shows_a_vote_that_changes_the_list(tmp_path):
     done = subprocess.run(command, capture_output=True, text=True, check=True)
     before, after = done.stdout.split(f"$ recommend like {sample.VOTE}\n")
     assert "Policy Optimization" not in before
-    assert "Proximal Policy Optimization Algorithms  <- new" in after
-    assert "Because you liked “Trust Region Policy Optimization”" in after
-    assert len(done.stdout.splitlines()) <= 24
+    assert "Trust Region Policy Optimization  <- new" in after
+    assert "Because you liked “Proximal Policy Optimization Algorithms”" in after
+    assert len(done.stdout.splitlines()) <= 30
     assert done.stderr.count("model-written") == 1
     assert not (tmp_path / "data").exists()
 

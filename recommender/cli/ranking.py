@@ -100,7 +100,7 @@ def demo(
 
     settings = load_settings(offline=offline or None)
     if chosen(format, output) is options.Format.TABLE:
-        played = run(settings, top or 4, progress_bar)
+        played = run(settings, top or 5, progress_bar)
         warn(played.before.warnings)
         write("\n".join(lines(played)), output)
     else:

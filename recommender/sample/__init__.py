@@ -8,5 +8,5 @@ from pathlib import Path
 
 PAPERS = Path(__file__).with_name("papers.jsonl")
 PROFILE = Path(__file__).with_name("profile.yaml")
-VOTE = "arxiv:1502.05477"
+VOTE = "arxiv:1707.06347"
 """The paper that the demo likes. It is on reinforcement learning, which the profile lacks."""

@@ -57,7 +57,7 @@ def test_there_is_no_pytorch():
 
 
 def test_the_demo_works_with_the_model(run):
-    assert run("recommend", "demo").count("Because you liked") == 8
+    assert run("recommend", "demo").count("Because you liked") == 10
     doctor = subprocess.run(["recommend-daemon", "doctor"], capture_output=True, text=True)
     assert "gives vectors of 384 numbers" in doctor.stdout
 
