@@ -33,7 +33,7 @@ SHARED_TERMS = 0.5
 RIDGE = 0.5
 CROWDING = 0.9
 """A like in a crowd of n aims at n ** -CROWDING, so a large interest scores like a small one."""
-DISLIKE = 0.4
+DISLIKE = 0.7
 """A paper as near to a dislike as to its nearest like has its raw score divided by 1 + this."""
 SUPPORT = 3.0
 """The power of its support by which an entry of a large library counts."""
@@ -139,7 +139,7 @@ def _coefficients(training: TrainingSet, among: Floats) -> Floats:
 def _kept_share(liked: Mask, kernel: Floats) -> Floats:
     """What the dislikes leave of each paper's raw score, from 0 to 1."""
     nearness = kernel[~liked].max(axis=0, initial=0) / np.maximum(kernel[liked].max(axis=0), 1e-3)
-    kept: Floats = 1 / (1 + DISLIKE * nearness**4)
+    kept: Floats = 1 / (1 + DISLIKE * nearness**3)
     return kept
 
 
