@@ -64,7 +64,8 @@ def byline(paper: Paper) -> str:
 
 def nearest_like(recommendation: Recommendation) -> tuple[str, str]:
     """The words that lead up to the like that counted most, and its title; or two blanks."""
-    for like in recommendation.reasons.likes:
+    is_only_followed = recommendation.followed and recommendation.weak
+    for like in () if is_only_followed else recommendation.reasons.likes:
         return "Because you liked" if like.id else "Because you asked for", like.title or like.id
     return "", ""
 

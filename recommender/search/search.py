@@ -112,7 +112,13 @@ def similar(workspace: Workspace, reader: Reader, paper: StoredPaper, top: int =
     finder = Finder(workspace, reader, top)
     ranked = finder.ranked(like(paper), chief_words(paper.paper))
     others = (match for match in ranked if match.stored.work != paper.work)
-    return finder.first(others, "No stored paper is like it.")
+    found = finder.first(others, "No stored paper is like it.")
+    # The paper only stood in for a like, so no reason may say that the reader liked it.
+    picks = [
+        (key, replace(one, reasons=replace(one.reasons, likes=(), authors=(), cited=())))
+        for key, one in found.picks
+    ]
+    return replace(found, picks=picks)
 
 
 @dataclass

@@ -97,6 +97,8 @@ def test_search_similar_and_interests(cli):
     assert cli("search", "100%_';--", *JSON).ids == []
     alike = cli("similar", paper("protein", 2).id, "--top", 7, *JSON).ids
     assert set(alike) == {paper("protein", n).id for n in range(8) if n != 2}
+    said = cli("similar", paper("protein", 2).id).out
+    assert "In common" in said and "you liked" not in said
     assert sum(len(one["likes"]) for one in cli("interests", *JSON).json["interests"]) == 2
 
 

@@ -73,6 +73,11 @@ def test_marks_interests_and_the_followed_section_are_shown():
     assert "vision" not in shown(recommended(interest="vision"))
 
 
+def test_a_weak_match_that_is_only_followed_names_no_like():
+    assert "Because you" in shown(recommended(extra=True))
+    assert "Because you" not in shown(recommended(extra=True, weak=True))
+
+
 def test_a_paper_without_a_title_shows_its_opening_words():
     console = Console(file=io.StringIO())
     print_papers([Paper(abstract="We bound $n^2$ things.")], console)
