@@ -94,6 +94,14 @@ def _ask_account(address: str, has_failed: bool) -> str:
     return mail_url(host, int(port), user if password else "", password, address, address)
 
 
+def ask_imap_server(offer: str) -> str:
+    """The server that holds the reader's mail, or nothing. A password goes to no guessed host."""
+    answer = ask(f"{offer}. Give its IMAP server, or no", "no")
+    if answer.lower() in YES:
+        answer = ask("The IMAP server, as HOST or HOST:PORT")
+    return "" if answer.lower() in NO else answer
+
+
 def ask_voter() -> str:
     while True:
         try:

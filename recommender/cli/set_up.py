@@ -23,8 +23,8 @@ from recommender.errors import (
     UsageError,
 )
 from recommender.files import expanded
+from recommender.messages import mailbox
 from recommender.messages.channels import Destination, personal_channels
-from recommender.messages.mailbox import provider_mailbox
 from recommender.messages.wording import count
 from recommender.profile import load_profile
 from recommender.reader.feedback import stored_feedback
@@ -193,24 +193,35 @@ def _connect(workspace: Workspace, draft: ProfileDraft, url: str, asking: bool) 
     return bool(url)
 
 
-def _about_channel(workspace: Workspace, url: str) -> tuple[dict[str, object], bool]:
-    """The channel's further keys, and whether to read votes from its mailbox."""
+def _about_channel(workspace: Workspace, url: str) -> tuple[dict[str, object], bool | str]:
+    """The channel's further keys, and the profile's `replies`."""
     settings = workspace.settings
     if not Destination(url := secrets.expand(url, settings), settings).is_mail:
         keys: dict[str, object] = {"shared": questions.confirm("Does anyone else read this chat?")}
         if url.startswith("slack://xoxb-") and (voter := questions.ask_voter()):
             keys["voter"] = voter
         return keys, False
-    mailbox = None if settings.offline else provider_mailbox(url, settings)
+    return {}, not settings.offline and _replies(url, settings)
+
+
+def _replies(url: str, settings: Settings) -> bool | str:
+    """Offer votes by mail. Gives true for a known provider, another's URL, or false."""
     offer = "Vote from the digest? This reads your mailbox, and opens only answers to digests"
-    if not (mailbox and questions.confirm(offer)):
-        return {}, False
-    try:
-        mailbox.check()
-    except MailboxError as error:
-        warn([f"{error} Then add `replies: true` to the profile."])
-        return {}, False
-    return {}, True
+    if known := mailbox.provider_mailbox(url, settings):
+        try:
+            if questions.confirm(offer):
+                known.check()
+                return True
+        except MailboxError as error:
+            warn([f"{error} Then add `replies: true` to the profile."])
+    elif account := mailbox.account_of(url, settings):
+        while server := questions.ask_imap_server(offer):
+            try:
+                mailbox.mailbox_at(address := mailbox.imap_url(server, account)).check()
+                return address
+            except MailboxError as error:
+                tell("error", str(error))
+    return False
 
 
 def _test(workspace: Workspace, draft: ProfileDraft, url: str) -> None:

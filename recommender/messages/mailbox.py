@@ -8,7 +8,7 @@ from datetime import date, datetime
 from email import message_from_bytes, policy
 from email.message import EmailMessage
 from typing import TYPE_CHECKING
-from urllib.parse import unquote, urlsplit
+from urllib.parse import quote, unquote, urlsplit
 
 from recommender import secrets
 from recommender.errors import DeliveryError, MailboxError, UsageError
@@ -141,23 +141,36 @@ def mailbox_of(profile: Profile, settings: Settings) -> Mailbox | None:
         if profile.replies is True:
             return _own_mailbox(profile, settings)
         if profile.replies:
-            return _at(secrets.expand(profile.replies, settings))
+            return mailbox_at(secrets.expand(profile.replies, settings))
         url = None if profile.replies is False else secrets.lookup(IMAP_SECRET, settings)
     except UsageError as error:
         raise MailboxError(str(error)) from None
-    return _at(url) if url else None
+    return mailbox_at(url) if url else None
 
 
 def provider_mailbox(channel_url: str, settings: Settings) -> Mailbox | None:
     """The mailbox of a mail channel's own account, if that is at a known provider."""
+    account = account_of(channel_url, settings)
+    if not (account and (host := PROVIDERS.get(account.smtp_host.lower()))):
+        return None
+    # iCloud's IMAP takes only the part before the @.
+    user = account.user.partition("@")[0] if host.endswith(".me.com") else account.user
+    return Mailbox(host, 993, user, "".join(account.password.split()))
+
+
+def account_of(channel_url: str, settings: Settings) -> Mailer | None:
+    """The SMTP account of a mail channel, if it logs in."""
     with suppress(DeliveryError):
         mailer = recipients_of(channel_url, settings)[0].service
-        host = PROVIDERS.get(mailer.smtp_host.lower()) if isinstance(mailer, Mailer) else None
-        if host and mailer.user and mailer.password:
-            # iCloud's IMAP takes only the part before the @.
-            user = mailer.user.partition("@")[0] if host.endswith(".me.com") else mailer.user
-            return Mailbox(host, 993, user, "".join(mailer.password.split()))
+        if isinstance(mailer, Mailer) and mailer.user and mailer.password:
+            return mailer
     return None
+
+
+def imap_url(server: str, account: Mailer) -> str:
+    """The URL of this account's mailbox on a server. A bridge on this machine has no TLS."""
+    scheme = "imap" if server.partition(":")[0] in LOOPBACK else "imaps"
+    return f"{scheme}://{quote(account.user, '')}:{quote(account.password, '')}@{server}"
 
 
 def _own_mailbox(profile: Profile, settings: Settings) -> Mailbox:
@@ -172,7 +185,7 @@ def _own_mailbox(profile: Profile, settings: Settings) -> Mailbox:
     )
 
 
-def _at(url: str) -> Mailbox:
+def mailbox_at(url: str) -> Mailbox:
     secrets.remember(url)
     try:
         parts = urlsplit(url)

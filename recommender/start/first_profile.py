@@ -100,22 +100,34 @@ def send_test(workspace: Workspace, name: str, url: str) -> None:
 
 
 def add_channel(
-    workspace: Workspace, draft: ProfileDraft, url: str, keys: Mapping[str, object], replies: bool
+    workspace: Workspace,
+    draft: ProfileDraft,
+    url: str,
+    keys: Mapping[str, object],
+    replies: bool | str,
 ) -> Path | None:
     """Add the channel. Unless its URL names secrets, it goes into the file that is returned."""
     start = url.lower().removeprefix("${")[:24]
     label = "mail" if start.startswith("mail") else "slack" if "slack" in start else "channel"
-    name, file = f"{label.upper()}_URL", None
+    file = None
     if "${" not in url:
-        if secrets.lookup(name, workspace.settings) not in (None, url):
-            name = secrets.free_name(name, url, workspace.settings)
-        url, file = f"${{{name}}}", secrets.store_secret(name, url, workspace.settings)
+        url, file = _as_secret(f"{label.upper()}_URL", url, workspace.settings)
+    if isinstance(replies, str):
+        replies = _as_secret("IMAP_URL", replies, workspace.settings)[0]
     lines = ["", "channels:", f"  {label}:"]
     lines += [f"    {key}: {json.dumps(value)}" for key, value in {"url": url, **keys}.items()]
-    lines += ["", "replies: true  # read votes from the channel's mailbox"] if replies else []
+    if replies:
+        lines += ["", f"replies: {json.dumps(replies)}  # read votes from the channel's mailbox"]
     with draft.path.open("a", encoding="utf-8") as profile:
         profile.write("\n".join(lines) + "\n")
     return file
+
+
+def _as_secret(name: str, value: str, settings: Settings) -> tuple[str, Path]:
+    """Store a value under this name, or a free one. Gives the reference to it, and its file."""
+    if secrets.lookup(name, settings) not in (None, value):
+        name = secrets.free_name(name, value, settings)
+    return f"${{{name}}}", secrets.store_secret(name, value, settings)
 
 
 def out_of_downloads(typed: Sequence[str], profile: Path, settings: Settings) -> dict[str, str]:

@@ -8,6 +8,7 @@ import pytest
 from recommender.cli import questions
 from recommender.messages import mailbox
 from recommender.profile import load_profile
+from recommender.settings import load_settings
 from tests.stand_ins.arxiv import ArxivStandIn
 from tests.stand_ins.latency import latency
 from tests.support.chat import SLACK_BOT_URL, ChatServer
@@ -95,7 +96,7 @@ def test_mail_is_set_up_by_answering_questions(cli, tmp_path, written):
     with MailServer(login=("me", password)) as server:
         first = f"y\nme@example.org\n127.0.0.1:{server.port}\nwrong-one\n"
         second = f"me@example.org\n127.0.0.1\n{server.port}\nme\n{password}\n"
-        outcome = cli("init", "--interactive", stdin=f"{LIKES[0].url}\n{first}{second}n\n")
+        outcome = cli("init", "--interactive", stdin=f"{LIKES[0].url}\n{first}{second}n\nn\n")
     assert outcome.status == 0
     assert [mail.recipients for mail in server.messages] == [["me@example.org"]]
     assert load_profile(written).channels["mail"].url == "${MAIL_URL}"
@@ -142,6 +143,21 @@ def test_a_known_provider_takes_four_answers(cli, account, written, monkeypatch,
         answers = f"{account.address}\n{PASSWORD}\n{answer}\nno\n"
         assert cli("init", LIKES[0].id, "--interactive", stdin=answers).status == 0
     assert load_profile(written).replies is replies
+
+
+def test_another_provider_is_asked_for_its_imap_server(cli, account, written):  # noqa: F811
+    with MailServer(login=(account.address, PASSWORD)) as server:
+        answers = f"{account.address}\n127.0.0.1:{server.port}\n{PASSWORD}\n"
+        answers += f"127.0.0.1:9\ny\n127.0.0.1:{account.server.port}\nno\n"
+        outcome = cli("init", LIKES[0].id, "--interactive", stdin=answers)
+    assert outcome.status == 0 and "127.0.0.1 cannot be read" in outcome.err
+    assert load_profile(written).replies == "${IMAP_URL}"
+    found = mailbox.mailbox_of(load_profile(written), load_settings())
+    assert (found.port, found.user, found.password) == (
+        account.server.port,
+        account.address,
+        PASSWORD,
+    )
 
 
 @pytest.mark.sqlite

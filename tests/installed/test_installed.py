@@ -105,7 +105,7 @@ def test_init_leads_to_a_running_service_and_a_first_mail(run, programs, monkeyp
         for name, value in services.environment.items():
             monkeypatch.setenv(name, value)
         file, answers, new = reader(services, server)
-        answers += f"{login[0]}\n127.0.0.1:{mail.port}\n{login[1]}\n\n"
+        answers += f"{login[0]}\n127.0.0.1:{mail.port}\n{login[1]}\n\n\n"
         run("recommend", "init", file, "--interactive", answers=answers)
         assert new.title in mail.messages[-1].html
         assert INSTALLED in Path(f"/proc/{programs.service()}/cmdline").read_text()
