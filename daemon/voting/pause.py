@@ -32,7 +32,16 @@ def pause(workspace: Workspace, reader: Reader, everyone: Sequence[Profile], how
         outbox.withdraw_notices(db, reader.id)
         if names:
             outbox.post(db, notice, [], names[:1])
+        else:
+            outbox.add_message(db, notice, [])
     return change_settings(workspace, reader, {"paused": True})
+
+
+def is_paused_from_message(workspace: Workspace, reader: Reader) -> bool:
+    """Whether a link or a reply set the pause, and neither Settings nor the profile's file."""
+    with workspace.store.read() as db:
+        is_confirmed = outbox.has_notice(db, reader.id)
+    return is_confirmed and reader.profile.paused and not reader.written.paused
 
 
 def resume(workspace: Workspace, reader: Reader) -> Reader:

@@ -25,6 +25,7 @@ from recommender.reader import uploads
 from recommender.reader.readers import change_settings, linked
 from recommender.reader.subscriptions import add_feeds
 from recommender.recommend.candidates import stored_pool
+from recommender.store import outbox
 
 pages = Blueprint("settings", __name__)
 
@@ -42,13 +43,16 @@ def show() -> ResponseReturnValue:
 @pages.post("/settings")
 def save() -> ResponseReturnValue:
     """Save the digest's form, or that of the rules. Only what was edited in it changes."""
-    shown, typed = _form()
+    before, (shown, typed) = signed_in(), _form()
     try:
         if not typed["digest.days"]:
             raise UsageError("Tick at least one day. To get no messages, pause them.")
-        change_settings(site.writing, signed_in(), _parsed(typed, shown), _parsed(shown, shown))
+        after = change_settings(site.writing, before, _parsed(typed, shown), _parsed(shown, shown))
     except UsageError as error:
         return _page(error, shown, typed), 400
+    if after.profile.paused != before.profile.paused:  # any pause by a link is over
+        with site.writing.store.write() as db:
+            outbox.withdraw_notices(db, after.id)
     notify("Your settings are saved.")
     return redirect(url_for(".show"), 303)
 

@@ -19,7 +19,14 @@ def pause() -> ResponseReturnValue:
     if reader.profile.members:  # release 1.1 put such links into a group's mail
         abort(403, "This is a group's digest. Ask whoever runs it to take your address off.")
     if (done := request.method == "POST") and "resume" in request.form:
-        reader = pausing.resume(site.writing, reader)
+        if pausing.is_paused_from_message(site.viewing, reader):  # the mail may be forwarded
+            reader = pausing.resume(site.writing, reader)
     elif done:
         reader = pausing.pause(site.writing, reader, site.profile_set.profiles, "a link")
-    return render_template("stop.html", name=reader.name, paused=reader.profile.paused, done=done)
+    return render_template(
+        "stop.html",
+        name=reader.name,
+        paused=reader.profile.paused,
+        may_resume=pausing.is_paused_from_message(site.viewing, reader),
+        done=done,
+    )

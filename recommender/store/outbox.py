@@ -150,6 +150,12 @@ def waiting(db: Session, reader: int | None = None) -> dict[int, dict[str, list[
     return found
 
 
+def has_notice(db: Session, reader: int) -> bool:
+    """Whether the reader has a confirmation of a pause, sent or not."""
+    query = select(MessageRow).where(MessageRow.reader == reader, MessageRow.kind == NOTICE)
+    return db.exec(query).first() is not None
+
+
 def withdraw_notices(db: Session, reader: int) -> None:
     """Delete the reader's confirmations of a pause, so that any that still waits is not sent."""
     db.exec(

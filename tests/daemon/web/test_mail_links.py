@@ -192,6 +192,24 @@ def test_a_pause_by_link_survives_a_double_tap_and_is_confirmed_once(web, smtp, 
     assert not web.reader().profile.paused
 
 
+@pytest.mark.parametrize("where", ["settings", "file"])
+def test_a_link_cannot_end_a_pause_that_the_reader_set(web, where):
+    link, stranger = MessageLinks(web.workspace, web.reader()).pause(), web.visitor(None)
+    stranger.post(link)
+    stranger.post(link, data={"resume": ""})
+    assert not web.reader().profile.paused
+    stranger.post(link)
+    web.visitor().submit("/settings", {"digest.days": "mon"})
+    assert not web.reader().profile.paused
+    if where == "settings":
+        web.visitor().submit("/settings", {"digest.days": "mon", "paused": "on"})
+    else:
+        web.add("one", f"{ABOUT}paused: true\n")
+    stranger.post(link)
+    assert "resume them in Settings" in stranger.post(link, data={"resume": ""}).text
+    assert web.reader().profile.paused
+
+
 def test_a_link_that_an_earlier_release_sent_to_a_group_cannot_pause_it(web):
     web.add("lab", "members: [one]\n")
     link = MessageLinks(web.workspace, web.reader("lab")).pause()
