@@ -295,10 +295,9 @@ def cause_of(silence: Silence) -> str:
     return ", and ".join(causes) or "nothing new was announced"
 
 
-def silence_note(silence: Silence, zone: tzinfo) -> str:
-    return (
-        f"There were no papers for you from {day_of(silence.since, zone)} on: {cause_of(silence)}."
-    )
+def silence_note(silence: Silence, zone: tzinfo, until: datetime | None = None) -> str:
+    since, end = day_of(silence.since, zone), f"until {day_of(until, zone)}" if until else "on"
+    return f"There were no papers for you from {since} {end}: {cause_of(silence)}."
 
 
 def failure_note(source: SourceRow, zone: tzinfo) -> str:

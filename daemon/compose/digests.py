@@ -94,7 +94,8 @@ def _may_wait(builder: MessageBuilder, failing: Sequence[SourceRow]) -> bool:
 
 def _on_the_gap(builder: MessageBuilder) -> list[str]:
     schedule, state = builder.member.profile.digest, builder.member.progress
-    lines = [health.silence_note(state.silence, schedule.zone)] if state.silence else []
+    silence = state.silence
+    lines = [health.silence_note(silence, schedule.zone, builder.now)] if silence else []
     if state.served_at and len(list(dates_missed(schedule, state, builder.now))) > 1:
         since = health.day_of(state.served_at, schedule.zone)
         lines.append(f"This digest catches up on everything since {since}.")

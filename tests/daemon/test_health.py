@@ -21,7 +21,7 @@ def test_a_quiet_weekend_sends_nothing_and_is_explained_in_status_and_the_next_d
     found = lab.health()
     assert (found.healthy, found.readers[0].state) == (True, "nothing announced")
     _, (mail,) = lab.next_day()
-    assert "from Thursday 11 June on: nothing new was announced" in words(mail)
+    assert "from Thursday 11 June until Saturday 13 June: nothing new was announced" in words(mail)
     assert lab.health().readers[0].state == "ok"
     _, (mail,) = lab.next_day()
     assert "announced" not in mail.text
