@@ -9,7 +9,7 @@ from daemon.health import reader_health
 from daemon.web.inbox import for_ranking
 from daemon.web.site import notify, number_arg, paper_states, signed_in, site, way_back
 from recommender.errors import ProfileError, UsageError
-from recommender.interest import NamedInterest
+from recommender.interest import OTHER, NamedInterest
 from recommender.profile.schema import interest_weight
 from recommender.reader.feedback import Feedback, stored_feedback
 from recommender.reader.steering import find_interest, steer
@@ -47,6 +47,7 @@ def show(error: str = "") -> str:
         "interests.html",
         regions=picture(site.viewing, reader, feedback) if likes_something else [],
         steps=_steps,
+        OTHER=OTHER,
         trial=_trial(feedback) if "weight" in request.args else None,
         error=error,
         health=reader_health(site.viewing, reader),
@@ -66,7 +67,7 @@ def _trial(feedback: Feedback) -> Trial | None:
         return None
     scored = now.scored.reweighted(label, weight)
     allowed = filters.allowed(reader, feedback, pool, unsent=True)[scored.rows] & ~scored.copies
-    is_heard = ~scored.silenced | pool.mask(now.followed)[scored.rows]
+    is_heard = ~(scored.silenced | scored.own) | pool.mask(now.followed)[scored.rows]
     then = replace(now, scored=scored, eligible=allowed & is_heard)
     before, after = now.order(count), then.order(count)
     return Trial(

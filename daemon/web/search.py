@@ -29,7 +29,9 @@ def show() -> ResponseReturnValue:
     except UsageError:  # no words yet
         found = searching.Found([], [])
     authors = (name for _, pick in found.picks for name in matched_authors(pick))
-    author = next((name for name in authors if same_person(query, name)), "")
+    named = [name for name in authors if same_person(query, name)]
+    # A surname alone may match many people, of whom none is the one to follow.
+    author = named[0] if named and all(same_person(named[0], name) for name in named) else ""
     following = (rule for rule in reader.profile.follow.authors if same_person(rule, author))
     return render_template(
         "search.html",

@@ -119,14 +119,37 @@ def test_an_author_leads_to_all_their_papers_and_can_be_followed(web, open_page,
     page.keyboard.press("Enter")
     page.get_by_role("link", name="Gudrun Seven").first.click()
     expect(page.locator(".lead b")).to_have_text("30 papers")
+    expect(page.locator(".paper h3")).to_have_count(20)
     first = titles(page)
     page.get_by_role("link", name="Next").click()
+    expect(page.get_by_role("link", name="Previous")).to_be_attached()
     assert len({*first, *titles(page)}) == 30
     button(page, "Follow Gudrun Seven").click()
     expect(button(page, "Stop following Gudrun Seven")).to_be_visible()
     assert web.reader().profile.follow.authors == ("Gudrun Seven",)
     button(page, "Stop following Gudrun Seven").click()
     expect(button(page, "Follow Gudrun Seven")).to_be_visible()
+
+
+def test_a_surname_of_several_people_offers_to_follow_none_of_them(web):
+    papers = many(4, authors=["Gudrun Seven"])
+    papers[0]["authors"] = ["Olaf Seven"]
+    web.add("one", papers=papers)
+    visitor = web.visitor()
+    assert len(visitor.keys("/search?q=Seven")) == 4
+    assert 'name="follow"' not in visitor.get("/search?q=Seven").text
+    assert "Follow Olaf Seven" in visitor.get("/search?q=Olaf Seven").text
+
+
+def test_a_papers_buttons_stay_in_one_row_on_a_phone_once_they_are_pressed(web, open_page):
+    page = open_page(web.link(), **PHONE)
+    for name in ("Dislike", "Save"):
+        button(page.locator(".paper").first, name).tap()
+    expect_stored(page)
+    for path in ("/saved", f"/search?q={titles(page)[0]}"):
+        page.goto(web.url + path)
+        row = page.locator(".votes").first
+        assert row.bounding_box()["height"] < 1.5 * button(row, "Like").bounding_box()["height"]
 
 
 @on_both

@@ -115,3 +115,24 @@ def test_after_an_import_teach_asks_which_interests_are_current(web, open_page):
     page.get_by_role("link", name="List it alone").click()
     button(page, "It is current again").click()
     expect(page.get_by_label("Weight")).to_have_value("1")
+
+
+def test_a_preview_of_steering_leaves_out_the_readers_own_papers_as_the_inbox_does(web):
+    author = {"authors": ["Gudrun Seven"]}
+    sets = [one | author for one in SAMPLE if "conformal" in one["title"].lower()]
+    (web.folder.parent / "mine.jsonl").write_text("\n".join(map(json.dumps, sets[1:])))
+    rest = [one for one in SAMPLE if "conformal" not in one["title"].lower()]
+    web.add("one", "liked: [{file: ../mine.jsonl}]\n", papers=[sets[0], *rest])
+    visitor = web.visitor()
+    assert sets[0]["title"] not in html.unescape(visitor.get("/").text)
+    page = visitor.get(first_interest(visitor).replace("?", "s?weight=1&")).text
+    assert "it would change nothing" in page
+
+
+def test_each_of_ten_interests_has_a_colour_of_its_own(web, open_page):
+    words = ["owls", "bats", "newts", "moths", "eels", "crabs", "wasps", "toads", "voles", "swans"]
+    web.add("one", f"interests: {json.dumps({word: f'{word} at night' for word in words})}\n")
+    page = open_page(web.link(), **PHONE)
+    page.goto(f"{web.url}/interests")
+    colour = "all => all.map(one => getComputedStyle(one, '::before').backgroundColor)"
+    assert len(set(page.locator(".region summary b").evaluate_all(colour))) == len(words)
