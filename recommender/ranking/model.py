@@ -37,8 +37,8 @@ DISLIKE = 0.7
 """A paper as near to a dislike as to its nearest like has its raw score divided by 1 + this."""
 SUPPORT = 3.0
 """The power of its support by which an entry of a large library counts."""
-AUTHORS, CITATIONS = 0.035, 0.016
-"""What the roots of a paper's shared authorship, and of the likes that it cites, add."""
+AUTHORS = 0.035
+"""What the root of a paper's shared authorship adds."""
 
 SENTENCE = 0.42
 """An `about` sentence's coefficient."""
@@ -90,8 +90,7 @@ def score(training: TrainingSet, candidates: Documents) -> "Scores":
         parts = applied[sentences] * kernel.values[sentences]
         applied[sentences] *= np.arange(len(parts))[:, None] == parts.argmax(axis=0)
     shared = authors.shared(used, candidates, blend(tfidf, cosines))
-    cited = citations.cited(training, candidates)
-    return Scores(used, candidates, shared, cited, training, voted, applied, kernel, kept)
+    return Scores(used, candidates, shared, training, voted, applied, kernel, kept)
 
 
 @dataclass(frozen=True)
@@ -182,8 +181,6 @@ class Scores:
     candidates: Documents
     shared: dict[int, list[authors.Shared]]
     """By candidate: the authors that it shares with likes."""
-    cited: dict[int, list[int]]
-    """By candidate: the likes that it cites, as rows of `everything`."""
     everything: TrainingSet
     _voted: Documents
     _coefficients: Floats
@@ -214,8 +211,6 @@ class Scores:
         raw: Floats = self.by_example.sum(axis=0)
         for row, shared in self.shared.items():
             raw[row] += self._kept[row] * AUTHORS * sum(one.strength for one in shared) ** 0.5
-        for row, likes in self.cited.items():
-            raw[row] += self._kept[row] * CITATIONS * len(likes) ** 0.5
         return raw * (self.weights > 0)
 
     @cached_property
@@ -232,6 +227,11 @@ class Scores:
     @cached_property
     def weak(self) -> Mask:
         return self.strength < FLOOR
+
+    @cached_property
+    def cited(self) -> dict[int, list[int]]:
+        """By candidate: the likes that it cites, as rows of `everything`. They add to no score."""
+        return citations.cited(self.everything, self.candidates)
 
     @cached_property
     def copies(self) -> Mask:

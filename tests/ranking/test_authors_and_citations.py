@@ -78,7 +78,4 @@ def test_a_like_is_found_in_references_by_identifier_or_whole_title(shelf, title
     pool = [replace(shelf.papers[48], references=(reference,)), shelf.papers[48]]
     scores = score(shelf.training([like]), shelf.documents(pool))
     assert scores.cited == ({0: [0]} if cites else {})
-    assert (scores.raw[0] > scores.raw[1] + 1e-6) == cites
-    assert scores.raw[1] == pytest.approx(
-        score(shelf.training([like]), shelf.all).raw[48], abs=1e-6
-    )
+    assert scores.raw[0] == pytest.approx(scores.raw[1], abs=1e-6)
