@@ -1,6 +1,6 @@
 """The search page."""
 
-from flask import Blueprint, render_template, request
+from flask import Blueprint, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
 from daemon.web.site import matched_authors, number_arg, paper_states, signed_in, site
@@ -28,6 +28,8 @@ def show() -> ResponseReturnValue:
         found = find(site.viewing, reader, query, RESULTS, Page(start, MOST_COUNTED))
     except UsageError:  # no words yet
         found = searching.Found([], [])
+    if page > 1 and not found.picks:
+        return redirect(url_for(".show", **{field: query}))  # type: ignore[arg-type]
     authors = (name for _, pick in found.picks for name in matched_authors(pick))
     named = [name for name in authors if same_person(query, name)]
     # A surname alone may match many people, of whom none is the one to follow.

@@ -230,6 +230,11 @@ def test_the_reading_list_is_exported(web):
     assert visitor.get("/liked.json").json()["papers"] == []
 
 
+def test_a_search_page_past_the_last_shows_the_first(web):
+    reply = web.visitor().get("/search?q=conformal&page=40")
+    assert reply.url.endswith("/search?q=conformal") and "No stored paper" not in reply.text
+
+
 def test_search_and_more_like_this_find_the_topic(web):
     visitor = web.visitor()
     key = visitor.keys("/search?q=tutorial+on+conformal+prediction")[0]
