@@ -112,7 +112,7 @@ def test_sigterm_does_not_wait_for_the_model(lab, arxiv, mail, monkeypatch):
     make_digests_due(load_settings())
     monkeypatch.delenv("RECOMMEND_MODEL")
     with Daemon("run", "--no-web", prelude=NO_GRACE_LIMIT) as daemon:
-        (child,) = daemon.until(lambda: daemon.children)
+        (child,) = daemon.until(lambda: daemon.workers)
         child.suspend()
         assert daemon.stop() == 0
     assert is_gone(child)
