@@ -2,7 +2,7 @@
 
 The services are slow, late and failing, and the daemon is killed with SIGKILL.
 
-    python -m benchmarks.replay [--days N] [--kills N] [--papers N] [--readers N] [DATA]
+    python -m benchmarks.replay [--days N] [--kills N] [--papers N] [--readers N] [--plain] [DATA]
 
 The clock is supplied, the store is a temporary one, and papers are ranked by TF-IDF. Each cycle
 runs in a forked process, as under cron. One that is killed is started again a minute later.
@@ -207,13 +207,15 @@ def main() -> int:
     parser.add_argument("--kills", type=int, default=1000)
     parser.add_argument("--papers", type=int, default=12, help="on arXiv each weekday")
     parser.add_argument("--readers", type=int, default=2, help="from 2 to 20")
+    parser.add_argument("--plain", action="store_true", help="do not favour the readers' subjects")
     arguments = parser.parse_args()
     bugs = _Bugs()
     logging.getLogger("daemon").addHandler(bugs)
     everything = replay_data.read_papers(arguments.data)
     days = [FIRST_DAY + timedelta(days=number) for number in range(arguments.days)]
     lab = replay_data.readers_of(everything)[:: 20 // arguments.readers][: arguments.readers]
-    papers = _spread(everything, lab, days, arguments.papers + len(SOURCES))
+    daily = arguments.papers + len(SOURCES)
+    papers = _spread(everything, () if arguments.plain else lab, days, daily)
     clock, began = SharedClock(), time.perf_counter()
     with ExitStack() as stack:
         folder = Path(stack.enter_context(tempfile.TemporaryDirectory()))
