@@ -60,7 +60,11 @@ ABLATIONS: dict[str, Constants] = {
     "Only the first LSA component": {(documents, "DISCOUNT"): 0},
     "No credit for meaning": {(model, "MEANING"): 0},
     "No themes in that credit": {(model, "MEANING"): 0.004, (model, "MEANING_ALONE"): 1e3},
-    "A mean in place of the regression": {(model, "RIDGE"): 1e3, (model, "FLOOR"): 0},
+    "A mean in place of the regression": {
+        (model, "RIDGE"): 1e3,
+        (model, "FLOOR"): 0,
+        (model, "AUTHORS"): model.AUTHORS / 500,  # as the ridge shrinks the rest of a score
+    },
     "No stress on shared terms": {(model, "SHARED_TERMS"): 0},
     "No authors": {(model, "AUTHORS"): 0},
     "No time": {(training, "HALF_LIFE"): 1e9},

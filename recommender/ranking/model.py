@@ -35,6 +35,8 @@ CROWDING = 0.9
 """A like in a crowd of n aims at n ** -CROWDING, so a large interest scores like a small one."""
 DISLIKE = 0.7
 """A paper as near to a dislike as to its nearest like has its raw score divided by 1 + this."""
+OTHER_FIELD = 0.35
+"""A paper with no higher cosine to any like shares its words by chance, and they count less."""
 SUPPORT = 3.0
 """The power of its support by which an entry of a large library counts."""
 AUTHORS = 0.035
@@ -86,6 +88,9 @@ def score(training: TrainingSet, candidates: Documents) -> "Scores":
     if cosines is None:
         for row in np.flatnonzero(sentences).tolist():
             applied[row] *= _words_met(voted.words(row)[0], candidates) ** 4
+    else:
+        nearest = cosines[used.liked].max(axis=0)
+        applied[~sentences] *= np.clip(nearest / OTHER_FIELD, 0, 1) ** 2
     if sentences.any():  # Only the best counts, or many sentences would lift every paper.
         parts = applied[sentences] * kernel.values[sentences]
         applied[sentences] *= np.arange(len(parts))[:, None] == parts.argmax(axis=0)

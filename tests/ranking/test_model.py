@@ -60,6 +60,12 @@ def test_the_floor_parts_matches_from_other_fields_for_any_profile(embedded, lik
     assert score(embedded.training(likes), pool).weak.tolist() == [False, True]
 
 
+def test_a_word_shared_with_another_field_is_a_weak_match(embedded):
+    paper = "Graph of migraine attacks: nurses graph the pain of patients on sumatriptan."
+    scores = score(embedded.training([40, 41, 42]), embedded.documents([48, paper]))
+    assert scores.weak.tolist() == [False, True]
+
+
 def test_a_small_interest_is_not_drowned_by_a_large_one(shelf):
     training = shelf.training([*range(0, 5), *range(20, 25), *range(30, 35), 50, 51])
     assert set(first(training, shelf.all, 10)) & set(shelf.quantum)
