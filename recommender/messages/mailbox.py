@@ -53,6 +53,13 @@ class Mail:
 
 
 @dataclass(frozen=True, slots=True)
+class Account:
+    smtp_host: str
+    user: str
+    password: str = field(repr=False)
+
+
+@dataclass(frozen=True, slots=True)
 class Mailbox:
     host: str
     port: int
@@ -158,16 +165,16 @@ def provider_mailbox(channel_url: str, settings: Settings) -> Mailbox | None:
     return Mailbox(host, 993, user, "".join(account.password.split()))
 
 
-def account_of(channel_url: str, settings: Settings) -> Mailer | None:
+def account_of(channel_url: str, settings: Settings) -> Account | None:
     """The SMTP account of a mail channel, if it logs in."""
     with suppress(DeliveryError):
         mailer = recipients_of(channel_url, settings)[0].service
         if isinstance(mailer, Mailer) and mailer.user and mailer.password:
-            return mailer
+            return Account(mailer.smtp_host, mailer.user, mailer.password)
     return None
 
 
-def imap_url(server: str, account: Mailer) -> str:
+def imap_url(server: str, account: Account) -> str:
     """The URL of this account's mailbox on a server. A bridge on this machine has no TLS."""
     scheme = "imap" if server.partition(":")[0] in LOOPBACK else "imaps"
     return f"{scheme}://{quote(account.user, '')}:{quote(account.password, '')}@{server}"
