@@ -14,7 +14,7 @@ import sys
 import threading
 from collections.abc import Callable
 from contextlib import suppress
-from queue import Empty, SimpleQueue
+from queue import Empty, Queue
 from typing import IO, Any
 
 from recommender.errors import RecommenderError
@@ -135,9 +135,9 @@ def _send(pipe: IO[bytes] | None, message: object) -> None:
     pipe.flush()
 
 
-def _receive(pipe: IO[bytes] | None, at_end: Callable[[], None]) -> SimpleQueue[bytes]:
+def _receive(pipe: IO[bytes] | None, at_end: Callable[[], None]) -> Queue[bytes]:
     """The messages as they come, and an empty one at the end."""
-    messages: SimpleQueue[bytes] = SimpleQueue()
+    messages: Queue[bytes] = Queue()
 
     def read() -> None:
         assert pipe
