@@ -1,11 +1,9 @@
 """When the active daemon works: a cycle each minute, and embedding and reading in between."""
 
-import ctypes
-import gc
 import logging
 import time
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from datetime import UTC, timedelta
 
 from apscheduler.events import EVENT_JOB_EXECUTED, JobExecutionEvent
@@ -13,6 +11,7 @@ from apscheduler.executors.pool import ThreadPoolExecutor
 from apscheduler.schedulers.background import BackgroundScheduler
 
 from daemon.cycle import Report
+from daemon.process import memory
 from daemon.process.watchdog import Stopped, Watchdog
 from daemon.profiles import ProfileSet
 from daemon.runner import Runner
@@ -114,7 +113,7 @@ class Scheduler:
         self._embedded = self._embedded + done if done else 0
         if done:
             return "embedding"
-        _release_memory()
+        memory.release()
         return None
 
     def _read_page(self) -> None:
@@ -147,14 +146,6 @@ def turn_to_work(watchdog: Watchdog, settings: Settings) -> Iterator[None]:
             yield
         finally:
             work_lock.release()
-
-
-def _release_memory() -> None:
-    """Give back to the system what a cycle has used."""
-    gc.collect()  # an idle process allocates too little to set it off
-    # glibc keeps freed memory until it is asked. Other systems lack the function.
-    with suppress(OSError, AttributeError):
-        ctypes.CDLL("libc.so.6").malloc_trim(0)
 
 
 def _summary(report: Report, profiles: int) -> str:

@@ -8,6 +8,7 @@ from contextlib import ExitStack, closing, contextmanager
 from typing import TypeVar
 
 from daemon.cycle import Report
+from daemon.process import memory
 from daemon.process.embedder import ChildEncoder
 from daemon.process.scheduler import Scheduler, turn_to_work
 from daemon.process.systemd import Notifier, StopRequest
@@ -43,6 +44,7 @@ class Service:
 
     def run(self) -> None:
         """Serve until a signal. On PostgreSQL, stand by whenever the lock is another's."""
+        memory.use_one_arena()
         with closing(self), offload.through(self._encoder.call), ExitStack() as web:
             if not self._lock.acquire() and not self._has_standby:
                 raise self._refusal()
